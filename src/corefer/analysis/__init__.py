@@ -1,0 +1,1 @@
+"""The first stage: text to words, sentences, tags, trees and mention candidates."""

@@ -1,0 +1,108 @@
+"""The document that every reader gives and every stage takes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+Span = tuple[int, int]
+
+
+class Marked(NamedTuple):
+    """A mention as a corpus or a response marks it: the words `start` to `end`, end excluded.
+
+    Positions count words from the start of the document. An empty node has a fractional position
+    between its neighbours. `nodes` lists the positions of a mention that a plain span cannot
+    describe, because it has a gap or an empty node at an edge.
+    """
+
+    start: int
+    end: int
+    head: float | None = None
+    nodes: tuple[float, ...] = ()
+    attributes: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def positions(self) -> Sequence[float]:
+        return self.nodes or range(self.start, self.end)
+
+    @property
+    def identity(self) -> tuple[float, ...]:
+        """Equal for two mentions with the same words."""
+        return (self.start, self.end, *self.nodes)
+
+
+class Source(NamedTuple):
+    """The lines that a document was read from, so that a writer can keep what it does not change."""
+
+    format: str
+    path: str
+    first_line: int
+    lines: Sequence[str]
+    rows: Mapping[float, int]  # position of a word or an empty node -> index into `lines`
+
+
+@dataclass(frozen=True)
+class Document:
+    """Words and what is known about them. A column that is not known is empty."""
+
+    words: Sequence[str]
+    name: str = ""
+    sentence_starts: Sequence[int] = ()
+    paragraph_starts: Sequence[int] = ()
+    speakers: Sequence[str] = ()  # "" where nobody is named
+    text: str = ""
+    offsets: Sequence[Span] = ()
+    lemmas: Sequence[str] = ()
+    tags: Sequence[str] = ()  # Universal Dependencies parts of speech
+    fine_tags: Sequence[str] = ()
+    morphology: Sequence[str] = ()
+    heads: Sequence[int] = ()  # index of the parent word, -1 for a root
+    relations: Sequence[str] = ()
+    parse_bits: Sequence[str] = ()
+    entity_types: Sequence[str] = ()
+    clusters: Sequence[Sequence[Marked]] = ()
+    # cluster -> the clusters that together are its antecedent
+    split_antecedents: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    # position of an empty node -> its sentence and its enhanced dependencies
+    zeros: Mapping[float, tuple[int, str]] = field(default_factory=dict)
+    source: Source | None = None
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return list(pairwise([*self.sentence_starts, len(self.words)]))
+
+    @cached_property
+    def sentence_of(self) -> Ints:
+        return np.searchsorted(self.sentence_starts, np.arange(len(self.words)), side="right") - 1
+
+    @cached_property
+    def lower(self) -> list[str]:
+        """The words in lower case, with straight apostrophes."""
+        forms = {word: word.lower().replace("’", "'") for word in set(self.words)}
+        return [forms[word] for word in self.words]
+
+    @cached_property
+    def children(self) -> dict[int, list[int]]:
+        """The dependents of each word that has any."""
+        children: dict[int, list[int]] = {}
+        for word, head in enumerate(self.heads):
+            children.setdefault(head, []).append(word)
+        return children
+
+    def dependents(self, word: int, *relations: str) -> list[int]:
+        return [child for child in self.children.get(word, ()) if self.relations[child] in relations]
+
+    def where(self, position: float | None = None) -> str:
+        """File, line and document of a word, for messages."""
+        if self.source is None:
+            return f"document {self.name!r}"
+        row = 0 if position is None else self.source.rows.get(position, 0)
+        return f"{self.source.path}, line {self.source.first_line + row} (document {self.name!r})"

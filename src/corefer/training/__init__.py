@@ -1,0 +1,1 @@
+"""Training of the neural models. Inference never imports this package."""
