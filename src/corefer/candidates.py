@@ -22,7 +22,7 @@ def _earlier_alike(owner: Ints, key: Ints, limit: int) -> Iterator[tuple[Ints, I
     yield owner[np.searchsorted(key, key)], owner
 
 
-def _distant_pairs(surface: Surface) -> Ints:
+def _distant_pairs(surface: Surface, partner: Ints | None) -> Ints:
     """Pairs worth building at any distance, each coded as anaphor × count + antecedent, sorted."""
     count = len(surface)
     every, noun = np.arange(count), surface.group == 0
@@ -35,18 +35,25 @@ def _distant_pairs(surface: Surface) -> Ints:
         (every, np.where(noun, ABSENT, surface.group), 3),
         (every, np.where(local, surface.voice * 64 + surface.group, ABSENT), 3),
     ]
-    codes = [(j * count + i)[i < j - NEAREST] for source in sources for i, j in _earlier_alike(*source)]
+    pairs = [pair for source in sources for pair in _earlier_alike(*source)]
+    if partner is not None:
+        a, b = every[partner >= 0], partner[partner >= 0]
+        pairs.append((np.minimum(a, b), np.maximum(a, b)))
+    codes = [(j * count + i)[i < j - NEAREST] for i, j in pairs]
     return np.unique(np.concatenate(codes))
 
 
-def candidate_pairs(surface: Surface, first: int = 0, exhaustive: bool = False) -> Iterator[tuple[Ints, Ints]]:
+def candidate_pairs(
+    surface: Surface, first: int = 0, exhaustive: bool = False, partner: Ints | None = None
+) -> Iterator[tuple[Ints, Ints]]:
     """Antecedents and anaphors, sorted by anaphor, for one block of the anaphors from `first` on at a time.
 
     An anaphor is paired with the `NEAREST` mentions before it, and with a few earlier ones that share
-    its head, a name or its pronoun. `exhaustive` gives every pair instead, as plain EFMP wants.
+    its head, a name or its pronoun, and with its `partner`, unless that is -1.
+    `exhaustive` gives every pair instead, as plain EFMP wants.
     """
     count = len(surface)
-    distant = _distant_pairs(surface)
+    distant = _distant_pairs(surface, partner)
     for low in range(first, count, _BLOCK):
         high = min(low + _BLOCK, count)
         anaphors = np.arange(low, high)[:, None]

@@ -1,9 +1,9 @@
 """The document that every reader gives and every stage takes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -69,6 +69,7 @@ class Document:
     parse_bits: Sequence[str] = ()
     entity_types: Sequence[str] = ()
     clusters: Sequence[Sequence[Marked]] = ()
+    cluster_ids: Sequence[str] = ()  # as the corpus spells them; empty once the clusters are replaced
     # cluster -> the clusters that together are its antecedent
     split_antecedents: Mapping[int, Sequence[int]] = field(default_factory=dict)
     # position of an empty node -> its sentence and its enhanced dependencies
@@ -99,6 +100,17 @@ class Document:
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         return [child for child in self.children.get(word, ()) if self.relations[child] in relations]
+
+    def with_clusters(self, clusters: Sequence[Sequence[Marked]]) -> "Document":
+        return replace(self, clusters=clusters, cluster_ids=(), split_antecedents={})
+
+    def with_text(self) -> "Document":
+        """For a document that came as words alone: a text, with a space between each two."""
+        if self.offsets or not self.words:
+            return self
+        ends = list(accumulate(len(word) + 1 for word in self.words))
+        offsets = [(end - 1 - len(word), end - 1) for word, end in zip(self.words, ends, strict=True)]
+        return replace(self, text=" ".join(self.words), offsets=offsets)
 
     def where(self, position: float | None = None) -> str:
         """File, line and document of a word, for messages."""

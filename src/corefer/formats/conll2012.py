@@ -96,6 +96,7 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
         name=name,
         sentence_starts=starts,
         clusters=list(clusters.values()),
+        cluster_ids=list(clusters),
         source=Source("conll2012", source, first, lines, rows),
         **values,
     )

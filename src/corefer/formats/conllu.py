@@ -180,7 +180,7 @@ class _Parser:
             for node in positions[bisect_left(positions, part.first) : bisect_right(positions, part.last)]
         ]
         values = dict(zip(self.fields, parts[0].opener.split("-", len(self.fields) - 1), strict=False))
-        head = None
+        head = nodes[0] if "head" in self.fields else None
         if number := values.pop("head", ""):
             if not (number.isdecimal() and 1 <= int(number) <= len(nodes)):
                 cause = f"head {number!r} is not one of the mention's {len(nodes)} words"
@@ -243,6 +243,7 @@ class _Parser:
             heads=heads,
             relations=self._column(7) if heads else (),
             clusters=list(clusters.values()),
+            cluster_ids=list(clusters),
             split_antecedents=splits,
             zeros=self.zeros,
             source=Source("conllu", self.source, self.first_line, self.lines, self.rows),

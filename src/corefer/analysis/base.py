@@ -1,0 +1,29 @@
+"""What every analyser gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from corefer.document import Document, Ints, Span
+
+Progress = Callable[[float], None]  # told the share of a document that is done
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A document with tags and trees, and its mention candidates in any order."""
+
+    document: Document
+    spans: Ints  # candidates × (start, end, head)
+    types: Sequence[str]  # the entity type of each, or ""
+    vectors: np.ndarray | None = None
+
+
+class Analyser(Protocol):
+    def split(self, text: str) -> Document:
+        """The words of a raw text."""
+
+    def __call__(self, document: Document, given: Sequence[Span] = (), progress: Progress | None = None) -> Analysis:
+        """Each span in `given` is among the candidates, in place of any other with its head."""

@@ -1,0 +1,225 @@
+"""A loaded model, and the path from a text to its result."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from corefer.analysis.base import Analyser, Analysis, Progress
+from corefer.analysis.rules import tree_analysis
+from corefer.analysis.turns import Turn, labelled_turns, with_turns
+from corefer.classifiers import Classifier
+from corefer.constraints import BoundConstraints, Constraints, checked_span
+from corefer.describe import describe
+from corefer.document import Document, Span
+from corefer.errors import InputError
+from corefer.language import Language
+from corefer.linking import Linked, decode, weigh
+from corefer.mentions import Mentions, find_mentions
+from corefer.model import Settings, locate, read_model
+from corefer.result import Result
+from corefer.runtime import Runtime
+from corefer.sieves import named_sieves
+
+MAX_CHARACTERS = 20_000_000
+
+
+def load_analyser(folder: Path, settings: Settings, language: Language, runtime: Runtime) -> Analyser | None:
+    if settings.analyser == "neural":
+        from corefer.analysis.analyser import NeuralAnalyser
+
+        return NeuralAnalyser(folder / settings.analyser_folder, language, runtime)
+    if settings.analyser == "hindi":
+        from corefer.hindi.analyser import HindiAnalyser
+
+        return HindiAnalyser(folder, language)
+    return None
+
+
+def _load_classifier(folder: Path, settings: Settings, runtime: Runtime) -> Classifier:
+    if settings.classifier == "neural":
+        from corefer.classifiers.neural import NeuralClassifier
+
+        return NeuralClassifier(folder, settings.mixture, runtime)
+    from corefer.classifiers.stored import load_classifier
+
+    return load_classifier(folder, settings.classifier)
+
+
+def mentions_of(
+    document: Document,
+    analyser: Analyser | None,
+    settings: Settings,
+    language: Language,
+    given: frozenset[Span] = frozenset(),
+    detect: bool = True,
+    progress: Progress | None = None,
+) -> Mentions:
+    """The first two stages."""
+    analysis: Analysis
+    if analyser is not None:
+        analysis = analyser(document, sorted(given), progress)
+        document = analysis.document
+    if analyser is None or settings.mentions == "rules":
+        analysis = tree_analysis(document, language, sorted(given))
+    return find_mentions(analysis, language, given, detect)
+
+
+def _checked_turns(speakers: Sequence[Turn], length: int) -> list[Turn]:
+    turns = []
+    for turn in speakers if isinstance(speakers, Sequence) else [speakers]:
+        if not isinstance(turn, Sequence) or len(turn) != 3 or not isinstance(turn[2], str):
+            raise InputError(f"speakers: {turn!r} is not [start, end, name]")
+        turns.append((*checked_span(turn[:2], length, "speakers"), turn[2]))
+    return turns
+
+
+def words_document(sentences: Sequence[Sequence[str]], speakers: Sequence[Sequence[str]] | None = None) -> Document:
+    def rows_of_strings(rows: object) -> bool:
+        return isinstance(rows, list | tuple) and all(
+            isinstance(row, list | tuple) and all(isinstance(item, str) for item in row) for row in rows
+        )
+
+    if not rows_of_strings(sentences):
+        raise InputError("sentences must be a list of lists of strings")
+    lengths = [len(sentence) for sentence in sentences]
+    if speakers and not (rows_of_strings(speakers) and [len(row) for row in speakers] == lengths):
+        raise InputError("speakers must be lists of strings with the shape of sentences: one name for each word")
+    names = ["" if name in ("-", "_") else name for row in speakers or () for name in row]
+    starts = sorted(set(accumulate(lengths, initial=0)))[:-1]
+    return Document([word for row in sentences for word in row], sentence_starts=starts, speakers=names if any(names) else ())
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that decides a result. A result keeps it, and works out its explanations when they are asked for."""
+
+    recipe: tuple[Any, ...]
+    source: str | Document
+    speakers: Sequence[Turn] | None = None
+    constraints: Constraints | None = None
+
+    @cached_property
+    def resolver(self) -> "Resolver":
+        return shared_resolver(*self.recipe)
+
+    @cached_property
+    def linked(self) -> Linked:
+        return self.resolver.link(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Request, (self.recipe, self.source, self.speakers, self.constraints)
+
+
+class Resolver:
+    """Made by `corefer.load`. It may be shared between threads, and pickles as the arguments that load it."""
+
+    def __init__(self, model: str | Path, changes: Iterable[tuple[str, Any]], runtime: Runtime) -> None:
+        self.folder = locate(model)
+        self.recipe = (model if model == self.folder.name else self.folder, tuple(changes), runtime)
+        settings, self.language = read_model(self.folder)
+        self.settings = replace(settings, **dict(self.recipe[1]))
+        named_sieves(self.settings.sieves)
+        self.analyser = load_analyser(self.folder, self.settings, self.language, runtime)
+        self.classifier = _load_classifier(self.folder, self.settings, runtime)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return shared_resolver, self.recipe
+
+    def __repr__(self) -> str:
+        return f"corefer.load({str(self.recipe[0])!r})"
+
+    def resolve(
+        self, text: str, *, speakers: Sequence[Turn] | None = None, constraints: Constraints | None = None
+    ) -> Result:
+        """`speakers` holds `(start, end, name)` turns; without it, lines that open with `Name:` are turns."""
+        if not isinstance(text, str):
+            raise InputError(f"text must be a string, not {type(text).__name__}")
+        return self.run(text, speakers, constraints)
+
+    __call__ = resolve
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[Result]:
+        """One result for each text, in order, each worked out only when it is asked for."""
+        if isinstance(texts, str):
+            raise InputError("pipe takes many texts; for one, call resolve")
+        return map(self.resolve, texts)
+
+    def resolve_words(self, sentences: Sequence[Sequence[str]], *, speakers: Sequence[Sequence[str]] | None = None) -> Result:
+        """Keep the given words and sentences. The result's text is the words, with spaces between them."""
+        return self.run(words_document(sentences, speakers))
+
+    def resolve_turns(self, turns: Iterable[tuple[str, str] | Mapping[str, str]]) -> Result:
+        """Turns are `(speaker, text)`, or chat messages. The result's text has a line break between each two."""
+        return self.run(*joined_turns(turns))
+
+    def run(
+        self,
+        source: str | Document,
+        speakers: Sequence[Turn] | None = None,
+        constraints: Constraints | None = None,
+        progress: Progress | None = None,
+    ) -> Result:
+        request = Request(self.recipe, source, speakers, constraints)
+        return describe(self.link(request, progress), request)
+
+    def link(self, request: Request, progress: Progress | None = None) -> Linked:
+        constraints = request.constraints or Constraints()
+        bound = BoundConstraints(constraints, self._document(request), isinstance(request.source, str))
+        stages = (self.analyser, self.settings, self.language)
+        mentions = mentions_of(bound.document, *stages, bound.spans, constraints.detect, progress)
+        pairs = bound.pairs(mentions)
+        evidence = weigh(mentions, self.settings, self.classifier).constrained(pairs)
+        partition = decode(len(mentions), evidence, self.settings)
+        bound.check(pairs, partition)
+        return Linked(mentions, evidence, partition, self.settings)
+
+    def _document(self, request: Request) -> Document:
+        source = request.source if isinstance(request.source, str) else request.source.with_text()
+        if (length := len(source if isinstance(source, str) else source.text)) > MAX_CHARACTERS:
+            raise InputError(f"the text has {length:,} characters, over the limit of {MAX_CHARACTERS:,}; split it")
+        if isinstance(source, Document):
+            return source
+        if self.analyser is None:
+            raise InputError(f"{self.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text")
+        turns = _checked_turns(request.speakers, length) if request.speakers else labelled_turns(source, self.language)
+        return with_turns(self.analyser.split(source), turns)
+
+
+def joined_turns(turns: Iterable[tuple[str, str] | Mapping[str, str]]) -> tuple[str, list[Turn]]:
+    texts, spans, start = [], [], 0
+    for number, turn in enumerate(turns, 1):
+        values: Any = turn
+        if isinstance(turn, Mapping):
+            values = (turn.get("speaker") or turn.get("name") or turn.get("role"), turn.get("text", turn.get("content")))
+        if not (isinstance(values, list | tuple) and len(values) == 2 and all(isinstance(v, str) for v in values)):
+            raise InputError(f"turn {number} is neither [speaker, text] nor a message with a speaker or role, and a text")
+        texts.append(values[1])
+        spans.append((start, start + len(values[1]), values[0]))
+        start += len(values[1]) + 1
+    return "\n".join(texts), spans
+
+
+shared_resolver = cache(Resolver)
+
+
+def load(
+    name_or_folder: str | Path = "en",
+    *,
+    sieves: Sequence[str] | None = None,
+    decoder: str | None = None,
+    threads: int | None = None,
+    device: str = "cpu",
+) -> Resolver:
+    """Load a bundled model or a model folder. `sieves` and `decoder` replace the model's own."""
+    changes = {"sieves": None if sieves is None else tuple(sieves), "decoder": decoder}
+    return Resolver(name_or_folder, [item for item in changes.items() if item[1] is not None], Runtime(threads, device))
+
+
+def resolve(
+    text: str, *, model: str | Path = "en", speakers: Sequence[Turn] | None = None, constraints: Constraints | None = None
+) -> Result:
+    """Resolve one text. The model is loaded on the first call, and kept."""
+    return shared_resolver(model, (), Runtime()).resolve(text, speakers=speakers, constraints=constraints)

@@ -1,0 +1,1 @@
+"""Names for clusters, and the text rewritten with them."""

@@ -1,0 +1,1 @@
+"""Coreference metrics, and the comparison of a response with a key."""

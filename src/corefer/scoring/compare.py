@@ -1,0 +1,120 @@
+"""A response against a key, document by document."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from corefer.document import Document, Marked
+from corefer.errors import InputError
+from corefer.scoring import metrics
+from corefer.scoring.matching import MATCHES, align
+
+
+@dataclass(frozen=True)
+class Comparison:
+    names: list[str]
+    counts: np.ndarray  # documents × metrics.ROWS × 4
+    problems: list[str]  # repeated mentions, and documents that one side lacks
+
+    @property
+    def conll_f1(self) -> float:
+        return float(metrics.conll_f1(self.counts.sum(0)))
+
+    def summary(self, per_document: bool = False) -> dict[str, Any]:
+        def table(counts: np.ndarray) -> dict[str, Any]:
+            scores = metrics.scores(counts)
+            rows = {name: {k: round(v, 4) for k, v in scores[name]._asdict().items()} for name in metrics.METRICS}
+            return rows | {"conll_f1": round(float(metrics.conll_f1(counts)), 4)}
+
+        summary = table(self.counts.sum(0)) | {"documents": len(self.names), "problems": self.problems}
+        if per_document:
+            summary["per_document"] = {name: table(counts) for name, counts in zip(self.names, self.counts, strict=True)}
+        return summary
+
+
+def distinct_clusters(document: Document, singletons: bool, problems: list[str]) -> list[list[Marked]]:
+    """A mention that is marked again counts once, in the first cluster that has it."""
+    seen, clusters = set(), []
+    for cluster in document.clusters:
+        kept = []
+        for mention in cluster:
+            if mention.identity in seen:
+                problems.append(f"{document.where(mention.start)}: the mention at {mention.start}:{mention.end} is repeated; it counts once")
+            else:
+                seen.add(mention.identity)
+                kept.append(mention)
+        if len(kept) > (0 if singletons else 1):
+            clusters.append(kept)
+    return clusters
+
+
+def in_characters(document: Document) -> Document:
+    """With each character as a word, which is how records of raw text mark their mentions."""
+    if isinstance(document.words, str):
+        return document
+    offsets = document.with_text().offsets
+    clusters = [[Marked(offsets[m.start][0], offsets[m.end - 1][1]) for m in c if m.end > m.start] for c in document.clusters]
+    return Document(document.with_text().text, document.name, clusters=clusters, source=document.source)
+
+
+def comparable(key: Document, response: Document) -> tuple[Document, Document]:
+    """Both in the same unit, once it is sure that they hold the same words. A blanked word, "_", fits any."""
+    if isinstance(key.words, str) or isinstance(response.words, str):
+        key, response = in_characters(key), in_characters(response)
+    unit = "character" if isinstance(key.words, str) else "word"
+    if key.words != response.words:
+        for index, (a, b) in enumerate(zip(key.words, response.words, strict=False)):
+            if a != b and not ({a, b} & {"_", "-"} and unit == "word"):
+                raise InputError(f"{response.where(index)}: {unit} {index} is {b!r}, but the key has {a!r} at {key.where(index)}")
+        if len(key.words) != len(response.words):
+            raise InputError(f"{response.where()} has {len(response.words)} {unit}s, but {key.where()} has {len(key.words)}")
+    return key, response
+
+
+def count_document(key: Document, response: Document, match: str, singletons: bool, problems: list[str]) -> np.ndarray:
+    key_clusters, response_clusters = (distinct_clusters(side, singletons, problems) for side in (key, response))
+    keys, responses = (sorted((m for c in side for m in c), key=lambda m: m.identity) for side in (key_clusters, response_clusters))
+    aligned = {responses[r].identity: keys[k].identity for r, k in align(key, keys, response, responses, match).items()}
+    return metrics.count(
+        [[mention.identity for mention in cluster] for cluster in key_clusters],
+        [[aligned.get(mention.identity, (None, mention.identity)) for mention in cluster] for cluster in response_clusters],
+    )
+
+
+def by_name(documents: Iterable[Document]) -> dict[str, Document]:
+    named: dict[str, Document] = {}
+    for document in documents:
+        if named.setdefault(document.name, document) is not document:
+            raise InputError(f"{document.where()} has the name of {named[document.name].where()}")
+    return named
+
+
+def paired(keys: Iterable[Document], responses: Iterable[Document], problems: list[str]) -> list[tuple[Document, Document]]:
+    """By name. A document that one side lacks is scored against no mentions."""
+    named_keys, named_responses = by_name(keys), by_name(responses)
+    pairs = []
+    for name, key in named_keys.items():
+        # CoNLL-2012 adds a part number to the names of other formats.
+        names = [other for other in (name, f"{name}_0", name.removesuffix("_0")) if other == name or other not in named_keys]
+        response = next((named_responses.pop(other) for other in names if other in named_responses), None)
+        if response is None and len(named_keys) == len(named_responses) == 1:
+            response = named_responses.popitem()[1]
+            problems.append(f"{key.where()} is called {response.name!r} in the response")
+        if response is None:
+            problems.append(f"{key.where()} is missing from the response; its mentions count as missed")
+        pairs.append(comparable(key, response or key.with_clusters(())))
+    for response in named_responses.values():
+        problems.append(f"{response.where()} is not in the key; its mentions count as wrong")
+        pairs.append((response.with_clusters(()), response))
+    return pairs
+
+
+def compare(keys: Sequence[Document], responses: Sequence[Document], match: str = "exact", singletons: bool = False) -> Comparison:
+    if match not in MATCHES:
+        raise InputError(f"match {match!r} is not one of: {', '.join(MATCHES)}")
+    problems: list[str] = []
+    pairs = paired(keys, responses, problems)
+    counts = [count_document(key, response, match, singletons, problems) for key, response in pairs]
+    return Comparison([key.name for key, _ in pairs], np.array(counts).reshape(-1, len(metrics.ROWS), 4), problems)

@@ -1,0 +1,201 @@
+"""The sieves of Uryupina & Moschitti's Table 1. The first that fires on a pair decides it.
+
+A negative sieve fires only on values that are nearly always right, since one false unlink can cost a chain.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from corefer.document import Ints, Mask
+from corefer.errors import InputError
+from corefer.mentions import NAME, NOMINAL, PLURAL, PRONOUN, SINGULAR
+from corefer.pairs import Pairs, Side
+
+Verdict = Literal["negative", "positive", "irrelevant"]
+VERDICTS = ("negative", "positive", "irrelevant")
+UNDECIDED = -1
+
+
+@dataclass(frozen=True)
+class Distances:
+    """The paper's thresholds, in sentences."""
+
+    thr1: int = 3
+    thr2: int = 4
+
+
+class Sieve(NamedTuple):
+    name: str
+    verdict: Verdict
+    fires: Callable[[Pairs, Distances], Mask]
+    description: str
+
+
+SIEVES: dict[str, Sieve] = {}
+
+
+def declare(name: str, verdict: Verdict) -> Callable[[Callable[[Pairs, Distances], Mask]], None]:
+    def register(function: Callable[[Pairs, Distances], Mask]) -> None:
+        SIEVES[name] = Sieve(name, verdict, function, (function.__doc__ or name).split("\n")[0])
+
+    return register
+
+
+def sieve(verdict: Verdict) -> Callable[[Callable[[Pairs], Mask]], Callable[[Pairs], Mask]]:
+    """Declare your own sieve, named after the function, which says for each pair whether it fires."""
+    if verdict not in VERDICTS:
+        raise InputError(f"a sieve's verdict is one of {', '.join(VERDICTS)}, not {verdict!r}")
+
+    def register(function: Callable[[Pairs], Mask]) -> Callable[[Pairs], Mask]:
+        name = function.__name__
+        SIEVES[name] = Sieve(name, verdict, lambda pairs, _: function(pairs), (function.__doc__ or name).strip())
+        return function
+
+    return register
+
+
+def _me(side: Side) -> Mask:
+    return (side.person == 1) & (side.number == SINGULAR)
+
+
+@declare("Expletive", "negative")
+def _(p: Pairs, _: Distances) -> Mask:
+    """One is a pronoun that refers to nothing, as in *it rains*."""
+    a, b = p.antecedent, p.anaphor
+    return a.has_relation("expl") & (a.kind == PRONOUN) | b.has_relation("expl") & (b.kind == PRONOUN)
+
+
+@declare("Span", "negative")
+def _(p: Pairs, _: Distances) -> Mask:
+    """One spans the other; a pronoun after the head is exempt, as in *a man who lost his hat*."""
+    a, b = p.antecedent, p.anaphor
+    return (b.end <= a.end) & ((b.kind != PRONOUN) | (b.start < a.head) | a.coordination)
+
+
+@declare("Agreement", "negative")
+def _(p: Pairs, _: Distances) -> Mask:
+    """They disagree in gender, or a third-person pronoun disagrees in number or in being a person."""
+    a, b = p.antecedent, p.anaphor
+    grammatical = p.mentions.language.sets["agreement"]
+
+    def personal(side: Side) -> Mask:
+        return (side.kind == PRONOUN) & (side.person == 3) & ~side.demonstrative
+
+    def rejects(pronoun: Side, other: Side) -> Mask:
+        human = np.isin(pronoun.gender, (1, 2)) & ("natural_gender" in grammatical)
+        # A plural name can be one thing, as in *the United States*.
+        many = (other.number == PLURAL) & ((other.kind != NAME) | other.coordination & human)
+        numbers = many & (pronoun.number == SINGULAR) & (human | (other.kind == PRONOUN) | ("strict_number" in grammatical))
+        numbers |= (other.number == SINGULAR) & (pronoun.number == PLURAL) & ("strict_number" in grammatical)
+        return personal(pronoun) & (numbers | human & (other.demonstrative | (other.semantic_class == 4) & (other.kind == NOMINAL)))
+
+    genders = p.conflict("gender") & (personal(a) & personal(b) | ("natural_gender" in grammatical))
+    return genders | rejects(a, b) | rejects(b, a)
+
+
+@declare("Syntax", "negative")
+def _(p: Pairs, _: Distances) -> Mask:
+    """The subject and an object of one verb, where the object is not reflexive."""
+    a, b = p.antecedent, p.anaphor
+    return p.same("governor") & a.has_relation("nsubj") & b.has_relation("obj", "iobj") & ~b.reflexive & ~b.possessive
+
+
+@declare("SpeakerAliasProFalse", "negative")
+def _(p: Pairs, _: Distances) -> Mask:
+    """*I* of two named speakers, or *I* and *you* of one speaker."""
+    a, b = p.antecedent, p.anaphor
+    two_speakers = _me(a) & _me(b) & (a.speaker > 0) & (b.speaker > 0) & ~p.same("speaker")
+    one_speaker = (_me(a) & (b.person == 2) | _me(b) & (a.person == 2)) & p.same("speaker") & (a.speaker != 0)
+    return two_speakers | one_speaker
+
+
+@declare("Pronouns", "negative")
+def _(p: Pairs, _: Distances) -> Mask:
+    """Two pronouns of one speaker, only one of them in the third person."""
+    a, b = p.antecedent, p.anaphor
+    return (a.kind == PRONOUN) & (b.kind == PRONOUN) & p.same("speaker") & ((a.person == 3) != (b.person == 3))
+
+
+@declare("SpeakerAliasPro", "positive")
+def _(p: Pairs, _: Distances) -> Mask:
+    """*I* and *I* of one speaker."""
+    return _me(p.antecedent) & _me(p.anaphor) & p.same("speaker")
+
+
+@declare("SpeakerAliasNE", "positive")
+def _(p: Pairs, _: Distances) -> Mask:
+    """*I* and the mention that names its speaker."""
+    a, b = p.antecedent, p.anaphor
+    return _me(b) & (b.speaker_mention == p.i) | _me(a) & (a.speaker_mention == p.j)
+
+
+@declare("SameNE", "positive")
+def _(p: Pairs, _: Distances) -> Mask:
+    """The same name, with neither a mere modifier."""
+    a, b = p.antecedent, p.anaphor
+    modifiers = a.has_relation("compound", "appos") | b.has_relation("compound", "appos")
+    return (a.kind == NAME) & (b.kind == NAME) & p.same("form") & ~modifiers
+
+
+@declare("ProNonpro", "irrelevant")
+def _(p: Pairs, _: Distances) -> Mask:
+    """A third-person pronoun is no antecedent for a noun in a later sentence."""
+    a, b = p.antecedent, p.anaphor
+    return (a.kind == PRONOUN) & (a.person == 3) & (b.kind != PRONOUN) & (p.distance > 0)
+
+
+@declare("DistantPro", "irrelevant")
+def _(p: Pairs, distances: Distances) -> Mask:
+    """A pronoun, and a mention more than `thr1` sentences before it that is not the same pronoun."""
+    return (p.anaphor.kind == PRONOUN) & (p.distance > distances.thr1) & ~(p.same("group") & _far_reaching(p.anaphor))
+
+
+def _far_reaching(side: Side) -> Mask:
+    return (side.person < 3) | np.isin(side.gender, (1, 2))
+
+
+@declare("DistantNP", "irrelevant")
+def _(p: Pairs, distances: Distances) -> Mask:
+    """A common noun phrase, and a mention more than `thr2` sentences before it with another head."""
+    return (p.anaphor.kind >= NOMINAL) & (p.distance > distances.thr2) & ~p.same("head_form")
+
+
+@declare("DistantNE", "irrelevant")
+def _(p: Pairs, distances: Distances) -> Mask:
+    """A name, and a mention more than `thr2` sentences before it that does not match it."""
+    far = (p.anaphor.kind == NAME) & (p.distance > distances.thr2)
+    return far & (p.cue("head_inclusion") == 0) & (p.cue("acronym") == 0)
+
+
+TABLE_1 = tuple(SIEVES)
+
+
+@declare("ProNonproAsPrinted", "irrelevant")
+def _(p: Pairs, _: Distances) -> Mask:
+    """`ProNonpro` as Table 1 prints it, which drops every pair of a noun and a later pronoun."""
+    return (p.anaphor.kind == PRONOUN) & (p.antecedent.kind != PRONOUN)
+
+
+def named_sieves(names: Sequence[str]) -> list[Sieve]:
+    """In the order in which they fire: negative, positive, irrelevant."""
+    known = {name.lower(): found for name, found in SIEVES.items()}
+    if unknown := [name for name in names if name.lower() not in known]:
+        raise InputError(
+            f"no sieve is called {unknown[0]!r}. There are: {', '.join(SIEVES)}. Import your own first, or use --plugin"
+        )
+    return sorted((known[name.lower()] for name in names), key=lambda found: VERDICTS.index(found.verdict))
+
+
+def first_to_fire(pairs: Pairs, sieves: Sequence[Sieve], distances: Distances) -> Ints:
+    """For each pair an index into `sieves`, or `UNDECIDED`."""
+    fired = np.full(len(pairs), UNDECIDED)
+    for index in reversed(range(len(sieves))):
+        fired[np.asarray(sieves[index].fires(pairs, distances), np.bool_)] = index
+    return fired
+
+
+def has_verdict(fired: np.ndarray, sieves: Sequence[Sieve], verdict: Verdict) -> Mask:
+    return np.array([found.verdict == verdict for found in sieves] + [False])[fired]
