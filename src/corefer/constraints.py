@@ -1,16 +1,17 @@
 """What the caller knows beforehand: aliases, pairs that must or cannot corefer, and mention spans."""
 
-import operator
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
 
+from corefer.analysis.words import cut_words
 from corefer.decoders import Partition
 from corefer.document import Document, Span
 from corefer.errors import InputError
+from corefer.inputs import checked_span
 from corefer.linking import CANNOT_LINK, MUST_LINK
 from corefer.mentions import Mentions
 
@@ -24,16 +25,6 @@ class Constraints:
     cannot_link: Sequence[tuple[Span, Span]] = ()
     mentions: Sequence[Span] = ()
     detect: bool = True  # False: find no mentions beyond those given
-
-
-def checked_span(span: object, length: int, what: str) -> Span:
-    try:
-        start, end = map(operator.index, span)  # type: ignore[call-overload]
-    except (TypeError, ValueError):
-        raise InputError(f"{what}: {span!r} is not a pair of whole numbers [start, end]") from None
-    if not 0 <= start <= end <= length:
-        raise InputError(f"{what}: [{start}, {end}] does not lie inside the text, which has {length} characters")
-    return start, end
 
 
 def _pair(pair: object, length: int, what: str) -> tuple[Span, Span]:
@@ -64,30 +55,10 @@ def _alias_pairs(text: str, aliases: Sequence[Sequence[str]]) -> list[tuple[Span
     return [pair for spans in found.values() for pair in pairwise(spans)]
 
 
-def _cut_words(document: Document, edges: list[int]) -> Document:
-    """Words that end wherever one of the caller's spans starts or ends."""
-    offsets: list[Span] = []
-    origin = []
-    for word, (start, end) in enumerate(document.offsets):
-        parts = list(pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]))
-        offsets += parts
-        origin += [word] * len(parts)
-    if len(offsets) == len(document.offsets):
-        return document
-    return replace(
-        document,
-        words=[document.text[start:end] for start, end in offsets],
-        offsets=offsets,
-        speakers=[document.speakers[word] for word in origin] if document.speakers else (),
-        sentence_starts=[bisect_left(origin, word) for word in document.sentence_starts],
-        paragraph_starts=[bisect_left(origin, word) for word in document.paragraph_starts],
-    )
-
-
 class BoundConstraints:
     """Constraints in the words of one document."""
 
-    def __init__(self, constraints: Constraints, document: Document, cut_words: bool) -> None:
+    def __init__(self, constraints: Constraints, document: Document, may_cut: bool) -> None:
         text = document.text
         must = [_pair(pair, len(text), "must_link") for pair in constraints.must_link]
         self._pairs = [(a, b, MUST_LINK) for a, b in must + _alias_pairs(text, constraints.aliases)]
@@ -97,8 +68,8 @@ class BoundConstraints:
         self.document = document
         self._words: dict[Span, Span] = {}
         if spans:
-            if cut_words:
-                self.document = _cut_words(document, sorted({edge for span in spans for edge in span}))
+            if may_cut:
+                self.document = cut_words(document, sorted({edge for span in spans for edge in span}))
             starts, ends = ([offset[side] for offset in self.document.offsets] for side in (0, 1))
             self._words = {(a, b): (bisect_right(ends, a), bisect_left(starts, b)) for a, b in spans}
         for span, (start, end) in self._words.items():

@@ -47,6 +47,7 @@ class Source(NamedTuple):
     first_line: int
     lines: Sequence[str]
     rows: Mapping[float, int]  # position of a word or an empty node -> index into `lines`
+    entity_fields: Sequence[str] = ()  # CorefUD's header; empty once the clusters are replaced
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,8 @@ class Document:
         return [child for child in self.children.get(word, ()) if self.relations[child] in relations]
 
     def with_clusters(self, clusters: Sequence[Sequence[Marked]]) -> "Document":
-        return replace(self, clusters=clusters, cluster_ids=(), split_antecedents={})
+        source = self.source and self.source._replace(entity_fields=())
+        return replace(self, clusters=clusters, cluster_ids=(), split_antecedents={}, source=source)
 
     def with_text(self) -> "Document":
         """For a document that came as words alone: a text, with a space between each two."""

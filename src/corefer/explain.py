@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefer.classifiers import Classifier
-from corefer.constraints import checked_span
+from corefer.inputs import checked_span
 from corefer.document import Span
 from corefer.errors import InputError
 from corefer.linking import Linked

@@ -9,12 +9,13 @@ from typing import Any
 
 from corefer.analysis.base import Analyser, Analysis, Progress
 from corefer.analysis.rules import tree_analysis
-from corefer.analysis.turns import Turn, labelled_turns, with_turns
+from corefer.analysis.turns import labelled_turns, with_turns
 from corefer.classifiers import Classifier
-from corefer.constraints import BoundConstraints, Constraints, checked_span
+from corefer.constraints import BoundConstraints, Constraints
 from corefer.describe import describe
 from corefer.document import Document, Span
 from corefer.errors import InputError
+from corefer.inputs import Turn, check_length, checked_turns, joined_turns, words_document
 from corefer.language import Language
 from corefer.linking import Linked, decode, weigh
 from corefer.mentions import Mentions, find_mentions
@@ -23,7 +24,6 @@ from corefer.result import Result
 from corefer.runtime import Runtime
 from corefer.sieves import named_sieves
 
-MAX_CHARACTERS = 20_000_000
 
 
 def load_analyser(folder: Path, settings: Settings, language: Language, runtime: Runtime) -> Analyser | None:
@@ -65,31 +65,6 @@ def mentions_of(
     if analyser is None or settings.mentions == "rules":
         analysis = tree_analysis(document, language, sorted(given))
     return find_mentions(analysis, language, given, detect)
-
-
-def _checked_turns(speakers: Sequence[Turn], length: int) -> list[Turn]:
-    turns = []
-    for turn in speakers if isinstance(speakers, Sequence) else [speakers]:
-        if not isinstance(turn, Sequence) or len(turn) != 3 or not isinstance(turn[2], str):
-            raise InputError(f"speakers: {turn!r} is not [start, end, name]")
-        turns.append((*checked_span(turn[:2], length, "speakers"), turn[2]))
-    return turns
-
-
-def words_document(sentences: Sequence[Sequence[str]], speakers: Sequence[Sequence[str]] | None = None) -> Document:
-    def rows_of_strings(rows: object) -> bool:
-        return isinstance(rows, list | tuple) and all(
-            isinstance(row, list | tuple) and all(isinstance(item, str) for item in row) for row in rows
-        )
-
-    if not rows_of_strings(sentences):
-        raise InputError("sentences must be a list of lists of strings")
-    lengths = [len(sentence) for sentence in sentences]
-    if speakers and not (rows_of_strings(speakers) and [len(row) for row in speakers] == lengths):
-        raise InputError("speakers must be lists of strings with the shape of sentences: one name for each word")
-    names = ["" if name in ("-", "_") else name for row in speakers or () for name in row]
-    starts = sorted(set(accumulate(lengths, initial=0)))[:-1]
-    return Document([word for row in sentences for word in row], sentence_starts=starts, speakers=names if any(names) else ())
 
 
 @dataclass(frozen=True)
@@ -178,28 +153,13 @@ class Resolver:
 
     def _document(self, request: Request) -> Document:
         source = request.source if isinstance(request.source, str) else request.source.with_text()
-        if (length := len(source if isinstance(source, str) else source.text)) > MAX_CHARACTERS:
-            raise InputError(f"the text has {length:,} characters, over the limit of {MAX_CHARACTERS:,}; split it")
+        check_length(length := len(source if isinstance(source, str) else source.text))
         if isinstance(source, Document):
             return source
         if self.analyser is None:
             raise InputError(f"{self.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text")
-        turns = _checked_turns(request.speakers, length) if request.speakers else labelled_turns(source, self.language)
+        turns = checked_turns(request.speakers, length) if request.speakers else labelled_turns(source, self.language)
         return with_turns(self.analyser.split(source), turns)
-
-
-def joined_turns(turns: Iterable[tuple[str, str] | Mapping[str, str]]) -> tuple[str, list[Turn]]:
-    texts, spans, start = [], [], 0
-    for number, turn in enumerate(turns, 1):
-        values: Any = turn
-        if isinstance(turn, Mapping):
-            values = (turn.get("speaker") or turn.get("name") or turn.get("role"), turn.get("text", turn.get("content")))
-        if not (isinstance(values, list | tuple) and len(values) == 2 and all(isinstance(v, str) for v in values)):
-            raise InputError(f"turn {number} is neither [speaker, text] nor a message with a speaker or role, and a text")
-        texts.append(values[1])
-        spans.append((start, start + len(values[1]), values[0]))
-        start += len(values[1]) + 1
-    return "\n".join(texts), spans
 
 
 shared_resolver = cache(Resolver)

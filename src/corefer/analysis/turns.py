@@ -8,9 +8,9 @@ from dataclasses import replace
 import regex
 
 from corefer.document import Document
+from corefer.inputs import Turn
 from corefer.language import Language
 
-Turn = tuple[int, int, str]
 _LABEL = regex.compile(
     r"""^[\ufeff\ \t>*-]{0,8}
     (?:\[?\d[\d:./,\ -]{3,20}(?i:[ap]m)?\]?[\ -]{1,3})?        # a time stamp

@@ -1,6 +1,8 @@
 """Raw text to words with exact character offsets, split as the English treebanks split them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from itertools import pairwise
 from collections.abc import Sequence
 
 import regex
@@ -71,3 +73,25 @@ def _paragraphs(text: str, offsets: list[Span]) -> list[int]:
     ends = [end for _, end in offsets]
     starts = {0} | {bisect_right(ends, match.end()) for match in _BREAK.finditer(text)}
     return sorted(starts - {len(offsets)})
+
+
+def cut_words(document: Document, edges: list[int]) -> Document:
+    """Words that end at each of the sorted character offsets `edges`."""
+    offsets: list[Span] = []
+    origin = []
+    for word, (start, end) in enumerate(document.offsets):
+        parts = list(pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]))
+        offsets += parts
+        origin += [word] * len(parts)
+    if len(offsets) == len(document.offsets):
+        return document
+    return replace(
+        document,
+        words=[document.text[start:end] for start, end in offsets],
+        offsets=offsets,
+        speakers=[document.speakers[word] for word in origin] if document.speakers else (),
+        sentence_starts=[bisect_left(origin, word) for word in document.sentence_starts],
+        paragraph_starts=[bisect_left(origin, word) for word in document.paragraph_starts],
+    )
+
+

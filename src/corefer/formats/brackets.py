@@ -20,26 +20,27 @@ class BracketReader:
     def __init__(self, source: str, document: str) -> None:
         self.source = source
         self.document = document
-        self._open: dict[str, list[tuple[float, str, int]]] = defaultdict(list)
-        self._closed: list[tuple[int, Bracket]] = []
+        self._open: dict[str, list[tuple[int, int]]] = defaultdict(list)  # index into `_found`, line
+        self._found: list[Bracket] = []
 
     def open(self, label: str, opener: str, position: float, line: int) -> None:
-        self._open[label].append((position, opener, line))
+        self._open[label].append((len(self._found), line))
+        self._found.append(Bracket(position, position, label, opener))
 
     def close(self, label: str, position: float, line: int) -> None:
         if not self._open[label]:
             cause = f"'{label})' closes a mention that was never opened (document {self.document!r})"
             raise located(self.source, line, cause)
-        first, opener, opened = self._open[label].pop()
-        self._closed.append((opened, Bracket(first, position, label, opener)))
+        index, _ = self._open[label].pop()
+        self._found[index] = self._found[index]._replace(last=position)
 
     def finish(self) -> list[Bracket]:
-        """Every pair, in the order of the words that open them."""
-        unclosed = [(line, label) for label, stack in self._open.items() for _, _, line in stack]
+        """Every pair, in the order in which they open."""
+        unclosed = [(line, label) for label, stack in self._open.items() for _, line in stack]
         if unclosed:
             line, label = min(unclosed)
             raise located(self.source, line, f"'({label}' is never closed (document {self.document!r})")
-        return [bracket for _, bracket in sorted(self._closed, key=lambda item: item[0])]
+        return self._found
 
 
 def chunks(brackets: Iterable[Bracket]) -> dict[float, list[str]]:

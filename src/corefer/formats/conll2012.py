@@ -1,6 +1,8 @@
 """Reading CoNLL-2012, in its full layout, with UD columns first, or with fewer columns."""
 
 import re
+from bisect import bisect_right
+from itertools import pairwise
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,11 @@ _EMPTY = ("-", "_")
 
 def split_row(line: str) -> list[str]:
     return [cell.strip() for cell in line.split("\t")] if line.count("\t") > 1 else line.split()
+
+
+def holds_coreference(cells: list[str], word_column: int) -> bool:
+    """The last cell may be missing, which leaves a word or a parse bit in its place."""
+    return len(cells) > word_column + 1 and "*" not in cells[-1] and ("(" in cells[-1] or ")" in cells[-1])
 
 
 def read(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Document]:
@@ -60,7 +67,7 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
     opening = True
     for row, line in enumerate(lines[1:-1], 1):
         cells = split_row(line)
-        if not line or (line[0] == "#" and len(line.split("\t")) < 3 and not line[1:2].strip()):
+        if not line or line.startswith("# "):
             opening = opening or not line
             continue
         if opening:
@@ -68,14 +75,17 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
         opening = False
         rows[len(table)] = row
         table.append(cells)
-    layout = _layout(table)
+    layout = layout_of(table)
+    widths = [max(map(len, table[start:end])) for start, end in pairwise([*starts, len(table)])]
     for word, cells in enumerate(table):
-        number = first + rows[word]
+        number, usual = first + rows[word], widths[bisect_right(starts, word) - 1]
         if len(cells) <= layout["words"]:
             raise located(source, number, f"the row has {len(cells)} columns and so no word (document {name!r})")
-        cell = cells[-1] if len(cells) > layout["words"] + 1 else "-"
-        if "*" in cell or not ("(" in cell or ")" in cell):
+        if len(cells) < usual - 1:
+            raise located(source, number, f"the row has {len(cells)} columns, but its sentence has {usual} (document {name!r})")
+        if not holds_coreference(cells, layout["words"]):
             continue
+        cell = cells[-1]
         if _CHUNK.sub("", cell).strip("|"):
             raise located(source, number, f"{cell!r} is no run of brackets (document {name!r})")
         for opener, closes, closer in _CHUNK.findall(cell):
@@ -89,7 +99,7 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
     values = _columns(table, layout)
     if parents := values.pop("parents", None):
         values["heads"] = []
-        for start, end in zip(starts, [*starts[1:], len(table)], strict=True):
+        for start, end in pairwise([*starts, len(table)]):
             numbers = [first + rows[word] for word in range(start, end)]
             values["heads"] += checked_heads(parents[start:end], start, numbers, source)
     return Document(
@@ -102,7 +112,7 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
     )
 
 
-def _layout(table: list[list[str]]) -> dict[str, int]:
+def layout_of(table: list[list[str]]) -> dict[str, int]:
     """Which column holds what, told from where the word numbers stand."""
     width = max(map(len, table), default=0)
     if width >= 4 and all(cell.isdecimal() for cells in table[:20] for cell in cells[1:3]):

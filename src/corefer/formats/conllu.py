@@ -246,5 +246,5 @@ class _Parser:
             cluster_ids=list(clusters),
             split_antecedents=splits,
             zeros=self.zeros,
-            source=Source("conllu", self.source, self.first_line, self.lines, self.rows),
+            source=Source("conllu", self.source, self.first_line, self.lines, self.rows, self.fields),
         )

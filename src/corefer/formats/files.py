@@ -69,15 +69,15 @@ def _beside(path: Path, purpose: str) -> Path:
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[IO[bytes]]:
-    """Write beside `path`, and take its name only once the block has ended well."""
+def replacing(path: str | Path, scratch: Path | None = None) -> Iterator[IO[bytes]]:
+    """Write beside `path`, or in the folder `scratch`, and take its name only once the block has ended well."""
     target = Path(path)
     if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
         with open(target, "wb") as stream:
             yield stream
         return
     target = target.resolve()
-    partial = _beside(target, "partial")
+    partial = _beside(scratch / target.name if scratch else target, "partial")
     try:
         with open(partial, "wb") as stream:
             if target.name.lower().endswith(".gz"):

@@ -17,6 +17,7 @@ class Comparison:
     names: list[str]
     counts: np.ndarray  # documents × metrics.ROWS × 4
     problems: list[str]  # repeated mentions, and documents that one side lacks
+    corefud: bool = False  # follow corefud-scorer where it differs from scorer.pl
 
     @property
     def conll_f1(self) -> float:
@@ -24,7 +25,7 @@ class Comparison:
 
     def summary(self, per_document: bool = False) -> dict[str, Any]:
         def table(counts: np.ndarray) -> dict[str, Any]:
-            scores = metrics.scores(counts)
+            scores = metrics.scores(counts, self.corefud)
             rows = {name: {k: round(v, 4) for k, v in scores[name]._asdict().items()} for name in metrics.METRICS}
             return rows | {"conll_f1": round(float(metrics.conll_f1(counts)), 4)}
 
@@ -34,17 +35,18 @@ class Comparison:
         return summary
 
 
-def distinct_clusters(document: Document, singletons: bool, problems: list[str]) -> list[list[Marked]]:
-    """A mention that is marked again counts once, in the first cluster that has it."""
-    seen, clusters = set(), []
-    for cluster in document.clusters:
+def distinct_clusters(document: Document, singletons: bool, corefud: bool, problems: list[str]) -> list[list[Marked]]:
+    """A mention that is marked again counts once: in its first cluster, or for corefud-scorer in each."""
+    seen: dict[tuple[float, ...], int] = {}
+    clusters = []
+    for number, cluster in enumerate(document.clusters):
         kept = []
         for mention in cluster:
             if mention.identity in seen:
-                problems.append(f"{document.where(mention.start)}: the mention at {mention.start}:{mention.end} is repeated; it counts once")
-            else:
-                seen.add(mention.identity)
+                problems.append(f"{document.where(mention.start)}: the mention at {mention.start}:{mention.end} is repeated")
+            if mention.identity not in seen or (corefud and seen[mention.identity] != number):
                 kept.append(mention)
+            seen[mention.identity] = number
         if len(kept) > (0 if singletons else 1):
             clusters.append(kept)
     return clusters
@@ -59,23 +61,26 @@ def in_characters(document: Document) -> Document:
     return Document(document.with_text().text, document.name, clusters=clusters, source=document.source)
 
 
-def comparable(key: Document, response: Document) -> tuple[Document, Document]:
+def comparable(key: Document, response: Document, ignore_words: bool = False) -> tuple[Document, Document]:
     """Both in the same unit, once it is sure that they hold the same words. A blanked word, "_", fits any."""
     if isinstance(key.words, str) or isinstance(response.words, str):
         key, response = in_characters(key), in_characters(response)
     unit = "character" if isinstance(key.words, str) else "word"
     if key.words != response.words:
         for index, (a, b) in enumerate(zip(key.words, response.words, strict=False)):
-            if a != b and not ({a, b} & {"_", "-"} and unit == "word"):
-                raise InputError(f"{response.where(index)}: {unit} {index} is {b!r}, but the key has {a!r} at {key.where(index)}")
+            if a != b and not (ignore_words or ("_" in (a, b) and unit == "word")):
+                raise InputError(
+                    f"{response.where(index)}: {unit} {index} is {b!r}, but the key has {a!r} at {key.where(index)}. "
+                    "To compare by position alone, use --ignore-words"
+                )
         if len(key.words) != len(response.words):
             raise InputError(f"{response.where()} has {len(response.words)} {unit}s, but {key.where()} has {len(key.words)}")
     return key, response
 
 
-def count_document(key: Document, response: Document, match: str, singletons: bool, problems: list[str]) -> np.ndarray:
-    key_clusters, response_clusters = (distinct_clusters(side, singletons, problems) for side in (key, response))
-    keys, responses = (sorted((m for c in side for m in c), key=lambda m: m.identity) for side in (key_clusters, response_clusters))
+def count_document(key: Document, response: Document, match: str, singletons: bool, corefud: bool, problems: list[str]) -> np.ndarray:
+    key_clusters, response_clusters = (distinct_clusters(side, singletons, corefud, problems) for side in (key, response))
+    keys, responses = ([m for _, m in sorted({m.identity: m for c in side for m in c}.items())] for side in (key_clusters, response_clusters))
     aligned = {responses[r].identity: keys[k].identity for r, k in align(key, keys, response, responses, match).items()}
     return metrics.count(
         [[mention.identity for mention in cluster] for cluster in key_clusters],
@@ -91,7 +96,7 @@ def by_name(documents: Iterable[Document]) -> dict[str, Document]:
     return named
 
 
-def paired(keys: Iterable[Document], responses: Iterable[Document], problems: list[str]) -> list[tuple[Document, Document]]:
+def paired(keys: Iterable[Document], responses: Iterable[Document], problems: list[str], ignore_words: bool = False) -> list[tuple[Document, Document]]:
     """By name. A document that one side lacks is scored against no mentions."""
     named_keys, named_responses = by_name(keys), by_name(responses)
     pairs = []
@@ -104,17 +109,19 @@ def paired(keys: Iterable[Document], responses: Iterable[Document], problems: li
             problems.append(f"{key.where()} is called {response.name!r} in the response")
         if response is None:
             problems.append(f"{key.where()} is missing from the response; its mentions count as missed")
-        pairs.append(comparable(key, response or key.with_clusters(())))
+        pairs.append(comparable(key, response or key.with_clusters(()), ignore_words))
     for response in named_responses.values():
         problems.append(f"{response.where()} is not in the key; its mentions count as wrong")
         pairs.append((response.with_clusters(()), response))
     return pairs
 
 
-def compare(keys: Sequence[Document], responses: Sequence[Document], match: str = "exact", singletons: bool = False) -> Comparison:
+def compare(keys: Sequence[Document], responses: Sequence[Document], match: str = "exact", singletons: bool = False, ignore_words: bool = False) -> Comparison:
+    """A key that marks the heads of its mentions is CorefUD, and is scored by corefud-scorer's conventions."""
     if match not in MATCHES:
         raise InputError(f"match {match!r} is not one of: {', '.join(MATCHES)}")
     problems: list[str] = []
-    pairs = paired(keys, responses, problems)
-    counts = [count_document(key, response, match, singletons, problems) for key, response in pairs]
-    return Comparison([key.name for key, _ in pairs], np.array(counts).reshape(-1, len(metrics.ROWS), 4), problems)
+    corefud = any(mention.head is not None for key in keys for cluster in key.clusters for mention in cluster)
+    pairs = paired(keys, responses, problems, ignore_words)
+    counts = [count_document(key, response, match, singletons, corefud, problems) for key, response in pairs]
+    return Comparison([key.name for key, _ in pairs], np.array(counts).reshape(-1, len(metrics.ROWS), 4), problems, corefud)

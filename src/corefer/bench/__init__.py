@@ -1,0 +1,1 @@
+"""The workbench of Uryupina & Moschitti 2015: learners, feature induction and experiments."""

@@ -1,0 +1,43 @@
+"""An annotated corpus from one format to another."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from corefer.analysis.windows import likely_sentence_starts
+from corefer.analysis.words import WordSplitter, cut_words
+from corefer.document import Document, Marked
+from corefer.formats import writers
+from corefer.formats.records import Record, annotated
+from corefer.language import Language, load_language
+
+CONVERT_FORMATS = ("conllu", "conll2012", "jsonl", "html")
+
+
+def in_words(document: Document, language: Language) -> Document:
+    """A record of raw text, split into words and sentences that its mentions fit."""
+    if not isinstance(document.words, str):
+        return document
+    edges = sorted({edge for cluster in document.clusters for m in cluster for edge in (m.start, m.end)})
+    split = cut_words(WordSplitter(language)(document.words), edges)
+    starts, ends = ([offset[side] for offset in split.offsets] for side in (0, 1))
+    clusters = [[Marked(bisect_right(ends, m.start), bisect_left(starts, m.end)) for m in c] for c in document.clusters]
+    inside = {word for cluster in clusters for m in cluster for word in range(m.start + 1, m.end)}
+    sentences = sorted({*split.paragraph_starts, *likely_sentence_starts(split.words)} - inside)
+    return replace(split, name=document.name, sentence_starts=sentences, clusters=clusters, source=document.source)
+
+
+def converted(records: Iterable[Record], form: str, predicted: bool, lost: list[str]) -> Iterator[str]:
+    """What the format cannot hold is noted in `lost`."""
+    if form == "html":
+        from corefer.viewer import corpus_view, page_parts
+
+        yield from page_parts(corpus_view(annotated(record, predicted), record.name) for record in records)
+        return
+    for ordinal, record in enumerate(records, 1):
+        document = in_words(annotated(record, predicted), load_language("en"))
+        lost += writers.losses(document, form)
+        if form == "jsonl":
+            yield writers.json_line(record.fields | writers.e2e_record(document))
+        else:
+            yield (writers.to_conllu if form == "conllu" else writers.to_conll2012)(document, ordinal)

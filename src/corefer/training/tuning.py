@@ -1,0 +1,95 @@
+"""Fitting a model's thresholds and calibration on development documents."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from corefer.analysis.anchors import anchor
+from corefer.decoders import Partition
+from corefer.document import Document, Floats, Ints, Mask, Span
+from corefer.linking import Evidence, Linked, decode
+from corefer.mentions import Mentions
+from corefer.model import Settings
+from corefer.scoring import metrics
+from corefer.scoring.compare import Comparison, distinct_clusters
+
+_UNLINK_WEIGHTS = (1.0, 0.3, 0.1, 0.03)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A document's key, and the mentions that a model finds in it."""
+
+    key: Document
+    mentions: Mentions
+
+    @cached_property
+    def key_spans(self) -> list[list[Span]]:
+        return [[(m.start, m.end) for m in cluster] for cluster in distinct_clusters(self.key, False, False, [])]
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return list(zip(self.mentions.start.tolist(), self.mentions.end.tolist(), strict=True))
+
+    @cached_property
+    def entity(self) -> Ints:
+        """Each mention's key cluster, by span or else by head, so that a wrong edge does not teach a wrong label.
+
+        A mention that the key lacks has a negative number of its own.
+        """
+        m = self.mentions
+        by_span = {span: number for number, cluster in enumerate(self.key_spans) for span in cluster if span[0] < span[1]}
+        found, treed = set(self.spans), self.key if self.key.heads else m.document
+        by_head = {anchor(treed, m.language, *span): number for span, number in by_span.items() if span not in found}
+        pairs = enumerate(zip(self.spans, m.head.tolist(), strict=True))
+        return np.array([by_span.get(span, by_head.get(head, -1 - row)) for row, (span, head) in pairs], np.int64)
+
+    def together(self, i: np.ndarray, j: np.ndarray) -> Mask:
+        return self.entity[i] == self.entity[j]
+
+    def counts(self, partition: Partition) -> np.ndarray:
+        return metrics.count(self.key_spans, [[self.spans[k] for k in cluster] for cluster in partition.clusters()])
+
+
+def measure(samples: Sequence[Sample], evidence: Iterable[Evidence], settings: Settings) -> Comparison:
+    counts = [s.counts(decode(len(s.mentions), e, settings)) for s, e in zip(samples, evidence, strict=True)]
+    return Comparison([sample.key.name for sample in samples], np.array(counts), [])
+
+
+def tune_decoder(samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings, weigh_unlinks: bool = False) -> Settings:
+    """The boundary with the best CoNLL F1, by a coarse search and a fine one. `weigh_unlinks` searches that weight too."""
+
+    def best(options: Iterable[Settings]) -> Settings:
+        return max(options, key=lambda option: measure(samples, evidence, option).conll_f1)
+
+    def around(centre: Settings, steps: Iterable[float]) -> Settings:
+        return best(replace(centre, boundary=round(centre.boundary + step, 2)) for step in steps)
+
+    settings = around(replace(settings, boundary=0), (0, -0.75, 0.75, -1.5, -2.25, -3))
+    if weigh_unlinks and settings.decoder == "efmp":
+        settings = best(around(replace(settings, unlink_weight=weight), (0, 0.5, 1)) for weight in _UNLINK_WEIGHTS)
+    return around(settings, (0, -0.25, 0.25, -0.5, 0.5))
+
+
+def logistic_fit(inputs: np.ndarray, labels: Mask) -> Floats:
+    """Logistic regression by Newton's method, with a slight penalty that keeps separable data finite."""
+    inputs, weights = inputs.astype(np.float64), np.zeros(inputs.shape[1])
+    for _ in range(25):
+        p = 1 / (1 + np.exp(-np.clip(inputs @ weights, -30, 30)))
+        curvature = (inputs.T * (p * (1 - p))) @ inputs + np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, inputs.T @ (p - labels) + weights)
+    return weights.astype(np.float32)
+
+
+def calibrate(samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings) -> Settings:
+    """Fit the probability that a mention's link is right."""
+    inputs, labels = [], []
+    for sample, pairs in zip(samples, evidence, strict=True):
+        supports = Linked(sample.mentions, pairs, decode(len(sample.mentions), pairs, settings), settings).supports()
+        used = supports[supports >= 0]
+        inputs.append(np.column_stack([pairs.odds[used], np.ones(len(used)), pairs.fired[used] >= 0]))
+        labels.append(sample.together(pairs.i[used], pairs.j[used]))
+    weights = logistic_fit(np.concatenate(inputs), np.concatenate(labels))
+    return replace(settings, calibration=tuple(round(float(weight), 4) for weight in weights))
