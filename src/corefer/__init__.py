@@ -19,7 +19,17 @@ __all__ = [
     "Cluster", "Constraints", "CoreferError", "Edit", "Explanation", "InputError", "Mention", "ModelError",
     "Resolver", "Result", "Rewrite", "SplitAntecedent", "efmp", "feature", "load", "resolve", "sieve",
 ]  # fmt: skip
-_MODULES = ("errors", "decoders", "sieves", "result", "constraints", "rewriting.edits", "explain", "resolver", "features.registry")
+_MODULES = (
+    "errors",
+    "decoders",
+    "sieves",
+    "result",
+    "constraints",
+    "rewriting.edits",
+    "explain",
+    "resolver",
+    "features.registry",
+)
 
 
 def __getattr__(name: str) -> Any:

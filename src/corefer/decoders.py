@@ -100,7 +100,9 @@ def efmp(pairs: Iterable[tuple[T, T, bool, float]]) -> list[list[T]]:
     Every mention is in one of the chains returned, singletons included, in order of first appearance.
     """
     index: dict[T, int] = {}
-    rows = [(index.setdefault(a, len(index)), index.setdefault(b, len(index)), label, sure) for a, b, label, sure in pairs]
+    rows = [
+        (index.setdefault(a, len(index)), index.setdefault(b, len(index)), label, sure) for a, b, label, sure in pairs
+    ]
     i, j, coreferent, confidence = np.array(rows, np.float64).reshape(-1, 4).T
     if np.isnan(confidence).any():
         raise InputError(f"pair {int(np.isnan(confidence).argmax())} has a confidence that is not a number")

@@ -26,6 +26,5 @@ def require(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise CoreferError(
-            f"this needs {module}, which is not installed. "
-            f"In corefer's folder, run: pip install '.[{extra}]'"
+            f"this needs {module}, which is not installed. In corefer's folder, run: pip install '.[{extra}]'"
         ) from error

@@ -57,7 +57,9 @@ def find_mention(m: Mentions, wanted: Mention | Span | str, other_than: int = -1
                 return found[0]
         raise InputError(f"no mention reads {wanted!r}")
     start, end = checked_span(wanted.span if isinstance(wanted, Mention) else wanted, len(text), "mention")
-    overlap = (np.minimum(ends, end) - np.maximum(starts, start)) / np.maximum(np.maximum(ends, end) - np.minimum(starts, start), 1)
+    overlap = (np.minimum(ends, end) - np.maximum(starts, start)) / np.maximum(
+        np.maximum(ends, end) - np.minimum(starts, start), 1
+    )
     if not (overlap > 0).any():
         raise InputError(f"no mention was found at {start}:{end} ({text[start:end][:_QUOTED_CHARACTERS]!r})")
     return int(overlap.argmax())
@@ -94,7 +96,9 @@ def _settled_by(linked: Linked, a: int, b: int) -> list[str]:
     if chain[a] == chain[b]:
         return [_step(linked, "link", pair) for pair in _path(linked, a, b)]
     between = [
-        pair for pair in linked.partition.refused if {chain[evidence.i[pair]], chain[evidence.j[pair]]} == {chain[a], chain[b]}
+        pair
+        for pair in linked.partition.refused
+        if {chain[evidence.i[pair]], chain[evidence.j[pair]]} == {chain[a], chain[b]}
     ]
     if not between:
         return []
@@ -102,7 +106,9 @@ def _settled_by(linked: Linked, a: int, b: int) -> list[str]:
     return [_step(linked, "unlink", linked.partition.refused[pair]), _step(linked, "so refuse to link", pair)]
 
 
-def explain(linked: Linked, classifier: Classifier, first: Mention | Span | str, second: Mention | Span | str) -> Explanation:
+def explain(
+    linked: Linked, classifier: Classifier, first: Mention | Span | str, second: Mention | Span | str
+) -> Explanation:
     m, evidence = linked.mentions, linked.evidence
     a, b = sorted((one := find_mention(m, first), find_mention(m, second, one)))
     if a == b:
@@ -111,11 +117,15 @@ def explain(linked: Linked, classifier: Classifier, first: Mention | Span | str,
     lines = [f"{quoted(m, a)} and {quoted(m, b)} are {'' if together else 'not '}in one cluster."]
     pair = Pairs(m, np.array([a]), np.array([b]))
     rows = np.flatnonzero((evidence.i == a) & (evidence.j == b))
-    fired = int(evidence.fired[rows[-1]] if len(rows) else first_to_fire(pair, evidence.sieves, linked.settings.distances)[0])
+    fired = int(
+        evidence.fired[rows[-1]] if len(rows) else first_to_fire(pair, evidence.sieves, linked.settings.distances)[0]
+    )
     sieve, score, features = None, None, []
     if fired >= 0 and (len(rows) or evidence.sieves[fired].verdict == "irrelevant"):
         sieve = evidence.sieves[fired].name
-        lines.append(f"The sieve {sieve} calls the pair {evidence.sieves[fired].verdict}: {evidence.sieves[fired].description}")
+        lines.append(
+            f"The sieve {sieve} calls the pair {evidence.sieves[fired].verdict}: {evidence.sieves[fired].description}"
+        )
     elif not len(rows):
         lines.append("The pair was never built: the two are far apart and share no word.")
     else:

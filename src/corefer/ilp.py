@@ -54,7 +54,9 @@ def _best_partition(weights: np.ndarray, deadline: float) -> np.ndarray | None:
         chosen = solution.x > 0.5
 
 
-def solve(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray, seconds: float = SECONDS_PER_DOCUMENT) -> Partition:
+def solve(
+    count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray, seconds: float = SECONDS_PER_DOCUMENT
+) -> Partition:
     """One program for each set of mentions that positive pairs join, smallest first.
 
     A set that is too large, or is not solved when the time is up, keeps the chains of EFMP.

@@ -49,7 +49,9 @@ def words_document(sentences: Sequence[Sequence[str]], speakers: Sequence[Sequen
         raise InputError("speakers must be lists of strings with the shape of sentences: one name for each word")
     names = ["" if name in ("-", "_") else name for row in speakers or () for name in row]
     starts = sorted(set(accumulate(lengths, initial=0)))[:-1]
-    return Document([word for row in sentences for word in row], sentence_starts=starts, speakers=names if any(names) else ())
+    return Document(
+        [word for row in sentences for word in row], sentence_starts=starts, speakers=names if any(names) else ()
+    )
 
 
 def joined_turns(turns: Iterable[tuple[str, str] | Mapping[str, str]]) -> tuple[str, list[Turn]]:
@@ -57,12 +59,15 @@ def joined_turns(turns: Iterable[tuple[str, str] | Mapping[str, str]]) -> tuple[
     for number, turn in enumerate(turns, 1):
         values: Any = turn
         if isinstance(turn, Mapping):
-            values = (turn.get("speaker") or turn.get("name") or turn.get("role"), turn.get("text", turn.get("content")))
+            values = (
+                turn.get("speaker") or turn.get("name") or turn.get("role"),
+                turn.get("text", turn.get("content")),
+            )
         if not (isinstance(values, list | tuple) and len(values) == 2 and all(isinstance(v, str) for v in values)):
-            raise InputError(f"turn {number} is neither [speaker, text] nor a message with a speaker or role, and a text")
+            raise InputError(
+                f"turn {number} is neither [speaker, text] nor a message with a speaker or role, and a text"
+            )
         texts.append(values[1])
         spans.append((start, start + len(values[1]), values[0]))
         start += len(values[1]) + 1
     return "\n".join(texts), spans
-
-

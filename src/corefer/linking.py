@@ -115,6 +115,12 @@ class Linked:
             support[mentions] = inside[first]
         return support
 
+    def pair_score(self, classifier: Classifier, i: int, j: int) -> float:
+        """The classifier's margin for any pair, built or not, in competition with the anaphor's other pairs."""
+        rivals = np.union1d(self.evidence.i[self.evidence.j == j], [i]).astype(np.int64)
+        odds = classifier(Pairs(self.mentions, rivals, np.full(len(rivals), j)))
+        return float(odds[np.searchsorted(rivals, i)] - self.settings.boundary)
+
     def probabilities(self, pairs: Ints) -> Floats:
         slope, intercept, bonus = self.settings.calibration
         fired = self.evidence.fired[pairs]

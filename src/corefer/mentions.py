@@ -88,7 +88,9 @@ def _from_morphology(morphology: str) -> tuple[int, int]:
     return number, next((k for k, name in enumerate(("Masc", "Fem", "Neut"), 1) if f"Gender={name}" in morphology), 0)
 
 
-def _attributes(document: Document, language: Language, span: Span, head: int, pronominal: bool, entity_type: str) -> list[int]:
+def _attributes(
+    document: Document, language: Language, span: Span, head: int, pronominal: bool, entity_type: str
+) -> list[int]:
     """The columns of `Mentions` from `root` to `demonstrative`."""
     lower, tags, sets = document.lower, document.tags, language.sets
     root = head if span[1] - span[0] == 1 else syntactic_head(document, *span)
@@ -102,7 +104,8 @@ def _attributes(document: Document, language: Language, span: Span, head: int, p
             possessive = document.fine_tags[head] == "PRP$" if document.fine_tags else possessive
         number = NUMBERS.index(pronoun.number) or (number if lower[head] in sets["number_from_tags"] else 0)
         flags = [False, possessive, pronoun.role == "reflexive", pronoun.role == "demonstrative"]
-        return [root, PRONOUN, number, GENDERS.index(pronoun.gender), semantic, *flags]
+        gender = GENDERS.index(pronoun.gender) or (gender if "gender_from_verb" in sets["agreement"] else 0)
+        return [root, PRONOUN, number, gender, semantic, *flags]
     coordination = document.relations[head] in ("cc", "punct") and root != head
     noun = root if coordination else head
     kind = NAME if tags[noun] == "PROPN" else EVENT if tags[noun] in ("VERB", "AUX") else NOMINAL
@@ -118,7 +121,9 @@ def _attributes(document: Document, language: Language, span: Span, head: int, p
     return [root, kind, number, gender, semantic, coordination, possessive, False, False]
 
 
-def find_mentions(analysis: Analysis, language: Language, given: Collection[Span] = (), detect: bool = True) -> Mentions:
+def find_mentions(
+    analysis: Analysis, language: Language, given: Collection[Span] = (), detect: bool = True
+) -> Mentions:
     """Without `detect`, only the spans in `given` are mentions."""
     document, spans = analysis.document, analysis.spans
     wanted = [

@@ -15,7 +15,7 @@ SETTINGS_FILE, LANGUAGE_FILE = "model.json", "language.toml"
 _CHOICES = {
     "analyser": ("neural", "hindi", "corpus"),
     "mentions": ("learned", "rules"),
-    "classifier": ("neural", "linear", "trees", "weights"),
+    "classifier": ("neural", "linear", "trees"),
     "decoder": tuple(DECODERS),
 }
 
@@ -68,8 +68,12 @@ def read_model(folder: Path) -> tuple[Settings, Language]:
     try:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
         if (version := stored.pop("format", None)) != FORMAT:
-            raise ModelError(f"{path}: format {version} is unknown to this release, which reads {FORMAT}; upgrade corefer")
-        settings = Settings(**{key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()})
+            raise ModelError(
+                f"{path}: format {version} is unknown to this release, which reads {FORMAT}; upgrade corefer"
+            )
+        settings = Settings(
+            **{key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()}
+        )
         language = (folder / LANGUAGE_FILE).read_text(encoding="utf-8-sig")
     except (OSError, ValueError, TypeError, AttributeError) as error:
         raise ModelError(f"{path}: the model is damaged: {error}") from error

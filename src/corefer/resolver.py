@@ -25,7 +25,6 @@ from corefer.runtime import Runtime
 from corefer.sieves import named_sieves
 
 
-
 def load_analyser(folder: Path, settings: Settings, language: Language, runtime: Runtime) -> Analyser | None:
     if settings.analyser == "neural":
         from corefer.analysis.analyser import NeuralAnalyser
@@ -122,7 +121,9 @@ class Resolver:
             raise InputError("pipe takes many texts; for one, call resolve")
         return map(self.resolve, texts)
 
-    def resolve_words(self, sentences: Sequence[Sequence[str]], *, speakers: Sequence[Sequence[str]] | None = None) -> Result:
+    def resolve_words(
+        self, sentences: Sequence[Sequence[str]], *, speakers: Sequence[Sequence[str]] | None = None
+    ) -> Result:
         """Keep the given words and sentences. The result's text is the words, with spaces between them."""
         return self.run(words_document(sentences, speakers))
 
@@ -157,7 +158,9 @@ class Resolver:
         if isinstance(source, Document):
             return source
         if self.analyser is None:
-            raise InputError(f"{self.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text")
+            raise InputError(
+                f"{self.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text"
+            )
         turns = checked_turns(request.speakers, length) if request.speakers else labelled_turns(source, self.language)
         return with_turns(self.analyser.split(source), turns)
 
@@ -179,7 +182,11 @@ def load(
 
 
 def resolve(
-    text: str, *, model: str | Path = "en", speakers: Sequence[Turn] | None = None, constraints: Constraints | None = None
+    text: str,
+    *,
+    model: str | Path = "en",
+    speakers: Sequence[Turn] | None = None,
+    constraints: Constraints | None = None,
 ) -> Result:
     """Resolve one text. The model is loaded on the first call, and kept."""
     return shared_resolver(model, (), Runtime()).resolve(text, speakers=speakers, constraints=constraints)

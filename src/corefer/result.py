@@ -94,7 +94,9 @@ class Result:
 
         return rewrite(self, Style(noun_phrases, first_and_second_person, once_per_sentence, gloss, min_confidence))
 
-    def chunks(self, offsets: Iterable[Sequence[int]], *, gloss: bool = False, min_confidence: float = 0.0) -> list[str]:
+    def chunks(
+        self, offsets: Iterable[Sequence[int]], *, gloss: bool = False, min_confidence: float = 0.0
+    ) -> list[str]:
         """Each `(start, end)` stretch of the text, naming once each entity that was introduced outside it."""
         from corefer.rewriting.rewrite import self_contained
 

@@ -31,7 +31,9 @@ def _name_words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def find_speakers(document: Document, language: Language, surface: Surface, root: Ints, names: Mask) -> tuple[Ints, Ints]:
+def find_speakers(
+    document: Document, language: Language, surface: Surface, root: Ints, names: Mask
+) -> tuple[Ints, Ints]:
     """A quotation has a speaker of its own. It is named by the subject of the verb that reports it.
 
     Outside quotations the speaker is the given one, and is named by the first mention of that name.

@@ -29,7 +29,12 @@ def result_view(result: "Result", title: str = "") -> View:
         for number, cluster in enumerate(result.clusters)
         for m in cluster
     ]
-    return {"title": title, "text": result.text, "entities": [cluster.name for cluster in result.clusters], "marks": marks}
+    return {
+        "title": title,
+        "text": result.text,
+        "entities": [cluster.name for cluster in result.clusters],
+        "marks": marks,
+    }
 
 
 def corpus_view(document: Document, title: str, notes: Mapping[Span, tuple[str, str]] | None = None) -> View:
@@ -96,4 +101,6 @@ def page(views: Sequence[View], side_by_side: bool = False) -> str:
 def framed(whole_page: str) -> str:
     """For a notebook: the frame keeps the page's styles and script to itself."""
     style = "width:100%;height:26em;border:1px solid #8884"
-    return f'<iframe title="corefer" sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(whole_page)}"></iframe>'
+    return (
+        f'<iframe title="corefer" sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(whole_page)}"></iframe>'
+    )

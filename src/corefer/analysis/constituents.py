@@ -24,7 +24,9 @@ def with_universal_tags(document: Document, language: Language) -> Document:
     @cache
     def convert(fine: str) -> tuple[str, str]:
         tag = next((tag for pattern, tag in language.tables["tags"].items() if re.match(pattern, fine)), "X")
-        return tag, "|".join(value for pattern, value in language.tables["morphology"].items() if re.search(pattern, fine))
+        return tag, "|".join(
+            value for pattern, value in language.tables["morphology"].items() if re.search(pattern, fine)
+        )
 
     values = [convert(fine) for fine in document.fine_tags]
     return replace(document, tags=[tag for tag, _ in values], morphology=[morphology for _, morphology in values])

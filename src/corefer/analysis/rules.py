@@ -63,7 +63,11 @@ def tree_analysis(document: Document, language: Language, given: Sequence[Span] 
                 start, end = min(start, first[child]), max(end, last[child])
         while start < word and document.tags[start] in ("PUNCT", "ADP", "CCONJ"):
             start += 1
-        while end > word and document.tags[end] == "PUNCT" and _BRACKETS.get(document.words[end]) not in document.words[start:end]:
+        while (
+            end > word
+            and document.tags[end] == "PUNCT"
+            and _BRACKETS.get(document.words[end]) not in document.words[start:end]
+        ):
             end -= 1
         return start, end + 1
 

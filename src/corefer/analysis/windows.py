@@ -14,7 +14,7 @@ MAX_WORD_PIECES = 8
 SHAPES, BREAKS = 8, 3
 _MAX_CACHED_WORDS = 200_000
 _PLAIN_MARKS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
-_PLAIN_QUOTES = str.maketrans("“”„«»‘’", "\"\"\"\"\"''")
+_PLAIN_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
 _STOPS = frozenset(".!?…।")
 _CLOSERS = frozenset("\"”’')]»") | {"''"}
 

@@ -58,7 +58,7 @@ class WordSplitter:
             offsets += [(start, cut), (cut, end)]
         forms: dict[str, str] = {}
         words = [forms.setdefault(word := text[start:end], word) for start, end in offsets]
-        return Document(words, text=text, offsets=offsets, paragraph_starts=_paragraphs(text, offsets))
+        return Document(words, text=text, offsets=offsets, paragraph_starts=paragraph_starts(text, offsets))
 
 
 # A blank line always ends a paragraph. A single line break may be mere wrapping, so it ends one only
@@ -69,7 +69,7 @@ _BREAK = regex.compile(
 )
 
 
-def _paragraphs(text: str, offsets: list[Span]) -> list[int]:
+def paragraph_starts(text: str, offsets: list[Span]) -> list[int]:
     ends = [end for _, end in offsets]
     starts = {0} | {bisect_right(ends, match.end()) for match in _BREAK.finditer(text)}
     return sorted(starts - {len(offsets)})
@@ -93,5 +93,3 @@ def cut_words(document: Document, edges: list[int]) -> Document:
         sentence_starts=[bisect_left(origin, word) for word in document.sentence_starts],
         paragraph_starts=[bisect_left(origin, word) for word in document.paragraph_starts],
     )
-
-

@@ -22,7 +22,11 @@ _CHOICES = {
     "measure": tuple(MEASURES),
     "decoder": tuple(DECODERS),
 }
-JIM_GRID = (JimParameters(), JimParameters(min_index=0.15, min_support=0.1), JimParameters(min_index=0.15, min_support=0.1, max_size=2))
+JIM_GRID = (
+    JimParameters(),
+    JimParameters(min_index=0.15, min_support=0.1),
+    JimParameters(min_index=0.15, min_support=0.1, max_size=2),
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Config:
     @property
     def sieve_names(self) -> tuple[str, ...]:
         """ "all" is Table 1 and the user's own. Soon's first-link has none unless they are named."""
-        everything = [name for name in SIEVES if name in TABLE_1 or name != "ProNonproAsPrinted"]
+        everything = [*TABLE_1, *(name for name, sieve in SIEVES.items() if sieve.own)]
         default = [] if self.decoder == "first-link" else everything
         names = [name for given in self.sieves for name in (default if given == "all" else [given])]
         return tuple(sieve.name for sieve in named_sieves(names))
@@ -74,7 +78,10 @@ def _built(kind: type, values: Mapping[str, Any]) -> Any:
         if name not in defaults:
             raise InputError(f"{key!r} is no option; there are: {', '.join(defaults)}")
         if name == "jim":
-            value = [_built(JimParameters, entry) if isinstance(entry, dict) else entry for entry in (value if isinstance(value, list) else [value])]
+            value = [
+                _built(JimParameters, entry) if isinstance(entry, dict) else entry
+                for entry in (value if isinstance(value, list) else [value])
+            ]
         if isinstance(default := defaults[name], tuple):
             value = tuple(value) if isinstance(value, list | tuple) else () if value == "none" else (value,)
             fits = all(isinstance(entry, JimParameters if name == "jim" else str) for entry in value)

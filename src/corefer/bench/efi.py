@@ -12,7 +12,9 @@ DEPTH = 5
 _PAIRS_FOR_ONE_TREE, _PAIRS_FOR_EACH_OF_SEVERAL = 100_000, 15_000
 
 
-def paths(left: Sequence[int], right: Sequence[int], asked: Sequence[str], node: int = 0, above: Template = ()) -> Iterator[Template]:
+def paths(
+    left: Sequence[int], right: Sequence[int], asked: Sequence[str], node: int = 0, above: Template = ()
+) -> Iterator[Template]:
     """The features on the way from the root to each question of a tree, without their values."""
     if left[node] >= 0:
         path = tuple(sorted({*above, asked[node]}))

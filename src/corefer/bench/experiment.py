@@ -53,10 +53,16 @@ class Fitted:
         return [weigh(sample.mentions, self.settings, self.classifier) for sample in samples]
 
 
-def annotated_documents(documents: Sequence[Document], language: Language, exclude: Sequence[str] = ()) -> list[Document]:
-    kept = [in_words(document, language) for document in documents if not any(fnmatch(document.name, p) for p in exclude)]
+def annotated_documents(
+    documents: Sequence[Document], language: Language, exclude: Sequence[str] = ()
+) -> list[Document]:
+    kept = [
+        in_words(document, language) for document in documents if not any(fnmatch(document.name, p) for p in exclude)
+    ]
     if not any(len(cluster) > 1 for document in kept for cluster in document.clusters):
-        raise InputError(f"{documents[0].where()}: no document here marks coreference, so there is nothing to learn or score")
+        raise InputError(
+            f"{documents[0].where()}: no document here marks coreference, so there is nothing to learn or score"
+        )
     return kept
 
 
@@ -86,8 +92,13 @@ class Bench:
             folder = locate(config.analyser)
             own, language = read_model(folder)
             if own.analyser != "neural" or language.code != self.language.code:
-                raise InputError(f"model {config.analyser!r} has no analyser for {self.language.code!r}; use a corpus with trees")
-            self._analyser, self.analyser_folder = load_analyser(folder, own, language, Runtime(1)), folder / own.analyser_folder
+                raise InputError(
+                    f"model {config.analyser!r} has no analyser for {self.language.code!r}; use a corpus with trees"
+                )
+            self._analyser, self.analyser_folder = (
+                load_analyser(folder, own, language, Runtime(1)),
+                folder / own.analyser_folder,
+            )
             self.settings = Settings(mentions="rules" if config.mentions == "rules" else "learned")
         elif config.mentions == "learned":
             raise InputError("learned mentions come from the analyser; use --parse analyser")
@@ -97,7 +108,9 @@ class Bench:
 
     def samples(self, keys: Sequence[Document]) -> list[Sample]:
         stages = (self._analyser, self.settings, self.language)
-        return [Sample(key, replace(mentions_of(hidden(key, not self._analyser), *stages), vectors=None)) for key in keys]
+        return [
+            Sample(key, replace(mentions_of(hidden(key, not self._analyser), *stages), vectors=None)) for key in keys
+        ]
 
     def training_pairs(self, config: Config, settings: Settings) -> tuple[Table, Mask]:
         """Features and labels. Pairs that a sieve decides are no training material."""
@@ -114,20 +127,35 @@ class Bench:
         positives = sum(int(block[3].sum()) for block in blocks)
         negatives = sum(len(block[3]) for block in blocks) - positives
         if not positives or not negatives:
-            raise InputError(f"{self.train[0].key.where()}: the corpus is too small: no {'negative' if positives else 'positive'} pair is left to learn from")
+            raise InputError(
+                f"{self.train[0].key.where()}: the corpus is too small: no {'negative' if positives else 'positive'} pair is left to learn from"
+            )
         wanted = min(positives, config.max_pairs // 3)
-        rng, rates = np.random.default_rng(config.seed), np.array([(config.max_pairs - wanted) / negatives, wanted / positives])
+        rng, rates = (
+            np.random.default_rng(config.seed),
+            np.array([(config.max_pairs - wanted) / negatives, wanted / positives]),
+        )
         parts, labels = [], []
         for mentions, i, j, together in blocks:
             if (kept := rng.random(len(i)) < rates[together.astype(int)]).any():
                 parts.append(feature_table(Pairs(mentions, i[kept], j[kept]), names))
                 labels.append(together[kept])
-        self._cached = key, {name: np.concatenate([part.pop(name) for part in parts]) for name in names}, np.concatenate(labels)
+        self._cached = (
+            key,
+            {name: np.concatenate([part.pop(name) for part in parts]) for name in names},
+            np.concatenate(labels),
+        )
         return self._cached[1:]
 
     def fit(self, config: Config) -> Fitted:
         kind = "linear" if config.learner == "svm" else "trees"
-        settings = replace(self.settings, sieves=config.sieve_names, all_pairs=config.all_pairs, classifier=kind, decoder=config.decoder)
+        settings = replace(
+            self.settings,
+            sieves=config.sieve_names,
+            all_pairs=config.all_pairs,
+            classifier=kind,
+            decoder=config.decoder,
+        )
         table, labels = self.training_pairs(config, settings)
         templates: list[Template] = [(name,) for name in table]
         if "efi" in config.induction:
@@ -138,7 +166,12 @@ class Bench:
             mined = jim(table, labels, parameters, config.measure, config.seed) if parameters else []
             seconds = time.process_time() - started
             binariser = Binariser.fit(list(dict.fromkeys(templates + mined)), table, min(8, len(labels) // 2000 + 1))
-            log.info("Learning from %d pairs, with %d templates and %d binary features", len(labels), len(binariser.templates), len(binariser.keys))
+            log.info(
+                "Learning from %d pairs, with %d templates and %d binary features",
+                len(labels),
+                len(binariser.templates),
+                len(binariser.keys),
+            )
             tuned = self.tuned(self._learn(config, binariser, table, labels), settings)
             trials.append(replace(tuned, jim=parameters, mining_seconds=seconds))
             log.info("CoNLL F1 on dev: %.2f", tuned.dev_f1)
@@ -176,7 +209,9 @@ class Bench:
     def save(self, fitted: Fitted, output: Path, shared_analyser: str = "") -> None:
         """The analyser is copied, so that the model stays as it is when a bundled one changes."""
         with replacing_folder(output) as folder:
-            for name in (ANALYSER_GRAPH, TOKENIZER, DESCRIPTION) if self.analyser_folder and not shared_analyser else ():
+            for name in (
+                (ANALYSER_GRAPH, TOKENIZER, DESCRIPTION) if self.analyser_folder and not shared_analyser else ()
+            ):
                 shutil.copyfile(f"{self.analyser_folder}/{name}", folder / name)
             fitted.classifier.save(folder)
             write_model(folder, replace(fitted.settings, analyser_folder=shared_analyser or "."), self.language)

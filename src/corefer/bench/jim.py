@@ -57,11 +57,15 @@ def jaccard_index(covers: Sequence[int]) -> float:
     return similarity(covers, 0, MEASURES["jaccard"])
 
 
-def eclat(covers: Sequence[int], total: int, least: float, max_size: int, measure: Measure) -> Iterator[tuple[ItemSet, float]]:
+def eclat(
+    covers: Sequence[int], total: int, least: float, max_size: int, measure: Measure
+) -> Iterator[tuple[ItemSet, float]]:
     """Every set of two to `max_size` items whose index is at least `least`, depth first."""
     sizes = [cover.bit_count() for cover in covers]
 
-    def extend(prefix: ItemSet, shared: int, union: int, largest: int, candidates: list[int]) -> Iterator[tuple[ItemSet, float]]:
+    def extend(
+        prefix: ItemSet, shared: int, union: int, largest: int, candidates: list[int]
+    ) -> Iterator[tuple[ItemSet, float]]:
         passed = []
         for item in candidates:
             if count := (both := shared & covers[item]).bit_count():
@@ -77,7 +81,14 @@ def eclat(covers: Sequence[int], total: int, least: float, max_size: int, measur
         yield from extend((item,), cover, cover, sizes[item], list(range(item + 1, len(covers))))
 
 
-def reranked(own: Sequence[int], other: Sequence[int], totals: tuple[int, int], parameters: JimParameters, threshold: float, measure: Measure) -> list[Mined]:
+def reranked(
+    own: Sequence[int],
+    other: Sequence[int],
+    totals: tuple[int, int],
+    parameters: JimParameters,
+    threshold: float,
+    measure: Measure,
+) -> list[Mined]:
     """Mine one class, and divide each index by the other class's. A set that the other class never holds scores infinity."""
     found = []
     for items, index in eclat(own, totals[0], parameters.min_index, parameters.max_size, measure):
@@ -91,14 +102,21 @@ def _bitset(mask: Mask) -> int:
     return int.from_bytes(np.packbits(mask).tobytes(), "big")
 
 
-def jim(table: Table, labels: Mask, parameters: JimParameters, measure: str = "jaccard", seed: int = 0) -> list[Template]:
+def jim(
+    table: Table, labels: Mask, parameters: JimParameters, measure: str = "jaccard", seed: int = 0
+) -> list[Template]:
     """Templates, best first, taken in turn from the positive and the negative run."""
     rng = np.random.default_rng(seed)
     parts = [rng.permutation(np.flatnonzero(labels == label))[:_TRANSACTIONS] for label in (True, False)]
     items: dict[tuple[int, int], str] = {}  # two items with the same covers are one
     for name, codes in table.items():
         samples = [codes[part] for part in parts]
-        frequent = {v for s in samples for v, n in zip(*np.unique(s, return_counts=True), strict=True) if n >= parameters.min_support * len(s)}
+        frequent = {
+            v
+            for s in samples
+            for v, n in zip(*np.unique(s, return_counts=True), strict=True)
+            if n >= parameters.min_support * len(s)
+        }
         for value in sorted(frequent):
             if max(np.mean(sample == value) for sample in samples) <= parameters.max_support:
                 items.setdefault((_bitset(samples[0] == value), _bitset(samples[1] == value)), name)

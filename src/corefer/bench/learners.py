@@ -18,7 +18,9 @@ def sparse_rows(binariser: Binariser, table: Table) -> csr_matrix:
     grid = binariser.grid(table).T
     present = grid != NO_COLUMN
     starts = np.concatenate([[0], np.cumsum(present.sum(1))]).astype(np.int32)
-    return csr_matrix((np.ones(starts[-1], np.float32), grid[present], starts), (len(grid), max(len(binariser.keys), 1)))
+    return csr_matrix(
+        (np.ones(starts[-1], np.float32), grid[present], starts), (len(grid), max(len(binariser.keys), 1))
+    )
 
 
 def svm(binariser: Binariser, rows: csr_matrix, labels: Mask, c: float, seed: int) -> Linear:

@@ -52,7 +52,9 @@ class Linear(_Binarised):
 
     def reasons(self, pair: Pairs) -> list[tuple[str, float]]:
         weights = self.weights[self._grid(pair)[:, 0]]
-        return [(self.binariser.in_words(template, pair), float(weights[template])) for template in np.flatnonzero(weights)]
+        return [
+            (self.binariser.in_words(template, pair), float(weights[template])) for template in np.flatnonzero(weights)
+        ]
 
 
 @dataclass(frozen=True)
@@ -92,14 +94,12 @@ class Trees(_Binarised):
 
 
 def rescaled(classifier: Linear | Trees, slope: float, intercept: float) -> Linear | Trees:
-    return replace(classifier, weights=(classifier.weights * slope).astype(np.float32), bias=classifier.bias * slope + intercept)
+    return replace(
+        classifier, weights=(classifier.weights * slope).astype(np.float32), bias=classifier.bias * slope + intercept
+    )
 
 
 def load_classifier(folder: Path, kind: str) -> Classifier:
-    if kind == "weights":
-        from corefer.hindi.salience import Salience
-
-        return Salience(folder)
     try:
         templates = [tuple(template) for template in json.loads((folder / TEMPLATES).read_text(encoding="utf-8"))]
         with np.load(folder / ARRAYS, allow_pickle=False) as stored:

@@ -13,7 +13,15 @@ from corefer.cli.terminal import warn
 from corefer.errors import CoreferError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (resolve.resolve, resolve.convert, score.score, score.evaluate, score.explain, bench.train, bench.reproduce):
+for command in (
+    resolve.resolve,
+    resolve.convert,
+    score.score,
+    score.evaluate,
+    score.explain,
+    bench.train,
+    bench.reproduce,
+):
     app.command(no_args_is_help=True)(command)
 app.add_typer(hindi.app, name="hindi")
 
@@ -26,7 +34,9 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
     """Find which words of a text refer to the same thing."""
 

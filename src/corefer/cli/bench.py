@@ -15,7 +15,9 @@ ConfigFile = Annotated[Path | None, typer.Option("--config", help="A TOML file o
 Language = Annotated[str | None, typer.Option(help="en, fr, nl, or a language file of your own.")]
 Parse = Annotated[str | None, typer.Option(help="Whose trees to use: corpus, analyser, or auto.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same model.")]
-Exclude = Annotated[list[str] | None, typer.Option(help="Leave out training documents whose names match, as 'GUM_fiction_*'.")]
+Exclude = Annotated[
+    list[str] | None, typer.Option(help="Leave out training documents whose names match, as 'GUM_fiction_*'.")
+]
 
 
 def show_log() -> None:
@@ -32,13 +34,19 @@ def train(
     language: Language = None,
     parse: Parse = None,
     mentions: Annotated[str | None, typer.Option(help="learned, rules, or auto.")] = None,
-    features: Annotated[str | None, typer.Option(help="all, soon, or families and features with commas between them.")] = None,
+    features: Annotated[
+        str | None, typer.Option(help="all, soon, or families and features with commas between them.")
+    ] = None,
     sieves: options.Sieves = None,
-    all_pairs: Annotated[bool | None, typer.Option("--all-pairs", help="Build every pair; with --sieves none, plain EFMP.")] = None,
+    all_pairs: Annotated[
+        bool | None, typer.Option("--all-pairs", help="Build every pair; with --sieves none, plain EFMP.")
+    ] = None,
     learner: Annotated[str | None, typer.Option(help="svm, tree or boosted.")] = None,
     c: Annotated[float | None, typer.Option("--c", help="The SVM's cost.")] = None,
     induction: Annotated[str | None, typer.Option(help="none, jim, efi or jim+efi.")] = None,
-    measure: Annotated[str | None, typer.Option(help="JIM's index: jaccard, dice, all-confidence or russel-rao.")] = None,
+    measure: Annotated[
+        str | None, typer.Option(help="JIM's index: jaccard, dice, all-confidence or russel-rao.")
+    ] = None,
     efi_samples: Annotated[int | None, typer.Option(help="Trees for EFI, each on its own sample.")] = None,
     decoder: options.Decoder = None,
     init: Annotated[str | None, typer.Option(help="Fine-tune this neural model, such as en.")] = None,

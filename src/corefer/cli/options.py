@@ -9,8 +9,13 @@ import typer
 
 from corefer.errors import InputError
 
-Files = Annotated[list[str], typer.Argument(help="Files or folders, gzipped or not; - is standard input.", show_default=False)]
-From = Annotated[str | None, typer.Option("--from", help="text, jsonl, conllu, conll2012, csv or parquet. By default, told from the file.")]
+Files = Annotated[
+    list[str], typer.Argument(help="Files or folders, gzipped or not; - is standard input.", show_default=False)
+]
+From = Annotated[
+    str | None,
+    typer.Option("--from", help="text, jsonl, conllu, conll2012, csv or parquet. By default, told from the file."),
+]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")]
 Model = Annotated[str, typer.Option(help="A bundled model's name, or a model folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -31,7 +36,14 @@ def listed(names: str) -> tuple[str, ...]:
     return () if names.lower() == "none" else tuple(names.replace(",", " ").split())
 
 
-def recipe(model: str, sieves: str | None = None, without: Sequence[str] | None = None, decoder: str | None = None, threads: int | None = None, device: str = "cpu") -> tuple[Any, ...]:
+def recipe(
+    model: str,
+    sieves: str | None = None,
+    without: Sequence[str] | None = None,
+    decoder: str | None = None,
+    threads: int | None = None,
+    device: str = "cpu",
+) -> tuple[Any, ...]:
     """The arguments of `shared_resolver`. The model is checked, but not loaded."""
     from dataclasses import replace
 

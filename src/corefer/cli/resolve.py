@@ -16,24 +16,48 @@ SOME_SET_ASIDE = 3  # the exit status
 def resolve(
     files: options.Files,
     from_format: options.From = None,
-    to: Annotated[str | None, typer.Option(help="pretty, text, jsonl, conllu, conll2012, html, csv or parquet. By default: the ending of --output; pretty on a terminal; else jsonl, or the input's CoNLL format.")] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            help="pretty, text, jsonl, conllu, conll2012, html, csv or parquet. By default: the ending of --output; pretty on a terminal; else jsonl, or the input's CoNLL format."
+        ),
+    ] = None,
     model: options.Model = "en",
     output: options.Output = None,
     alias: Annotated[list[str] | None, typer.Option(help="Names of one entity, as 'IBM=Big Blue'.")] = None,
-    noun_phrases: Annotated[bool, typer.Option("--noun-phrases", help="Replace noun phrases too.", rich_help_panel=_REWRITING)] = False,
-    first_and_second_person: Annotated[bool, typer.Option("--first-and-second-person", help="Replace I, we and you too.", rich_help_panel=_REWRITING)] = False,
-    once_per_sentence: Annotated[bool, typer.Option("--once-per-sentence", help="Name an entity once in a sentence.", rich_help_panel=_REWRITING)] = False,
-    gloss: Annotated[bool, typer.Option("--gloss", help="Add the name in brackets, and replace nothing.", rich_help_panel=_REWRITING)] = False,
-    min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Leave less sure mentions alone.", rich_help_panel=_REWRITING)] = 0.0,
-    text_column: Annotated[str, typer.Option(help="The field or column with the text.", rich_help_panel=_CORPORA)] = "text",
+    noun_phrases: Annotated[
+        bool, typer.Option("--noun-phrases", help="Replace noun phrases too.", rich_help_panel=_REWRITING)
+    ] = False,
+    first_and_second_person: Annotated[
+        bool, typer.Option("--first-and-second-person", help="Replace I, we and you too.", rich_help_panel=_REWRITING)
+    ] = False,
+    once_per_sentence: Annotated[
+        bool, typer.Option("--once-per-sentence", help="Name an entity once in a sentence.", rich_help_panel=_REWRITING)
+    ] = False,
+    gloss: Annotated[
+        bool, typer.Option("--gloss", help="Add the name in brackets, and replace nothing.", rich_help_panel=_REWRITING)
+    ] = False,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="Leave less sure mentions alone.", rich_help_panel=_REWRITING)
+    ] = 0.0,
+    text_column: Annotated[
+        str, typer.Option(help="The field or column with the text.", rich_help_panel=_CORPORA)
+    ] = "text",
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes to use.", rich_help_panel=_CORPORA)] = None,
-    rejects: Annotated[Path | None, typer.Option(help="Set bad records aside here and go on; the exit status is then 3.", rich_help_panel=_CORPORA)] = None,
-    ray: Annotated[bool, typer.Option("--ray", help="Run on Ray Data, on a local cluster.", rich_help_panel=_CORPORA)] = False,
+    rejects: Annotated[
+        Path | None,
+        typer.Option(help="Set bad records aside here and go on; the exit status is then 3.", rich_help_panel=_CORPORA),
+    ] = None,
+    ray: Annotated[
+        bool, typer.Option("--ray", help="Run on Ray Data, on a local cluster.", rich_help_panel=_CORPORA)
+    ] = False,
     ray_address: Annotated[str | None, typer.Option(help="Run on this Ray cluster.", rich_help_panel=_CORPORA)] = None,
     sieves: options.Sieves = None,
     without_sieve: options.Without = None,
     decoder: options.Decoder = None,
-    threads: Annotated[int | None, typer.Option(min=1, help="Cores for each process. By default all, or one with --jobs.")] = None,
+    threads: Annotated[
+        int | None, typer.Option(min=1, help="Cores for each process. By default all, or one with --jobs.")
+    ] = None,
     device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
     plugin: options.Plugins = None,
 ) -> None:
@@ -56,7 +80,9 @@ def resolve(
 def convert(
     files: options.Files,
     from_format: options.From = None,
-    to: Annotated[str | None, typer.Option(help="conllu, conll2012, jsonl or html. By default the ending of --output.")] = None,
+    to: Annotated[
+        str | None, typer.Option(help="conllu, conll2012, jsonl or html. By default the ending of --output.")
+    ] = None,
     output: options.Output = None,
     predicted: Annotated[bool, typer.Option("--predicted", help="Take an e2e record's predicted_clusters.")] = False,
 ) -> None:

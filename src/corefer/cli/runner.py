@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import IO, Any
 
 import corefer
-from corefer.cli.terminal import check_not_input, harmless, output_stream, pretty, progress_bar, warn, warn_all, write_parts
+from corefer.cli.terminal import (
+    check_not_input,
+    harmless,
+    output_stream,
+    pretty,
+    progress_bar,
+    warn,
+    warn_all,
+    write_parts,
+)
 from corefer.errors import InputError
 from corefer.formats import files
 from corefer.formats.records import INPUT_FORMATS, Record, expand, format_name, format_of, read_records
@@ -23,7 +32,15 @@ _WORTH_RESUMING = 20  # records
 
 
 class Run:
-    def __init__(self, inputs: Sequence[str], from_format: str | None, to: str | None, output: Path | None, column: str, rejects: Path | None) -> None:
+    def __init__(
+        self,
+        inputs: Sequence[str],
+        from_format: str | None,
+        to: str | None,
+        output: Path | None,
+        column: str,
+        rejects: Path | None,
+    ) -> None:
         skipped: list[str] = []
         self.output = None if str(output) == files.STANDARD_STREAM else output
         self.paths, self.column, self.rejects = expand(inputs, skipped), column, rejects
@@ -44,17 +61,31 @@ class Run:
             raise InputError("Parquet is binary; name a file for it with --output")
 
     def _default_format(self, input_format: str) -> str:
-        if self.output and (by_ending := "html" if files.suffix(self.output) in (".html", ".htm") else format_of(self.output)):
+        if self.output and (
+            by_ending := "html" if files.suffix(self.output) in (".html", ".htm") else format_of(self.output)
+        ):
             return by_ending
         return "pretty" if self.on_terminal else input_format if input_format in ("conllu", "conll2012") else "jsonl"
 
-    def go(self, recipe: tuple[Any, ...], style: Style, aliases: list[list[str]], jobs: int | None, ray: bool, address: str | None) -> int:
+    def go(
+        self,
+        recipe: tuple[Any, ...],
+        style: Style,
+        aliases: list[list[str]],
+        jobs: int | None,
+        ray: bool,
+        address: str | None,
+    ) -> int:
         """Returns the number of records that were set aside."""
         task = Task(recipe, self.form, self.column, style, aliases)
         journal = None
         if self.output and (self.output.is_file() or not self.output.exists()):
-            model = sorted((path.name, path.stat().st_size, path.stat().st_mtime) for path in locate(recipe[0]).iterdir())
-            journal = Journal(self.output, repr((corefer.__version__, model, recipe[:2], self.form, self.column, style, aliases)))
+            model = sorted(
+                (path.name, path.stat().st_size, path.stat().st_mtime) for path in locate(recipe[0]).iterdir()
+            )
+            journal = Journal(
+                self.output, repr((corefer.__version__, model, recipe[:2], self.form, self.column, style, aliases))
+            )
         try:
             with ExitStack() as stack:
                 stream = stack.enter_context(output_stream(self.output, journal.folder if journal else None))
@@ -85,12 +116,22 @@ class Run:
                     answer = task(record, ordinal, advance)
                 yield record, answer
             return
-        with progress_bar("Resolving", len(self.paths) if self.one_text_each else None, not self.on_terminal) as advance:
+        with progress_bar(
+            "Resolving", len(self.paths) if self.one_text_each else None, not self.on_terminal
+        ) as advance:
             for done, answered in enumerate(self._executor(task, records, jobs, ray, address, advance), 1):
                 advance(done, f"{done:,} done")
                 yield answered
 
-    def _executor(self, task: Task, records: Numbered, jobs: int | None, ray: bool, address: str | None, advance: Callable[..., None]) -> Answers:
+    def _executor(
+        self,
+        task: Task,
+        records: Numbered,
+        jobs: int | None,
+        ray: bool,
+        address: str | None,
+        advance: Callable[..., None],
+    ) -> Answers:
         if ray:
             from corefer.jobs.cluster import on_ray
 

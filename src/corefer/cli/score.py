@@ -20,8 +20,18 @@ Match = Annotated[str, typer.Option(help="When two mentions are the same: exact,
 Singletons = Annotated[bool, typer.Option(help="Count entities with one mention.")]
 PerDocument = Annotated[bool, typer.Option("--per-document", help="Also give each document's scores.")]
 Html = Annotated[Path | None, typer.Option(help="Write a page with the key beside the response.")]
-Raw = Annotated[bool, typer.Option("--raw", help="Give the model the text alone, without words, sentences and speakers.")]
-_TITLES = {"mentions": "Mentions", "muc": "MUC", "bcub": "B³", "ceafm": "CEAFm", "ceafe": "CEAFe", "blanc": "BLANC", "lea": "LEA"}
+Raw = Annotated[
+    bool, typer.Option("--raw", help="Give the model the text alone, without words, sentences and speakers.")
+]
+_TITLES = {
+    "mentions": "Mentions",
+    "muc": "MUC",
+    "bcub": "B³",
+    "ceafm": "CEAFm",
+    "ceafe": "CEAFe",
+    "blanc": "BLANC",
+    "lea": "LEA",
+}
 
 
 def _corpus(path: str, form: str | None, predicted: bool = False) -> "list[Document]":
@@ -51,7 +61,9 @@ def _write_page(path: Path, keys: "list[Document]", responses: "list[Document]")
     from corefer.scoring.errors import comparison_views
     from corefer.viewer import page_parts
 
-    views = (view for pair in paired(keys, responses, [], True) for view in comparison_views(*pair, load_language("en")))
+    views = (
+        view for pair in paired(keys, responses, [], True) for view in comparison_views(*pair, load_language("en"))
+    )
     with output_stream(path) as stream:
         write_parts(stream, page_parts(views, side_by_side=True))
 
@@ -64,9 +76,15 @@ def score(
     match: Match = "exact",
     singletons: Singletons = False,
     per_document: PerDocument = False,
-    against: Annotated[str | None, typer.Option(help="A second response, to test the difference for significance.")] = None,
-    perl: Annotated[str | None, typer.Option(help="Score and print as scorer.pl does: muc, bcub, ceafm, ceafe, blanc or all.")] = None,
-    ignore_words: Annotated[bool, typer.Option("--ignore-words", help="Compare by position, even if the words differ.")] = False,
+    against: Annotated[
+        str | None, typer.Option(help="A second response, to test the difference for significance.")
+    ] = None,
+    perl: Annotated[
+        str | None, typer.Option(help="Score and print as scorer.pl does: muc, bcub, ceafm, ceafe, blanc or all.")
+    ] = None,
+    ignore_words: Annotated[
+        bool, typer.Option("--ignore-words", help="Compare by position, even if the words differ.")
+    ] = False,
     html: Html = None,
 ) -> None:
     """Score a response against a key."""
@@ -89,11 +107,16 @@ def score(
     summary = comparison.summary(per_document)
     if against:
         other = compare(keys, _corpus(against, from_format, predicted=True), *how)
-        summary |= {"significance": significance(comparison, other)._asdict(), "problems": comparison.problems + other.problems}
+        summary |= {
+            "significance": significance(comparison, other)._asdict(),
+            "problems": comparison.problems + other.problems,
+        }
     _show(summary, as_json)
 
 
-def _responses(resolver: "Resolver", keys: "list[Document]", raw: bool, gold_mentions: bool = False) -> "list[Document]":
+def _responses(
+    resolver: "Resolver", keys: "list[Document]", raw: bool, gold_mentions: bool = False
+) -> "list[Document]":
     from corefer.evaluation import predict
 
     if not any(key.clusters for key in keys):
@@ -128,7 +151,10 @@ def evaluate(
 
     options.load_plugins(plugin)
     check_not_input(html, [corpus])
-    resolver, keys = shared_resolver(*options.recipe(model, sieves, without_sieve, decoder)), _corpus(corpus, from_format)
+    resolver, keys = (
+        shared_resolver(*options.recipe(model, sieves, without_sieve, decoder)),
+        _corpus(corpus, from_format),
+    )
     responses = _responses(resolver, keys, raw, gold_mentions)
     if html:
         _write_page(html, keys, responses)
@@ -145,7 +171,12 @@ def _show_faults(resolver: "Resolver", keys: "list[Document]", raw: bool, as_jso
     from corefer.scoring.errors import KINDS, faults, spelled
 
     found = [
-        fault._asdict() | {"document": key.name, "text": spelled(key, fault.span), "other_text": fault.other and spelled(key, fault.other)}
+        fault._asdict()
+        | {
+            "document": key.name,
+            "text": spelled(key, fault.span),
+            "other_text": fault.other and spelled(key, fault.other),
+        }
         for key, response in paired(keys, _responses(resolver, keys, raw), [])
         for fault in faults(key, response, resolver.language)
     ]
@@ -195,7 +226,9 @@ def explain(
     if first is None or second is None:
         raise InputError("name two mentions, by their words or as START:END")
     if len(records) > 1:
-        raise InputError(f"{file} holds {len(records)} documents; choose one with --document, such as {records[0].name!r}")
+        raise InputError(
+            f"{file} holds {len(records)} documents; choose one with --document, such as {records[0].name!r}"
+        )
     try:
         request = request_of(records[0], recipe)
         explanation = why(request.linked, request.resolver.classifier, _wanted(first), _wanted(second))

@@ -66,8 +66,14 @@ def progress_bar(description: str, total: float | None, wanted: bool = True) -> 
     from rich import progress
     from rich.console import Console
 
-    columns = (progress.TextColumn("{task.description}", markup=False), progress.BarColumn(), progress.TaskProgressColumn())
-    with progress.Progress(*columns, progress.TimeElapsedColumn(), console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+    )
+    with progress.Progress(
+        *columns, progress.TimeElapsedColumn(), console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done, text=None: bar.update(task, completed=done, description=text)
 
@@ -105,7 +111,12 @@ def pretty(view: dict[str, Any], colour: bool) -> str:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Plain columns: the first aligned left, the others right, with two decimals."""
-    cells = [[f"{cell:.2f}" if isinstance(cell, float) else harmless(str(cell)) for cell in row] for row in (header, *rows)]
+    cells = [
+        [f"{cell:.2f}" if isinstance(cell, float) else harmless(str(cell)) for cell in row] for row in (header, *rows)
+    ]
     widths = [max(len(row[column]) for row in cells) for column in range(len(header))]
-    lines = ("  ".join([row[0].ljust(widths[0]), *(c.rjust(w) for c, w in zip(row[1:], widths[1:], strict=True))]) for row in cells)
+    lines = (
+        "  ".join([row[0].ljust(widths[0]), *(c.rjust(w) for c, w in zip(row[1:], widths[1:], strict=True))])
+        for row in cells
+    )
     return "\n".join(line.rstrip() for line in lines)

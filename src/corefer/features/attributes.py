@@ -44,7 +44,13 @@ def determiner(m: Mentions, k: int) -> str:
 def form(m: Mentions, k: int) -> str:
     if m.kind[k] == PRONOUN:
         return m.head_word[k]
-    return "coordination" if m.coordination[k] else "name" if m.kind[k] == NAME else f"{determiner(m, k)} {KINDS[m.kind[k]]}"
+    return (
+        "coordination"
+        if m.coordination[k]
+        else "name"
+        if m.kind[k] == NAME
+        else f"{determiner(m, k)} {KINDS[m.kind[k]]}"
+    )
 
 
 def _animacy(m: Mentions, k: int) -> str:
@@ -104,6 +110,12 @@ _morphology("gender", "its gender", lambda m, k: GENDERS[m.gender[k]], paired=Tr
 _morphology("person", "its person", lambda m, k: m.person[k], paired=True)
 _morphology("possessive", "whether it is possessive", lambda m, k: m.possessive[k])
 _morphology("reflexive", "whether it is reflexive", lambda m, k: m.reflexive[k])
+_morphology(
+    "proximal",
+    "whether it opens with a word like *this*",
+    lambda m, k: _word(m, m.start[k]) in m.language.sets["proximal"],
+    paired=True,
+)
 _morphology("tag", "its head's tag", lambda m, k: _tag(m, m.head[k]), paired=True)
 _morphology("suffix", "its head's last three letters", lambda m, k: m.head_word[k][-3:])
 
@@ -115,20 +127,59 @@ _syntax("previous_tag", "the tag before it", lambda m, k: _tag(m, m.start[k] - 1
 _syntax("next_tag", "the tag after it", lambda m, k: _tag(m, m.end[k]))
 _syntax("preposition", "its preposition", _preposition)
 _syntax("depth", "its depth in the tree", _depth)
-_syntax("postmodified", "whether a phrase or clause follows its head", lambda m, k: _has(m, k, "nmod", "acl", "acl:relcl"))
+_syntax(
+    "postmodified", "whether a phrase or clause follows its head", lambda m, k: _has(m, k, "nmod", "acl", "acl:relcl")
+)
 _syntax("premodified", "whether an adjective or noun modifies it", lambda m, k: _has(m, k, "amod", "compound"))
 _syntax("predicate", "whether it is a predicate", lambda m, k: _has(m, k, "cop"))
 _syntax("enclosed", "whether it lies inside another mention", _enclosed)
+_syntax("governor_side", "whether it stands before its governor", lambda m, k: m.root[k] < m.governor[k])
+_syntax("appositive", "whether it has an appositive", lambda m, k: _has(m, k, "appos"))
+_syntax(
+    "conjunct",
+    "whether it is a part of a coordination",
+    lambda m, k: not m.coordination[k] and (m.relation[k] == "conj" or _has(m, k, "conj")),
+)
 
+_semantics("titled", "whether it opens with a title", lambda m, k: _word(m, m.start[k]) in m.language.sets["titles"])
+_semantics(
+    "auxiliary",
+    "the auxiliary of its verb",
+    lambda m, k: _word(m, min(m.document.dependents(m.governor[k], "aux"), default=-1)),
+    paired=True,
+)
 _semantics("class", "its semantic class", lambda m, k: CLASSES[m.semantic_class[k]], paired=True)
 _semantics("animacy", "its animacy", _animacy, paired=True)
 _semantics("counted", "whether it holds a number", lambda m, k: _has(m, k, "nummod"))
-_semantics("speaks", "whether it depends on a verb of speech", lambda m, k: _word(m, m.governor[k]) in m.language.sets["speech_verbs"])
+_semantics(
+    "speaks",
+    "whether it depends on a verb of speech",
+    lambda m, k: _word(m, m.governor[k]) in m.language.sets["speech_verbs"],
+)
 
+_discourse(
+    "opening", "the first word of its sentence", lambda m, k: _word(m, m.document.sentence_starts[m.sentence[k]])
+)
+_discourse("quoted", "whether it is in a quotation", lambda m, k: m.quote[k] > 0)
+_discourse(
+    "sentence_length",
+    "the length of its sentence",
+    lambda m, k: _bucket(len(range(*m.document.sentences[m.sentence[k]])), 5, 12, 25),
+)
 _discourse("place", "its sentence's place in the document", lambda m, k: _bucket(m.sentence[k], 0, 2, 9))
-_discourse("sentence_end", "the last word of its sentence, if a mark", lambda m, k: _word(m, m.document.sentences[m.sentence[k]][1] - 1).strip("abcdefghijklmnopqrstuvwxyz")[:1])
+_discourse(
+    "sentence_end",
+    "the last word of its sentence, if a mark",
+    lambda m, k: _word(m, m.document.sentences[m.sentence[k]][1] - 1).strip("abcdefghijklmnopqrstuvwxyz")[:1],
+)
 
 _salience("rank", "how many mentions precede it in its sentence", _rank_in_sentence)
-_salience("head_before", "how often its head came before", lambda m, k: _bucket(_occurrences(m, "head_form")[0][k], 0, 1, 3))
-_salience("head_count", "how often its head occurs", lambda m, k: _bucket(_occurrences(m, "head_form")[1][k], 1, 2, 4, 9))
+_salience("subject", "whether it is a subject", lambda m, k: m.relation[k].startswith("nsubj"), paired=True)
+_salience("string_count", "how often its string occurs", lambda m, k: _bucket(_occurrences(m, "form")[1][k], 1, 2, 4))
+_salience(
+    "head_before", "how often its head came before", lambda m, k: _bucket(_occurrences(m, "head_form")[0][k], 0, 1, 3)
+)
+_salience(
+    "head_count", "how often its head occurs", lambda m, k: _bucket(_occurrences(m, "head_form")[1][k], 1, 2, 4, 9)
+)
 _salience("string_before", "whether its string came before", lambda m, k: _occurrences(m, "form")[0][k] > 0)

@@ -32,6 +32,11 @@ def _hashed(values: Iterable[object]) -> Ints:
     return np.array([codes[string] for string in strings], np.int64)
 
 
+def value_code(value: object) -> int:
+    """The code of a feature's value: a relation's whole number stands for itself; any other is hashed as a string."""
+    return value if type(value) is int else int(_hashed([value])[0])
+
+
 def combined(columns: Sequence[np.ndarray]) -> Ints:
     """One code for each combination of values."""
     code = columns[0].astype(np.int64)
@@ -96,7 +101,12 @@ def attribute(family: str, name: str, description: str, function: MentionFunctio
     add("antecedent", lambda pairs: pairs.i)
     add("anaphor", lambda pairs: pairs.j)
     if paired:
-        declare(f"same_{name}", family, f"Equal in: {description}", lambda p: column(p.mentions)[p.i] == column(p.mentions)[p.j])
+        declare(
+            f"same_{name}",
+            family,
+            f"Equal in: {description}",
+            lambda p: column(p.mentions)[p.i] == column(p.mentions)[p.j],
+        )
         conjunction(f"both_{name}", family, [f"antecedent_{name}", f"anaphor_{name}"])
 
 
@@ -107,6 +117,8 @@ def named_features(names: Sequence[str]) -> list[str]:
         matching = [item.name for item in FEATURES.values() if name in ("all", item.name, item.family)]
         if not matching:
             families = ", ".join(dict.fromkeys(item.family for item in FEATURES.values()))
-            raise InputError(f"no feature or family ({families}) is called {name!r}. Import your own first, or use --plugin")
+            raise InputError(
+                f"no feature or family ({families}) is called {name!r}. Import your own first, or use --plugin"
+            )
         chosen += matching
     return list(dict.fromkeys(chosen))

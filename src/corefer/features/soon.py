@@ -34,6 +34,10 @@ for _name, _description, _function in (
     ("gender", "Agreement in gender", lambda p: _agreement(p, "gender")),
     ("proper_name", "Both are names", _names),
     ("alias", "One name is short for the other", lambda p: _names(p) & (p.same("head_form") | (p.cue("acronym") > 0))),
-    ("appositive", "The anaphor is in apposition to the antecedent", lambda p: p.anaphor.has_relation("appos") & (p.anaphor.governor == p.antecedent.root)),
+    (
+        "appositive",
+        "The anaphor is in apposition to the antecedent",
+        lambda p: p.anaphor.has_relation("appos") & (p.anaphor.governor == p.antecedent.root),
+    ),
 ):
     declare(f"soon_{_name}", "soon", _description, _function)

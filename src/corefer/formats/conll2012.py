@@ -16,6 +16,7 @@ BEGIN = re.compile(r"#\s*begin\s+document\b\s*(.*)", re.IGNORECASE)
 END = re.compile(r"#\s*end\s+document\b", re.IGNORECASE)
 _NAME = re.compile(r"\((.*)\);?\s*(?:part\s+(\d+))?", re.IGNORECASE)
 _CHUNK = re.compile(r"\(([^()|]+)(\)?)|([^()|]+)\)")
+_FUSED = re.compile(r"\d+-\d+")
 _ESCAPES = {"/.": ".", "/?": "?"}
 _EMPTY = ("-", "_")
 
@@ -70,6 +71,10 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
         if not line or line.startswith("# "):
             opening = opening or not line
             continue
+        if (
+            _FUSED.fullmatch(cells[0]) and len(cells) > 10 and not cells[1].isdecimal()
+        ):  # the UD row of a token that the next words make up
+            continue
         if opening:
             starts.append(len(table))
         opening = False
@@ -82,7 +87,9 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
         if len(cells) <= layout["words"]:
             raise located(source, number, f"the row has {len(cells)} columns and so no word (document {name!r})")
         if len(cells) < usual - 1:
-            raise located(source, number, f"the row has {len(cells)} columns, but its sentence has {usual} (document {name!r})")
+            raise located(
+                source, number, f"the row has {len(cells)} columns, but its sentence has {usual} (document {name!r})"
+            )
         if not holds_coreference(cells, layout["words"]):
             continue
         cell = cells[-1]

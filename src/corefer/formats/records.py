@@ -18,7 +18,15 @@ FORMAT_OF_SUFFIX = {
     ".txt": "text", ".text": "text", ".md": "text", ".jsonl": "jsonl", ".jsonlines": "jsonl", ".ndjson": "jsonl",
     ".conllu": "conllu", ".conll": "conll2012", ".csv": "csv", ".tsv": "csv", ".parquet": "parquet",
 }  # fmt: skip
-_ALIASES = {"txt": "text", "conll": "conll2012", "conll-2012": "conll2012", "corefud": "conllu", "conll-u": "conllu", "e2e": "jsonl", "tsv": "csv"}
+_ALIASES = {
+    "txt": "text",
+    "conll": "conll2012",
+    "conll-2012": "conll2012",
+    "corefud": "conllu",
+    "conll-u": "conllu",
+    "e2e": "jsonl",
+    "tsv": "csv",
+}
 _FIRST_LINES = {
     "jsonl": re.compile(rb'\{\s*"'),
     "conll2012": re.compile(rb"#\s*begin\s+document", re.IGNORECASE),
@@ -94,7 +102,9 @@ def _json_records(lines: Iterable[tuple[int, bytes]], source: str) -> Iterator[R
             fault = f"not valid JSON at column {error.pos + 1}: {error.msg}"
         except (RecursionError, ValueError):
             fault = "the JSON is nested too deeply, or holds an endless number"
-        yield Record(source, number, "jsonl", {"raw": line.decode(errors="backslashreplace")} if fault else fields, fault=fault)
+        yield Record(
+            source, number, "jsonl", {"raw": line.decode(errors="backslashreplace")} if fault else fields, fault=fault
+        )
 
 
 def _text_record(lines: Iterable[tuple[int, str]], path: str, source: str) -> Record:
@@ -110,15 +120,19 @@ def _text_record(lines: Iterable[tuple[int, str]], path: str, source: str) -> Re
 
 def read_records(path: str, form: str | None = None, column: str = "text") -> Iterator[Record]:
     """Without `form`, the file's ending tells the format, or failing that its first line."""
+    if (form or format_of(path)) == "parquet":
+        from corefer.formats.tables import read_parquet
+
+        return read_parquet(path)
+    return records_of_lines(files.byte_lines(path), path, form, column)
+
+
+def records_of_lines(
+    lines: Iterator[tuple[int, bytes]], path: str, form: str | None, column: str = "text"
+) -> Iterator[Record]:
     source = files.label(path)
     by_first_line = form is None and format_of(path) in (None, "conll2012")
     form = form or format_of(path) or "text"
-    if form == "parquet":
-        from corefer.formats.tables import read_parquet
-
-        yield from read_parquet(path)
-        return
-    lines: Iterator[tuple[int, bytes]] = files.byte_lines(path)
     if by_first_line:
         seen = []
         for number, line in lines:
@@ -160,7 +174,11 @@ def given_words(record: Record, column: str = "text") -> Document | None:
     """The document of a record that brings its own words."""
     if record.fault:
         raise InputError(record.fault)
-    if record.document is not None or "sentences" not in record.fields or (column in record.fields and "doc_key" not in record.fields):
+    if (
+        record.document is not None
+        or "sentences" not in record.fields
+        or (column in record.fields and "doc_key" not in record.fields)
+    ):
         return record.document
     if "subtoken_map" in record.fields:
         raise InputError("the record has a subtoken_map, so its sentences hold word pieces; give words")
@@ -177,7 +195,9 @@ def annotated(record: Record, predicted: bool = False) -> Document:
         key = "predicted_clusters" if predicted and "predicted_clusters" in record.fields else "clusters"
         inclusive = document is not None
         if document is None:
-            document = Document(text_of(record), record.name, source=Source("jsonl", record.source, record.line, (), {}))
+            document = Document(
+                text_of(record), record.name, source=Source("jsonl", record.source, record.line, (), {})
+            )
         clusters = field_of(record, key)
         if not isinstance(clusters, list) or not all(isinstance(cluster, list) for cluster in clusters):
             raise InputError(f"{key!r} must be a list of lists of [start, end]")

@@ -42,7 +42,9 @@ def read_csv(lines: Iterator[tuple[int, str]], source: str, column: str) -> Iter
         shown = head[0][1].strip()[:80] if head else ""
         raise located(source, 1, f"no column is called {column!r}; the first row reads {shown!r}")
     skipped, delimiter, _ = found
-    rows = csv.reader((line for _, line in chain(head[skipped:], lines)), delimiter=delimiter, strict=True, skipinitialspace=True)
+    rows = csv.reader(
+        (line for _, line in chain(head[skipped:], lines)), delimiter=delimiter, strict=True, skipinitialspace=True
+    )
     number = skipped + 1
     try:
         names = [name.strip() for name in next(rows)]
@@ -52,7 +54,11 @@ def read_csv(lines: Iterator[tuple[int, str]], source: str, column: str) -> Iter
         for cells in rows:
             if any(cell.strip() for cell in cells):
                 cells += [""] * (len(names) - len(cells))
-                fields = {name or f"column {k}": cell for k, (name, cell) in enumerate(zip(names, cells, strict=False), 1) if name or cell}
+                fields = {
+                    name or f"column {k}": cell
+                    for k, (name, cell) in enumerate(zip(names, cells, strict=False), 1)
+                    if name or cell
+                }
                 over = any(cells[len(names) :])
                 fault = f"the row has {len(cells)} cells, but the header has {len(names)}; is a quotation mark missing?"
                 yield Record(source, number, "csv", {"raw": cells} if over else fields, fault=fault if over else "")
@@ -75,12 +81,20 @@ def read_parquet(path: str) -> Iterator[Record]:
 
 def _check_columns(record: Record, fields: Mapping[str, Any], names: Sequence[str]) -> None:
     if new := [name for name in fields if name not in names]:
-        raise record.error(f"the field {new[0]!r} is not among the table's columns, which the first record set; write JSON Lines")
+        raise record.error(
+            f"the field {new[0]!r} is not among the table's columns, which the first record set; write JSON Lines"
+        )
 
 
 def csv_row(cells: Iterable[Any], delimiter: str = ",") -> str:
     def shown(cell: Any) -> str:
-        return json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | dict) else "" if cell is None else str(cell)
+        return (
+            json.dumps(cell, ensure_ascii=False, default=str)
+            if isinstance(cell, list | dict)
+            else ""
+            if cell is None
+            else str(cell)
+        )
 
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=delimiter).writerow(as_text(shown(cell)) for cell in cells)

@@ -68,7 +68,9 @@ def without_crossing(clusters: Iterable[Sequence[Marked]]) -> list[list[Marked]]
 def _check_nesting(document: Document, brackets: list[Bracket]) -> None:
     for _, alike in groupby(sorted(brackets, key=lambda b: b.label), key=lambda b: b.label):
         if crossing := _crossing((b.first, b.last) for b in alike):
-            raise InputError(f"{document.where(min(crossing)[0])}: two mentions of one entity cross, which brackets cannot mark")
+            raise InputError(
+                f"{document.where(min(crossing)[0])}: two mentions of one entity cross, which brackets cannot mark"
+            )
 
 
 def _cell(column: Sequence[str], word: int, blank: str) -> str:
@@ -86,28 +88,58 @@ def _new_conllu_lines(document: Document) -> tuple[list[str], dict[float, int]]:
         lines.append(f"# sent_id = {'_'.join(document.name.split())}-{number}")
         if document.speakers and document.speakers[start]:
             lines.append(f"# speaker = {' '.join(document.speakers[start].split())}")
-        lines.append("# text = " + "".join(form + " " * (not touch) for form, touch in zip(forms, touching, strict=True)).strip())
+        lines.append(
+            "# text = " + "".join(form + " " * (not touch) for form, touch in zip(forms, touching, strict=True)).strip()
+        )
         for word in range(start, end):
-            tags = [_cell(column, word, "_") for column in (document.lemmas, document.tags, document.fine_tags, document.morphology)]
+            tags = [
+                _cell(column, word, "_")
+                for column in (document.lemmas, document.tags, document.fine_tags, document.morphology)
+            ]
             head = str(max(document.heads[word] - start + 1, 0)) if document.heads else "_"
             misc = "SpaceAfter=No" if touching[word - start] else "_"
             rows[word] = len(lines)
-            lines.append("\t".join([str(word - start + 1), forms[word - start], *tags, head, _cell(document.relations, word, "_"), "_", misc]))
+            lines.append(
+                "\t".join(
+                    [
+                        str(word - start + 1),
+                        forms[word - start],
+                        *tags,
+                        head,
+                        _cell(document.relations, word, "_"),
+                        "_",
+                        misc,
+                    ]
+                )
+            )
         lines.append("")
     return lines, rows
 
 
-def _entity_brackets(document: Document, ids: Sequence[str], fields: Sequence[str], positions: list[float]) -> list[Bracket]:
+def _entity_brackets(
+    document: Document, ids: Sequence[str], fields: Sequence[str], positions: list[float]
+) -> list[Bracket]:
     brackets = []
     for number, mention in _distinct(document):
-        nodes = mention.nodes or positions[bisect_left(positions, mention.start) : bisect_right(positions, mention.end - 1)]
+        nodes = (
+            mention.nodes or positions[bisect_left(positions, mention.start) : bisect_right(positions, mention.end - 1)]
+        )
         head = mention.head
         if head is None:
-            head = syntactic_head(document, mention.start, mention.end) if document.heads and not mention.nodes else nodes[0]
-        runs = [list(run) for _, run in groupby(enumerate(nodes), key=lambda item: bisect_left(positions, item[1]) - item[0])]
+            head = (
+                syntactic_head(document, mention.start, mention.end)
+                if document.heads and not mention.nodes
+                else nodes[0]
+            )
+        runs = [
+            list(run)
+            for _, run in groupby(enumerate(nodes), key=lambda item: bisect_left(positions, item[1]) - item[0])
+        ]
         for part, run in enumerate(runs, 1):
             label = ids[number] + (f"[{part}/{len(runs)}]" if len(runs) > 1 else "")
-            values = dict(mention.attributes) | dict.fromkeys(conllu.ID_FIELDS, label) | {"head": str(nodes.index(head) + 1)}
+            values = (
+                dict(mention.attributes) | dict.fromkeys(conllu.ID_FIELDS, label) | {"head": str(nodes.index(head) + 1)}
+            )
             opener = "-".join(values.get(name, "") for name in fields).rstrip("-")
             brackets.append(Bracket(run[0][1], run[-1][1], label, opener))
     return brackets
@@ -125,7 +157,11 @@ def to_conllu(document: Document, ordinal: int) -> str:
     cells = chunks(brackets)
     for position, row in rows.items():
         columns = conllu.columns(lines[row])
-        misc = [item for item in columns[9].split("|") if item != "_" and not item.startswith("Entity=" if kept else _COREFERENCE_KEYS)]
+        misc = [
+            item
+            for item in columns[9].split("|")
+            if item != "_" and not item.startswith("Entity=" if kept else _COREFERENCE_KEYS)
+        ]
         if position in cells:
             misc.insert(sum(item.lower() < "entity" for item in misc), "Entity=" + "".join(cells[position]))
         lines[row] = "\t".join([*columns[:9], "|".join(misc) or "_"])
@@ -148,9 +184,19 @@ def _new_conll2012_lines(document: Document) -> tuple[list[str], dict[float, int
     rows: dict[float, int] = {}
     for start, end in document.sentences:
         for word in range(start, end):
-            columns = (document.words, document.fine_tags, document.parse_bits, document.lemmas, (), (), document.speakers)
+            columns = (
+                document.words,
+                document.fine_tags,
+                document.parse_bits,
+                document.lemmas,
+                (),
+                (),
+                document.speakers,
+            )
             rows[word] = len(lines)
-            lines.append("\t".join([name, part, str(word - start), *(_cell(column, word, "-") for column in columns), "*", "-"]))
+            lines.append(
+                "\t".join([name, part, str(word - start), *(_cell(column, word, "-") for column in columns), "*", "-"])
+            )
         lines.append("")
     return [*lines, "#end document"], rows
 

@@ -22,7 +22,9 @@ def _work(task: Task, row: dict[str, Any]) -> dict[str, Any]:
     return {"answers": json.dumps(task.batch(pickle.loads(row["batch"])))}
 
 
-def on_ray(task: Task, records: Iterable[tuple[int, Record]], address: str | None, jobs: int | None) -> Iterator[tuple[Record, Answer]]:
+def on_ray(
+    task: Task, records: Iterable[tuple[int, Record]], address: str | None, jobs: int | None
+) -> Iterator[tuple[Record, Answer]]:
     """Without an address, on a local cluster of `jobs` CPUs. Ray runs a block again if its worker dies."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     ray, data = require("ray", "ray"), require("ray.data", "ray")

@@ -22,7 +22,9 @@ Worker = Callable[[Numbered], Iterable[tuple[Record, Answer]]]
 
 def _digest(record: Record) -> str:
     lines = record.document.source.lines if record.document and record.document.source else ()
-    return hashlib.sha256(json.dumps([record.name, record.fields, lines, record.fault], default=str).encode()).hexdigest()[:32]
+    return hashlib.sha256(
+        json.dumps([record.name, record.fields, lines, record.fault], default=str).encode()
+    ).hexdigest()[:32]
 
 
 class Journal:
@@ -30,7 +32,9 @@ class Journal:
         self.folder = output.resolve().with_name(f".{output.name}.job")
         self.reused = self.finished = 0
         self._path = self.folder / "journal.jsonl"
-        self._header = json.dumps({"format": FORMAT, "options": hashlib.sha256(options.encode()).hexdigest()}).encode() + b"\n"
+        self._header = (
+            json.dumps({"format": FORMAT, "options": hashlib.sha256(options.encode()).hexdigest()}).encode() + b"\n"
+        )
         try:
             self.folder.mkdir(exist_ok=True)
             self._path.touch()

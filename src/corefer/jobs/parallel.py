@@ -62,7 +62,9 @@ def in_processes(task: Task, records: Iterable[tuple[int, Record]], jobs: int) -
         for process in multiprocessing.active_children():
             process.terminate()
         if isinstance(error, BrokenProcessPool):
-            raise CoreferError("a worker process died, perhaps out of memory; run the same command again to go on") from error
+            raise CoreferError(
+                "a worker process died, perhaps out of memory; run the same command again to go on"
+            ) from error
         raise
     finally:
         pool.shutdown(cancel_futures=True)

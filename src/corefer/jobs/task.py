@@ -21,20 +21,26 @@ TABLE_FORMATS = ("jsonl", "csv", "parquet")
 Answer = dict[str, Any]
 
 
-def request_of(record: Record, recipe: tuple[Any, ...], column: str = "text", aliases: Sequence[Sequence[str]] = ()) -> Request:
+def request_of(
+    record: Record, recipe: tuple[Any, ...], column: str = "text", aliases: Sequence[Sequence[str]] = ()
+) -> Request:
     given = record.fields.get("constraints") or {}
     try:
         constraints = Constraints(**given)
         constraints = replace(constraints, aliases=[*constraints.aliases, *aliases])
     except TypeError:
-        raise InputError("constraints must be an object with aliases, must_link, cannot_link, mentions or detect") from None
+        raise InputError(
+            "constraints must be an object with aliases, must_link, cannot_link, mentions or detect"
+        ) from None
     if (document := given_words(record, column)) is not None:
         return Request(recipe, document, None, constraints)
     turns = record.fields.get("turns", record.fields.get("messages"))
     if column not in record.fields and isinstance(turns, list):
         return Request(recipe, *joined_turns(turns), constraints)
     # In a table, a column that happens to be called "speakers" holds no spans.
-    return Request(recipe, text_of(record, column), None if record.format == "csv" else record.fields.get("speakers"), constraints)
+    return Request(
+        recipe, text_of(record, column), None if record.format == "csv" else record.fields.get("speakers"), constraints
+    )
 
 
 @dataclass(frozen=True)
@@ -60,12 +66,18 @@ class Task:
         m, source = linked.mentions, request.source
         if self.form in ("conllu", "conll2012") or (self.form in TABLE_FORMATS and isinstance(source, Document)):
             document = source if isinstance(source, Document) else replace(m.document, name=record.name)
-            clusters = [[Marked(int(m.start[k]), int(m.end[k]), int(m.root[k])) for k in c] for c in linked.partition.clusters()]
-            predicted = document.with_clusters(writers.without_crossing(clusters) if self.form not in TABLE_FORMATS else clusters)
+            clusters = [
+                [Marked(int(m.start[k]), int(m.end[k]), int(m.root[k])) for k in c] for c in linked.partition.clusters()
+            ]
+            predicted = document.with_clusters(
+                writers.without_crossing(clusters) if self.form not in TABLE_FORMATS else clusters
+            )
             if self.form in TABLE_FORMATS:
                 own = writers.e2e_record(document) if record.document is not None else {}
                 return {"fields": own | {"predicted_clusters": writers.word_clusters(predicted)}}
-            return {"output": (writers.to_conllu if self.form == "conllu" else writers.to_conll2012)(predicted, ordinal)}
+            return {
+                "output": (writers.to_conllu if self.form == "conllu" else writers.to_conll2012)(predicted, ordinal)
+            }
         result = describe(linked, request)
         if self.form in ("pretty", "html"):
             from corefer.viewer import result_view
@@ -78,6 +90,9 @@ class Task:
         if not any(key.strip().casefold() == self.column.casefold() for key in record.fields):
             fields = {self.column: result.text} | fields
         if self.form == "jsonl" and result.split_antecedents:
-            splits = [{"anaphor": s.anaphor.span, "antecedents": [a.span for a in s.antecedents]} for s in result.split_antecedents]
+            splits = [
+                {"anaphor": s.anaphor.span, "antecedents": [a.span for a in s.antecedents]}
+                for s in result.split_antecedents
+            ]
             return {"fields": fields | {"split_antecedents": splits}}
         return {"fields": fields}

@@ -7,7 +7,7 @@ from corefer.rewriting.usage import Change, Usage
 _MAX_NAME_WORDS = 12
 _MAX_OF_WORDS = 5
 _OPENING = frozenset("([{\"“‘'«—–-*_#>•") | {"``", "**", "--"}
-_BREAKING = frozenset("()[]{},;:—–\"“”*`") | {"--", "``", "''", "**"}
+_BREAKING = frozenset('()[]{},;:—–"“”*`') | {"--", "``", "''", "**"}
 _SINGULAR_VERBS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _CLITICS = {"'re": ("is", "are"), "'m": ("is", "are"), "'ve": ("has", "have"), "'ll": ("will", "will")}
 _PERFECT_PARTICIPLES = ("been", "got", "had")
@@ -51,7 +51,9 @@ def _noun_core(m: Mentions, index: int) -> Span:
         for noun in document.dependents(last, "nmod")[:1]:
             noun = max([noun, *document.dependents(noun, "flat")])
             last = noun if noun < end and noun - last <= _MAX_OF_WORDS else last
-    while last + 1 < end and (document.words[last + 1].isdigit() or document.relations[last + 1] in ("flat", "goeswith")):
+    while last + 1 < end and (
+        document.words[last + 1].isdigit() or document.relations[last + 1] in ("flat", "goeswith")
+    ):
         last += 1
     return start, min(last + 1, end)
 
@@ -76,14 +78,20 @@ def _third_person(verb: str) -> str:
 
 def _spelled_out(document: Document, clitic: int) -> tuple[str, str] | None:
     form = document.lower[clitic]
-    following = (w for w in range(clitic + 1, min(clitic + 5, len(document.words))) if document.tags[w] not in ("ADV", "PART"))
+    following = (
+        w for w in range(clitic + 1, min(clitic + 5, len(document.words))) if document.tags[w] not in ("ADV", "PART")
+    )
     verb = next(following, clitic)
     participle = document.fine_tags[verb] in ("VBN", "VBD")
     if form == "'s":
         perfect = document.lower[verb] in _PERFECT_PARTICIPLES or (participle and document.relations[clitic] == "aux")
         return ("has", "have") if perfect else ("is", "are")
     if form == "'d":
-        return ("had", "had") if participle or document.lower[clitic + 1 : clitic + 2] == ["better"] else ("would", "would")
+        return (
+            ("had", "had")
+            if participle or document.lower[clitic + 1 : clitic + 2] == ["better"]
+            else ("would", "would")
+        )
     return _CLITICS.get(form)
 
 
@@ -91,7 +99,11 @@ def _finite_verbs(document: Document, subject: int) -> list[int]:
     predicate = document.heads[subject]
     if predicate < 0 or not document.relations[subject].startswith("nsubj"):
         return []
-    shared = [verb for verb in document.dependents(predicate, "conj") if not document.dependents(verb, "nsubj", "nsubj:pass", "expl")]
+    shared = [
+        verb
+        for verb in document.dependents(predicate, "conj")
+        if not document.dependents(verb, "nsubj", "nsubj:pass", "expl")
+    ]
     finite = [min(document.dependents(verb, "aux", "aux:pass", "cop") or [verb]) for verb in (predicate, *shared)]
 
     def present(word: int) -> bool:
@@ -129,11 +141,15 @@ def usage(m: Mentions, index: int) -> Usage:
         owning = bool(m.possessive[index]) or m.language.pronouns[form].role == "independent"
         # "Let's" holds a pronoun, and "he or she" or "s/he" stands for nobody in particular.
         around = {*document.lower[max(head - 1, 0) : head], *document.lower[head + 1 : head + 2]}
-        paired = "/" in around or ("or" in around and any(w in m.language.pronouns for w in document.lower[max(head - 2, 0) : head + 3 : 4]))
+        paired = "/" in around or (
+            "or" in around and any(w in m.language.pronouns for w in document.lower[max(head - 2, 0) : head + 3 : 4])
+        )
         free = not (m.reflexive[index] or m.demonstrative[index] or paired or form[0] == "'")
         opens = _opens_sentence(document, head) or (document.words[head].istitle() and form != "i")
         marker = m.language.tables["fused_markers"].get(form, "")
-        return Usage(document.offsets[head], sentence, opens, owning and not marker, free, quoted, _changes(m, index), marker)
+        return Usage(
+            document.offsets[head], sentence, opens, owning and not marker, free, quoted, _changes(m, index), marker
+        )
     core = core_words(m, index)
     first, last = core or (start, end)
     # Replacing a modifier, an appositive or a predicate would say that someone is themselves.

@@ -48,7 +48,9 @@ class Namer:
         if not cores:
             first = (nouns or cluster)[0]
             words = (m.head[first], m.head[first]) if nouns else (m.start[first], m.end[first] - 1)
-            return Name(m.document.text[m.document.offsets[words[0]][0] : m.document.offsets[words[1]][1]], first, False)
+            return Name(
+                m.document.text[m.document.offsets[words[0]][0] : m.document.offsets[words[1]][1]], first, False
+            )
         best = max(cores, key=lambda mention: self._merit(mention, *cores[mention]))
         start, end = cores[best]
         general = m.document.lower[start] in m.language.sets["quantifiers"] and m.kind[best] != NAME
@@ -73,7 +75,7 @@ class Namer:
         m, document = self._m, self._m.document
         pieces = []
         for word in range(start, end):
-            form = document.words[word]
+            form = document.text[slice(*document.offsets[word])]
             if word == start and document.tags[word] != "PROPN" and form.istitle() and form != "I":
                 ordinary = m.kind[mention] != NAME and (document.tags[word] != "ADJ" or form.lower() in self._common)
                 form = form.lower() if ordinary or document.tags[word] in ("DET", "PRON") else form

@@ -47,7 +47,12 @@ class _Writer:
         if mention.kind == "pronoun":
             inside_own_name = cluster.main.kind != "pronoun" and main[0] <= mention.start < main[1]
             return not inside_own_name and (mention.person == 3 or style.first_and_second_person)
-        return style.noun_phrases and mention.kind != "event" and cluster.main.kind == "name" and not self.names(mention, cluster)
+        return (
+            style.noun_phrases
+            and mention.kind != "event"
+            and cluster.main.kind == "name"
+            and not self.names(mention, cluster)
+        )
 
     def names(self, mention: Mention, cluster: Cluster) -> bool:
         """The mention tells the reader as much as the cluster's name would."""

@@ -31,7 +31,9 @@ class Comparison:
 
         summary = table(self.counts.sum(0)) | {"documents": len(self.names), "problems": self.problems}
         if per_document:
-            summary["per_document"] = {name: table(counts) for name, counts in zip(self.names, self.counts, strict=True)}
+            summary["per_document"] = {
+                name: table(counts) for name, counts in zip(self.names, self.counts, strict=True)
+            }
         return summary
 
 
@@ -43,7 +45,9 @@ def distinct_clusters(document: Document, singletons: bool, corefud: bool, probl
         kept = []
         for mention in cluster:
             if mention.identity in seen:
-                problems.append(f"{document.where(mention.start)}: the mention at {mention.start}:{mention.end} is repeated")
+                problems.append(
+                    f"{document.where(mention.start)}: the mention at {mention.start}:{mention.end} is repeated"
+                )
             if mention.identity not in seen or (corefud and seen[mention.identity] != number):
                 kept.append(mention)
             seen[mention.identity] = number
@@ -57,7 +61,9 @@ def in_characters(document: Document) -> Document:
     if isinstance(document.words, str):
         return document
     offsets = document.with_text().offsets
-    clusters = [[Marked(offsets[m.start][0], offsets[m.end - 1][1]) for m in c if m.end > m.start] for c in document.clusters]
+    clusters = [
+        [Marked(offsets[m.start][0], offsets[m.end - 1][1]) for m in c if m.end > m.start] for c in document.clusters
+    ]
     return Document(document.with_text().text, document.name, clusters=clusters, source=document.source)
 
 
@@ -74,17 +80,29 @@ def comparable(key: Document, response: Document, ignore_words: bool = False) ->
                     "To compare by position alone, use --ignore-words"
                 )
         if len(key.words) != len(response.words):
-            raise InputError(f"{response.where()} has {len(response.words)} {unit}s, but {key.where()} has {len(key.words)}")
+            raise InputError(
+                f"{response.where()} has {len(response.words)} {unit}s, but {key.where()} has {len(key.words)}"
+            )
     return key, response
 
 
-def count_document(key: Document, response: Document, match: str, singletons: bool, corefud: bool, problems: list[str]) -> np.ndarray:
-    key_clusters, response_clusters = (distinct_clusters(side, singletons, corefud, problems) for side in (key, response))
-    keys, responses = ([m for _, m in sorted({m.identity: m for c in side for m in c}.items())] for side in (key_clusters, response_clusters))
+def count_document(
+    key: Document, response: Document, match: str, singletons: bool, corefud: bool, problems: list[str]
+) -> np.ndarray:
+    key_clusters, response_clusters = (
+        distinct_clusters(side, singletons, corefud, problems) for side in (key, response)
+    )
+    keys, responses = (
+        [m for _, m in sorted({m.identity: m for c in side for m in c}.items())]
+        for side in (key_clusters, response_clusters)
+    )
     aligned = {responses[r].identity: keys[k].identity for r, k in align(key, keys, response, responses, match).items()}
     return metrics.count(
         [[mention.identity for mention in cluster] for cluster in key_clusters],
-        [[aligned.get(mention.identity, (None, mention.identity)) for mention in cluster] for cluster in response_clusters],
+        [
+            [aligned.get(mention.identity, (None, mention.identity)) for mention in cluster]
+            for cluster in response_clusters
+        ],
     )
 
 
@@ -96,13 +114,17 @@ def by_name(documents: Iterable[Document]) -> dict[str, Document]:
     return named
 
 
-def paired(keys: Iterable[Document], responses: Iterable[Document], problems: list[str], ignore_words: bool = False) -> list[tuple[Document, Document]]:
+def paired(
+    keys: Iterable[Document], responses: Iterable[Document], problems: list[str], ignore_words: bool = False
+) -> list[tuple[Document, Document]]:
     """By name. A document that one side lacks is scored against no mentions."""
     named_keys, named_responses = by_name(keys), by_name(responses)
     pairs = []
     for name, key in named_keys.items():
         # CoNLL-2012 adds a part number to the names of other formats.
-        names = [other for other in (name, f"{name}_0", name.removesuffix("_0")) if other == name or other not in named_keys]
+        names = [
+            other for other in (name, f"{name}_0", name.removesuffix("_0")) if other == name or other not in named_keys
+        ]
         response = next((named_responses.pop(other) for other in names if other in named_responses), None)
         if response is None and len(named_keys) == len(named_responses) == 1:
             response = named_responses.popitem()[1]
@@ -116,7 +138,13 @@ def paired(keys: Iterable[Document], responses: Iterable[Document], problems: li
     return pairs
 
 
-def compare(keys: Sequence[Document], responses: Sequence[Document], match: str = "exact", singletons: bool = False, ignore_words: bool = False) -> Comparison:
+def compare(
+    keys: Sequence[Document],
+    responses: Sequence[Document],
+    match: str = "exact",
+    singletons: bool = False,
+    ignore_words: bool = False,
+) -> Comparison:
     """A key that marks the heads of its mentions is CorefUD, and is scored by corefud-scorer's conventions."""
     if match not in MATCHES:
         raise InputError(f"match {match!r} is not one of: {', '.join(MATCHES)}")
@@ -124,4 +152,6 @@ def compare(keys: Sequence[Document], responses: Sequence[Document], match: str 
     corefud = any(mention.head is not None for key in keys for cluster in key.clusters for mention in cluster)
     pairs = paired(keys, responses, problems, ignore_words)
     counts = [count_document(key, response, match, singletons, corefud, problems) for key, response in pairs]
-    return Comparison([key.name for key, _ in pairs], np.array(counts).reshape(-1, len(metrics.ROWS), 4), problems, corefud)
+    return Comparison(
+        [key.name for key, _ in pairs], np.array(counts).reshape(-1, len(metrics.ROWS), 4), problems, corefud
+    )

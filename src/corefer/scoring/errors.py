@@ -32,7 +32,9 @@ def _anaphor_kind(document: Document, span: Span, language: Language) -> str:
     text = spelled(document, span)
     if text.lower() in language.pronouns:
         return "pronoun"
-    words = [word for word in text.split() if word.isalpha() and word.lower() not in language.sets["possessive_markers"]]
+    words = [
+        word for word in text.split() if word.isalpha() and word.lower() not in language.sets["possessive_markers"]
+    ]
     return "name" if words and words[-1][0].isupper() else "nominal"
 
 
@@ -42,7 +44,10 @@ def _similarity(a: Span, b: Span) -> float:
 
 def faults(key: Document, response: Document, language: Language) -> Iterator[Fault]:
     keys, responses = (
-        [sorted({(m.start, m.end) for m in cluster if m.end > m.start}) for cluster in distinct_clusters(side, False, False, [])]
+        [
+            sorted({(m.start, m.end) for m in cluster if m.end > m.start})
+            for cluster in distinct_clusters(side, False, False, [])
+        ]
         for side in (key, response)
     )
     entity = {span: number for number, cluster in enumerate(keys) for span in cluster}
@@ -53,14 +58,20 @@ def faults(key: Document, response: Document, language: Language) -> Iterator[Fa
 
     missing = set(entity) - set(chain)
     for span in sorted(set(chain) - set(entity)):
-        near = [other for other in missing if (other[0] == span[0] or other[1] == span[1]) and _similarity(span, other) > 0.2]
+        near = [
+            other
+            for other in missing
+            if (other[0] == span[0] or other[1] == span[1]) and _similarity(span, other) > 0.2
+        ]
         if closest := max(near, key=lambda other: (_similarity(span, other), other), default=None):
             missing.remove(closest)
         yield fault("wrong edges" if closest else "extra mention", span, closest)
     yield from (fault("missing mention", span) for span in sorted(missing))
     for cluster in responses:
         shared = [span for span in cluster if span in entity]
-        yield from (fault("wrong link", b, a) for a, b in zip(shared, shared[1:], strict=False) if entity[a] != entity[b])
+        yield from (
+            fault("wrong link", b, a) for a, b in zip(shared, shared[1:], strict=False) if entity[a] != entity[b]
+        )
     for cluster in keys:
         shared, seen = [span for span in cluster if span in chain], set()
         for place, span in enumerate(shared):
@@ -78,4 +89,7 @@ def comparison_views(key: Document, response: Document, language: Language) -> l
         other = f" (“{spelled(key, found.other)}”)" if found.other else ""
         notes[found.kind.startswith("missing")][found.span] = (found.kind, f"Error: {KINDS[found.kind]}{other}.")
     shown = key.with_clusters(response.clusters)
-    return [corpus_view(key, f"{key.name}: key", notes[True]), corpus_view(shown, f"{key.name}: response", notes[False])]
+    return [
+        corpus_view(key, f"{key.name}: key", notes[True]),
+        corpus_view(shown, f"{key.name}: response", notes[False]),
+    ]

@@ -46,7 +46,9 @@ def _assign(weights: dict[tuple[int, int], float]) -> dict[int, int]:
     return {int(responses[column]): int(keys[row]) for row, column in chosen if table[row, column] > 0}
 
 
-def align(key: Document, keys: Sequence[Marked], response: Document, responses: Sequence[Marked], match: str) -> dict[int, int]:
+def align(
+    key: Document, keys: Sequence[Marked], response: Document, responses: Sequence[Marked], match: str
+) -> dict[int, int]:
     """Indexes into `responses` -> indexes into `keys`: zeros first, then equal mentions, then the best of the rest."""
     exact = match == "exact"
     head_of: Callable[[Marked, Document], float | None] = (lambda mention, _: mention.head) if exact else _head

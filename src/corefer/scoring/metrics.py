@@ -75,7 +75,9 @@ def count(key: Clusters, response: Clusters) -> np.ndarray:
             (kept_apart, _links(total) - links),
         ]
 
-    return np.hstack([side(key_sizes, response_sizes, recalled), side(response_sizes, key_sizes, _overlaps(response, key))])
+    return np.hstack(
+        [side(key_sizes, response_sizes, recalled), side(response_sizes, key_sizes, _overlaps(response, key))]
+    )
 
 
 def _divide(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -32,5 +32,9 @@ def _block(counts: np.ndarray, metric: str) -> str:
 
 def perl_report(counts: np.ndarray, metric: str) -> str:
     """`counts` is summed over the documents; `metric` is one of `PERL_METRICS`, or "all"."""
-    blocks = [f"\nMETRIC {name}:\n{_block(counts, name)}" for name in PERL_METRICS] if metric == "all" else [_block(counts, metric)]
+    blocks = (
+        [f"\nMETRIC {name}:\n{_block(counts, name)}" for name in PERL_METRICS]
+        if metric == "all"
+        else [_block(counts, metric)]
+    )
     return "version: 8.01 corefer\n" + "".join(blocks)

@@ -62,7 +62,9 @@ def from_encoder(encoder: str, labels: Labels, layers: int | None = None) -> Tra
         sum(len(cue.labels) for cue in CUES),
         config["max_position_embeddings"],
     )
-    bert = {name.removeprefix("bert."): value for name, value in load_file(_fetch(encoder, "model.safetensors")).items()}
+    bert = {
+        name.removeprefix("bert."): value for name, value in load_file(_fetch(encoder, "model.safetensors")).items()
+    }
     state = {
         "pieces.weight": bert["embeddings.word_embeddings.weight"],
         "positions.weight": bert["embeddings.position_embeddings.weight"]

@@ -40,7 +40,9 @@ class Sample:
         A mention that the key lacks has a negative number of its own.
         """
         m = self.mentions
-        by_span = {span: number for number, cluster in enumerate(self.key_spans) for span in cluster if span[0] < span[1]}
+        by_span = {
+            span: number for number, cluster in enumerate(self.key_spans) for span in cluster if span[0] < span[1]
+        }
         found, treed = set(self.spans), self.key if self.key.heads else m.document
         by_head = {anchor(treed, m.language, *span): number for span, number in by_span.items() if span not in found}
         pairs = enumerate(zip(self.spans, m.head.tolist(), strict=True))
@@ -58,7 +60,9 @@ def measure(samples: Sequence[Sample], evidence: Iterable[Evidence], settings: S
     return Comparison([sample.key.name for sample in samples], np.array(counts), [])
 
 
-def tune_decoder(samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings, weigh_unlinks: bool = False) -> Settings:
+def tune_decoder(
+    samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings, weigh_unlinks: bool = False
+) -> Settings:
     """The boundary with the best CoNLL F1, by a coarse search and a fine one. `weigh_unlinks` searches that weight too."""
 
     def best(options: Iterable[Settings]) -> Settings:

@@ -1,60 +1,16 @@
-"""The sieves of Uryupina & Moschitti's Table 1. The first that fires on a pair decides it.
+"""The sieves of Uryupina & Moschitti's Table 1.
 
 A negative sieve fires only on values that are nearly always right, since one false unlink can cost a chain.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
-
 import numpy as np
 
-from corefer.document import Ints, Mask
-from corefer.errors import InputError
-from corefer.mentions import NAME, NOMINAL, PLURAL, PRONOUN, SINGULAR
+from corefer.document import Mask
+from corefer.mentions import CLASSES, NAME, NOMINAL, PLURAL, PRONOUN, SINGULAR
 from corefer.pairs import Pairs, Side
+from corefer.sieves.registry import SIEVES, Distances, declare
 
-Verdict = Literal["negative", "positive", "irrelevant"]
-VERDICTS = ("negative", "positive", "irrelevant")
-UNDECIDED = -1
-
-
-@dataclass(frozen=True)
-class Distances:
-    """The paper's thresholds, in sentences."""
-
-    thr1: int = 3
-    thr2: int = 4
-
-
-class Sieve(NamedTuple):
-    name: str
-    verdict: Verdict
-    fires: Callable[[Pairs, Distances], Mask]
-    description: str
-
-
-SIEVES: dict[str, Sieve] = {}
-
-
-def declare(name: str, verdict: Verdict) -> Callable[[Callable[[Pairs, Distances], Mask]], None]:
-    def register(function: Callable[[Pairs, Distances], Mask]) -> None:
-        SIEVES[name] = Sieve(name, verdict, function, (function.__doc__ or name).split("\n")[0])
-
-    return register
-
-
-def sieve(verdict: Verdict) -> Callable[[Callable[[Pairs], Mask]], Callable[[Pairs], Mask]]:
-    """Declare your own sieve, named after the function, which says for each pair whether it fires."""
-    if verdict not in VERDICTS:
-        raise InputError(f"a sieve's verdict is one of {', '.join(VERDICTS)}, not {verdict!r}")
-
-    def register(function: Callable[[Pairs], Mask]) -> Callable[[Pairs], Mask]:
-        name = function.__name__
-        SIEVES[name] = Sieve(name, verdict, lambda pairs, _: function(pairs), (function.__doc__ or name).strip())
-        return function
-
-    return register
+_FIRST = len(SIEVES)
 
 
 def _me(side: Side) -> Mask:
@@ -88,9 +44,14 @@ def _(p: Pairs, _: Distances) -> Mask:
         human = np.isin(pronoun.gender, (1, 2)) & ("natural_gender" in grammatical)
         # A plural name can be one thing, as in *the United States*.
         many = (other.number == PLURAL) & ((other.kind != NAME) | other.coordination & human)
-        numbers = many & (pronoun.number == SINGULAR) & (human | (other.kind == PRONOUN) | ("strict_number" in grammatical))
+        numbers = (
+            many & (pronoun.number == SINGULAR) & (human | (other.kind == PRONOUN) | ("strict_number" in grammatical))
+        )
         numbers |= (other.number == SINGULAR) & (pronoun.number == PLURAL) & ("strict_number" in grammatical)
-        return personal(pronoun) & (numbers | human & (other.demonstrative | (other.semantic_class == 4) & (other.kind == NOMINAL)))
+        return personal(pronoun) & (
+            numbers
+            | human & (other.demonstrative | (other.semantic_class == CLASSES.index("time")) & (other.kind == NOMINAL))
+        )
 
     genders = p.conflict("gender") & (personal(a) & personal(b) | ("natural_gender" in grammatical))
     return genders | rejects(a, b) | rejects(b, a)
@@ -170,32 +131,10 @@ def _(p: Pairs, distances: Distances) -> Mask:
     return far & (p.cue("head_inclusion") == 0) & (p.cue("acronym") == 0)
 
 
-TABLE_1 = tuple(SIEVES)
+TABLE_1 = tuple(SIEVES)[_FIRST:]
 
 
 @declare("ProNonproAsPrinted", "irrelevant")
 def _(p: Pairs, _: Distances) -> Mask:
     """`ProNonpro` as Table 1 prints it, which drops every pair of a noun and a later pronoun."""
     return (p.anaphor.kind == PRONOUN) & (p.antecedent.kind != PRONOUN)
-
-
-def named_sieves(names: Sequence[str]) -> list[Sieve]:
-    """In the order in which they fire: negative, positive, irrelevant."""
-    known = {name.lower(): found for name, found in SIEVES.items()}
-    if unknown := [name for name in names if name.lower() not in known]:
-        raise InputError(
-            f"no sieve is called {unknown[0]!r}. There are: {', '.join(SIEVES)}. Import your own first, or use --plugin"
-        )
-    return sorted((known[name.lower()] for name in names), key=lambda found: VERDICTS.index(found.verdict))
-
-
-def first_to_fire(pairs: Pairs, sieves: Sequence[Sieve], distances: Distances) -> Ints:
-    """For each pair an index into `sieves`, or `UNDECIDED`."""
-    fired = np.full(len(pairs), UNDECIDED)
-    for index in reversed(range(len(sieves))):
-        fired[np.asarray(sieves[index].fires(pairs, distances), np.bool_)] = index
-    return fired
-
-
-def has_verdict(fired: np.ndarray, sieves: Sequence[Sieve], verdict: Verdict) -> Mask:
-    return np.array([found.verdict == verdict for found in sieves] + [False])[fired]

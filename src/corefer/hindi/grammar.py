@@ -1,0 +1,102 @@
+"""The markers, patterns and rules that a linguist can edit, read from their TOML files."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import tomli
+
+from corefer.errors import InputError
+from corefer.formats import files
+from corefer.hindi.paradigm import DATA
+from corefer.hindi.script import normal
+
+T = TypeVar("T")
+_WORD_CONDITIONS = ("pronoun", "pattern", "noun", "followed")
+_CONDITIONS = (*_WORD_CONDITIONS, "marker", "function", "proximal", "number")
+
+
+class Case(NamedTuple):
+    name: str
+    marker: str
+    when: frozenset[str]
+    in_tag: bool
+
+
+class Markers(NamedTuple):
+    cases: Mapping[tuple[str, ...], list[Case]]  # by the marker's words
+    particles: frozenset[str]
+    connectives: frozenset[str]
+
+
+class Rule(NamedTuple):
+    name: str
+    conditions: Mapping[str, frozenset[Any]]  # each holds if the demonstrative has one of these values
+    category: str | None
+    confidence: float
+
+
+def _words(value: str | list[str]) -> frozenset[str]:
+    return frozenset(normal(word) for word in (value.split() if isinstance(value, str) else value))
+
+
+def _markers(data: dict[str, Any]) -> Markers:
+    cases: dict[tuple[str, ...], list[Case]] = {}
+    for entry in data["case"]:
+        for marker in entry["markers"]:
+            case = Case(entry["name"], marker, _words(entry.get("when", "")), entry.get("in_tag", True))
+            cases.setdefault(tuple(normal(marker).split()), []).append(case)
+    return Markers(cases, _words(data.get("particles", "")), _words(data.get("connectives", "")))
+
+
+def _patterns(data: dict[str, Any]) -> dict[str, str]:
+    return {word: group for group, words in reversed(data.items()) for word in _words(words)}
+
+
+def _rules(data: dict[str, Any]) -> list[Rule]:
+    rules = []
+    for entry in data["rule"]:
+        if unknown := set(entry) - {*_CONDITIONS, "name", "category", "confidence"}:
+            raise ValueError(
+                f"the rule {entry.get('name')!r} has {min(unknown)!r}, which is not one of: {', '.join(_CONDITIONS)}"
+            )
+        conditions = {
+            key: _words(value)
+            if key in _WORD_CONDITIONS or isinstance(value, list)
+            else _words([value])
+            if key == "marker"
+            else frozenset([value])
+            for key, value in entry.items()
+            if key in _CONDITIONS
+        }
+        rules.append(Rule(entry["name"], conditions, entry.get("category"), float(entry.get("confidence", 0.5))))
+    return rules
+
+
+def _read(path: Path | None, name: str, build: Callable[[dict[str, Any]], T]) -> T:
+    path = path or DATA / f"{name}.toml"
+    text = "".join(line for _, line in files.lines(path))
+    try:
+        return build(tomli.loads(text))
+    except KeyError as error:
+        raise InputError(f"{path}: the key {error} is missing") from error
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"{path}: not a file of {name}: {error}") from error
+
+
+@dataclass(frozen=True)
+class Grammar:
+    markers: Markers
+    patterns: Mapping[str, str]  # word -> its group
+    rules: list[Rule]
+
+    @classmethod
+    def read(cls, markers: Path | None = None, patterns: Path | None = None, rules: Path | None = None) -> "Grammar":
+        return cls(
+            _read(markers, "markers", _markers), _read(patterns, "patterns", _patterns), _read(rules, "rules", _rules)
+        )
+
+    def category_of_noun(self, word: str) -> str | None:
+        named = (rule.category for rule in self.rules if word in rule.conditions.get("noun", ()))
+        return self.patterns.get(word) or next(named, None)

@@ -1,0 +1,188 @@
+"""Automatic tags against manual ones: the paper's measure, and measures that matching nulls do not flatter."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from corefer.errors import InputError, located, require
+from corefer.hindi.algorithm import HITS, Algorithm
+from corefer.hindi.annotation import Annotated, Annotator, Demonstrative
+from corefer.hindi.grammar import Grammar
+from corefer.hindi.script import sound
+from corefer.hindi.tags import ADDED, LETTERED, NULL, Tag
+
+ALIGNMENTS = ("first", "last")
+_MEASURES = ("precision", "recall", "f")
+Fields = Sequence[str | None]
+
+
+class Pair(NamedTuple):
+    pronoun: str
+    manual: Demonstrative
+    automatic: Demonstrative
+
+
+def cut(percent: float) -> float:
+    """Two places, truncated as the paper does: two of three is 66.66."""
+    return math.floor(percent * 100 + 1e-6) / 100
+
+
+def _key(name: str, value: str | None) -> str:
+    return NULL if value is None else value.lower() if name == "category" else sound(value) or value
+
+
+def _added(found: Demonstrative, alignment: str) -> Fields:
+    return found.overflow if found.overflow and alignment == "first" else [getattr(found.tag, name) for name in ADDED]
+
+
+def pronoun_score(manual: Fields, automatic: Fields) -> tuple[float, float, float]:
+    """Precision, recall and F in percent over the fields after the pronoun, compared in order."""
+    matches = sum(_key(name, a) == _key(name, b) for name, a, b in zip(ADDED, manual, automatic, strict=False))
+    return 100 * matches / len(automatic), 100 * matches / len(manual), 200 * matches / (len(manual) + len(automatic))
+
+
+def lined_up(manual: Sequence[Annotated], automatic: Sequence[Annotated]) -> list[Pair]:
+    sides = [
+        [(a, found, " ".join(a.text[found.start : found.end].split())) for a in side for found in a.demonstratives]
+        for side in (manual, automatic)
+    ]
+    for number, ((a, first, word), (b, second, other)) in enumerate(zip(*sides, strict=False), 1):
+        if sound(word) != sound(other):
+            raise located(
+                b.source,
+                second.line,
+                f"pronoun {number} is {other}, but in {a.source}, line {first.line}, it is {word}",
+            )
+        for annotated, found in ((a, first), (b, second)):
+            if found.tag.pronoun is None:
+                raise located(
+                    annotated.source,
+                    found.line,
+                    f"the tag {found.tag} lacks features 8 to 10, so there is nothing to compare",
+                )
+    if len(sides[0]) != len(sides[1]):
+        shorter, longer = sorted(sides, key=len)
+        annotated, found, word = longer[len(shorter)]
+        raise located(
+            annotated.source,
+            found.line,
+            f"pronoun {len(shorter) + 1}, {word}, has no partner: the other file has {len(shorter)}",
+        )
+    return [Pair(word, first, second) for (_, first, word), (_, second, _) in zip(*sides, strict=True)]
+
+
+def _means(rows: Sequence[Sequence[float]]) -> list[float]:
+    return [fmean(column) for column in zip(*rows, strict=True)]
+
+
+def _named(values: Sequence[float]) -> dict[str, float]:
+    return dict(zip(_MEASURES, map(cut, values), strict=True))
+
+
+def agreement(name: str, tags: Sequence[tuple[Tag, Tag]]) -> dict[str, Any]:
+    """One feature's accuracy, Cohen's kappa, and confusion table (manual -> automatic -> count)."""
+    spelling: dict[str, str] = {}
+
+    def label(tag: Tag) -> str:
+        value = getattr(tag, name)
+        return value.value if name in LETTERED else spelling.setdefault(_key(name, value), value or NULL)
+
+    cells = Counter((label(a), label(b)) for a, b in tags)
+    manual, automatic = (Counter(pair[side] for pair in cells.elements()) for side in (0, 1))
+    observed = sum(count for (a, b), count in cells.items() if a == b) / len(tags)
+    chance = sum(count * automatic[value] for value, count in manual.items()) / len(tags) ** 2
+    confusion: dict[str, dict[str, int]] = {}
+    for (a, b), count in cells.most_common():
+        confusion.setdefault(a, {})[b] = count
+    return {
+        "accuracy": cut(100 * observed),
+        "all_null": cut(100 * manual[NULL] / len(tags)) if name in ADDED else None,
+        "kappa": round((observed - chance) / (1 - chance), 3) if chance < 1 else None,
+        "confusion": confusion,
+    }
+
+
+def validate(files: dict[str, list[Pair]], alignment: str = "last") -> dict[str, Any]:
+    """Scores are averaged over each file's pronouns, then over the files that have any."""
+    if alignment not in ALIGNMENTS:
+        raise InputError(f"alignment {alignment!r} is not one of: {', '.join(ALIGNMENTS)}")
+    if not any(files.values()):
+        raise InputError(f"{next(iter(files))}: no tagged pronoun to score")
+
+    def scores(pairs: Sequence[Pair], how: str) -> list[tuple[float, float, float]]:
+        return [
+            pronoun_score(_added(pair.manual, "last"), _added(pair.automatic, how) if how else [None] * 3)
+            for pair in pairs
+        ]
+
+    def overall(how: str) -> dict[str, float]:
+        return _named(_means([_means(scores(pairs, how)) for pairs in files.values() if pairs]))
+
+    pronouns = [
+        {
+            "file": name,
+            "number": number,
+            "line": pair.automatic.line,
+            "pronoun": pair.pronoun,
+            "manual": str(pair.manual.tag),
+        }
+        | {
+            "automatic": ",".join(
+                [*str(pair.automatic.tag).split(",")[:8], *(field or NULL for field in _added(pair.automatic, "first"))]
+            )
+        }
+        | _named(score)
+        | {"case": "best" if score[2] == 100 else "average" if score[2] >= 50 else "worst"}
+        for name, pairs in files.items()
+        for number, (pair, score) in enumerate(zip(pairs, scores(pairs, alignment), strict=True), 1)
+    ]
+    tags = [(pair.manual.tag, pair.automatic.tag) for pairs in files.values() for pair in pairs]
+    return overall(alignment) | {
+        "alignments": {how: overall(how) for how in ALIGNMENTS},
+        "all_null": overall(""),
+        "files": [
+            {"file": name, "pronouns": len(pairs)}
+            | (_named(_means(scores(pairs, alignment))) if pairs else dict.fromkeys(_MEASURES))
+            for name, pairs in files.items()
+        ],
+        "features": {name: agreement(name, tags) for name in (*LETTERED, *ADDED)},
+        "pronouns": pronouns,
+    }
+
+
+def swept(files: dict[str, list[Annotated]], grammar: Grammar, largest: int) -> list[tuple[float, ...]]:
+    """Rows of a window size and the F of each kind of hit, with features 1 to 7 as the files give them."""
+
+    def f(window: int, hit: str) -> float:
+        annotator = Annotator(Algorithm(grammar, window, hit), redo=True)
+        return validate(
+            {name: lined_up(texts, [annotator.complete(text) for text in texts]) for name, texts in files.items()}
+        )["f"]
+
+    return [(window, *(f(window, hit) for hit in HITS)) for window in range(1, largest + 1)]
+
+
+def plot(report: dict[str, Any], path: Path) -> None:
+    """The paper's Figure 1."""
+    from corefer.formats.files import replacing
+
+    figure = require("matplotlib.figure", "train").Figure(figsize=(8, 4), layout="constrained")
+    axes, places = figure.subplots(), range(1, len(report["files"]) + 1)
+    for name, marker in zip(_MEASURES, "os^", strict=True):
+        axes.plot(
+            places,
+            [math.nan if row[name] is None else row[name] for row in report["files"]],
+            marker=marker,
+            label=name.title(),
+        )
+    axes.axhline(report["all_null"]["f"], color="grey", linestyle=":", label="All null")
+    axes.set(xlabel="File", ylabel="Percent, over features 8–10", ylim=(0, 103))
+    axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+    axes.legend()
+    if (kind := path.suffix[1:].lower() or "png") not in figure.canvas.get_supported_filetypes():
+        raise InputError(f"{path}: a plot's name ends in .png, .svg or .pdf")
+    with replacing(path) as stream:
+        figure.savefig(stream, format=kind)

@@ -1,0 +1,17 @@
+"""Rules that decide or drop a pair before the classifier sees it. Importing the package declares the built-in ones."""
+
+from corefer.sieves import hindi  # noqa: F401
+from corefer.sieves.registry import SIEVES, UNDECIDED, Distances, Sieve, first_to_fire, has_verdict, named_sieves, sieve
+from corefer.sieves.table1 import TABLE_1
+
+__all__ = [
+    "SIEVES",
+    "TABLE_1",
+    "UNDECIDED",
+    "Distances",
+    "Sieve",
+    "first_to_fire",
+    "has_verdict",
+    "named_sieves",
+    "sieve",
+]
