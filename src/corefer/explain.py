@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefer.classifiers import Classifier
-from corefer.inputs import checked_span
 from corefer.document import Span
 from corefer.errors import InputError
+from corefer.inputs import checked_span
 from corefer.linking import Linked
 from corefer.mentions import Mentions
 from corefer.pairs import Pairs

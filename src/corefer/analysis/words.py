@@ -1,9 +1,9 @@
 """Raw text to words with exact character offsets, split as the English treebanks split them."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from collections.abc import Sequence
 
 import regex
 

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from itertools import pairwise
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from corefer.errors import InputError, located
 from corefer.formats import conllu, files
-from corefer.formats.records import Record, format_of, records_of_lines, read_records, text_of
+from corefer.formats.records import Record, format_of, read_records, records_of_lines, text_of
 from corefer.formats.writers import json_line
 from corefer.hindi import emille
 from corefer.hindi.annotation import Annotated, Demonstrative
