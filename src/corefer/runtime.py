@@ -25,6 +25,8 @@ class Runtime:
         options.intra_op_num_threads = self.threads or 0
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan for every window length
+        # The graphs are fused as they are built. onnxruntime's further fusions make them slower.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
             return onnxruntime.InferenceSession(str(path), options, providers=[_PROVIDERS[self.device]])

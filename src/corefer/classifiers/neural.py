@@ -1,6 +1,7 @@
 """The neural pair head."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,16 +12,35 @@ from corefer.pairs import Pairs
 from corefer.runtime import Runtime
 
 PAIR_GRAPH = "pairs.onnx"
+_NEGLIGIBLE = 0.005
 _PAIRS_PER_RUN = 1024  # small enough for the CPU's cache
 
 
-def signals(scores: Floats, j: Ints) -> Floats:
-    """What the head's two outputs say of each pair. Calibration weighs these, on documents it never saw."""
-    rank, odds = scores.T
-    _, firsts, row = np.unique(j, return_index=True, return_inverse=True)
-    best = np.maximum.reduceat(rank, firsts)[row]
-    anaphoric = best + np.log(np.add.reduceat(np.exp(rank - best), firsts))[row]
-    return np.column_stack([odds, rank, np.minimum(anaphoric, 4), np.maximum(rank - anaphoric, -6), np.ones_like(odds)])
+def chain_probabilities(rank: Floats, i: Ints, j: Ints) -> Floats:
+    """The probability that each pair ends in one chain, if every anaphor draws an antecedent, or none, by rank.
+
+    An anaphor is then with an earlier mention as often as the antecedent that it draws is.
+    """
+    _, row = np.unique(j, return_inverse=True)
+    drawn = np.exp(np.clip(rank, -30, 30))
+    drawn /= 1 + np.bincount(row, drawn)[row]
+    likely = np.flatnonzero(drawn > _NEGLIGIBLE)
+    used, local = np.unique(np.concatenate([i[likely], j[likely]]), return_inverse=True)
+    if not len(used):
+        return drawn
+    antecedents, anaphors = np.split(local, 2)
+    weights, together = drawn[likely], np.eye(len(used), dtype=np.float32)
+    for start, end in pairwise([*np.flatnonzero(np.diff(anaphors, prepend=-1)).tolist(), len(likely)]):
+        k = anaphors[start]
+        together[k, :k] = together[:k, k] = weights[start:end] @ together[antecedents[start:end], :k]
+    a, b = (np.minimum(np.searchsorted(used, side), len(used) - 1) for side in (i, j))
+    return np.where((used[a] == i) & (used[b] == j), np.maximum(together[a, b], drawn), drawn)
+
+
+def signals(scores: Floats, i: Ints, j: Ints) -> Floats:
+    """Two log-odds for each pair, its own and its chain's, and a constant. A model's `mixture` weighs them."""
+    chained = np.clip(chain_probabilities(scores[:, 0], i, j), 1e-4, 1 - 1e-4)
+    return np.column_stack([scores[:, 1], np.log(chained / (1 - chained)), np.ones_like(chained)])
 
 
 class NeuralClassifier:
@@ -43,7 +63,7 @@ class NeuralClassifier:
         return self._run(pairs.mentions.vectors, pairs.i, pairs.j, cue_rows(pairs.mentions, pairs.i, pairs.j))
 
     def __call__(self, pairs: Pairs) -> Floats:
-        return (signals(self.outputs(pairs), pairs.j) * self._mixture).sum(1)
+        return (signals(self.outputs(pairs), pairs.i, pairs.j) * self._mixture).sum(1)
 
     def reasons(self, pair: Pairs) -> list[tuple[str, float]]:
         """How far each cue's value moves the pair's odds from their mean over the cue's values."""

@@ -1,4 +1,4 @@
-"""Variants of a training document: other names, the other gender, no capitals."""
+"""Variants of a training document: other names, job titles for names, other pronouns, no capitals."""
 
 import random
 from collections import defaultdict
@@ -16,6 +16,9 @@ gentlemen:ladies boyfriend:girlfriend mr:mrs mr.:mrs. sir:madam male:female acto
 spokesman:spokeswoman chairman:chairwoman papa:mamma"""
 _OPPOSITE = {a: b for pair in _PAIRS.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
 _OPPOSITE |= {"him": "her", "his": "her", "hers": "his", "ms": "mr", "ms.": "mr.", "miss": "mr.", "lord": "lady"}
+_ROLE_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "ary", "ee")
+_THEY = {"he": "they", "she": "they", "him": "them", "his": "their", "himself": "themselves", "herself": "themselves"}
+_AFTER_THEY = {"is": "are", "was": "were", "has": "have", "does": "do", "'s": "'re"}
 _OTHER = {"masculine": "feminine", "feminine": "masculine"}
 _AFTER_OBJECT = frozenset({"a", "an", "the", "that", "up", "out", "off", "back", "again", "so", "if", "when", "but"})
 
@@ -25,40 +28,51 @@ class Names:
     given: dict[str, list[str]]
     gender_of: dict[str, str]
     family: list[str]
+    ordinary: list[str]  # common nouns, since a name can be any word
+    roles: list[str]
 
 
 def read_names(path: Path) -> Names:
     """Given and family names from Bergsma & Lin's counts, where "!" stands for the rest of a name."""
     given: dict[str, list[str]] = {"masculine": [], "feminine": []}
-    family = []
+    family, ordinary, roles = [], [], []
     for number, line in files.lines(path):
         phrase, *cells = line.split("\t")
         name = phrase.strip("! ")
-        if number == 1 or "!" not in phrase or not name.isalpha():
+        if number == 1 or not name.isalpha():
             continue
         masculine, feminine, neuter, plural = map(int, cells)
-        if masculine + feminine < 6 * (neuter + plural):
-            continue
-        if phrase.startswith("!"):
+        human = masculine + feminine >= 6 * (neuter + plural)
+        if "!" not in phrase:
+            if neuter > max(300, masculine + feminine + plural) and 3 < len(name) < 8:
+                ordinary.append(name)
+            elif masculine + feminine > max(300, 3 * (neuter + plural)) and name.endswith(_ROLE_ENDINGS):
+                roles.append(name)
+        elif human and phrase.startswith("!"):
             family.append(name)
-        elif max(masculine, feminine) > 5 * min(masculine, feminine):
+        elif human and max(masculine, feminine) > 5 * min(masculine, feminine):
             given["masculine" if masculine > feminine else "feminine"].append(name)
-    return Names(given, {name: gender for gender, names in given.items() for name in names}, family)
+    gender_of = {name: gender for gender, names in given.items() for name in names}
+    return Names(given, gender_of, family, ordinary, sorted(set(roles) - set(family) - set(gender_of)))
 
 
 def _cased_like(word: str, model: str) -> str:
     return word.upper() if model.isupper() and len(model) > 1 else word.title() if model[0].isupper() else word
 
 
+def _chains(example: Example) -> list[list[int]]:
+    members = defaultdict(list)
+    for head, entity in next(iter(example.entities.values()), {}).items():
+        members[entity].append(head)
+    return list(members.values())
+
+
 def _new_names(example: Example, language: Language, names: Names, swap: bool, rng: random.Random) -> dict[str, str]:
     """A replacement for each word of the names of those who are called *he* or *she*."""
     document, sets = example.document, language.sets
     common = {word for word in document.words if word.islower()} | sets["titles"] | set(_OPPOSITE)
-    members = defaultdict(list)
-    for head, entity in next(iter(example.entities.values()), {}).items():
-        members[entity].append(head)
     replacements: dict[str, str] = {}
-    for heads in members.values():
+    for heads in _chains(example):
         pronouns = [language.pronouns.get(document.lower[head]) for head in heads]
         gender = next((pronoun.gender for pronoun in pronouns if pronoun and pronoun.gender in _OTHER), "")
         for head, pronoun in zip(heads, pronouns, strict=True):
@@ -68,9 +82,11 @@ def _new_names(example: Example, language: Language, names: Names, swap: bool, r
                     continue
                 if (own := names.gender_of.get(form)) and (gender or example.types.get(head) in ("person", None)):
                     own = gender or own
-                    replacements[form] = rng.choice(names.given[_OTHER[own] if swap else own])
+                    replacements[form] = rng.choice(
+                        names.ordinary if rng.random() < 0.15 else names.given[_OTHER[own] if swap else own]
+                    )
                 elif gender and word == head:
-                    replacements[form] = rng.choice(names.family)
+                    replacements[form] = rng.choice(names.ordinary if rng.random() < 0.15 else names.family)
     return replacements
 
 
@@ -85,17 +101,49 @@ def _opposite(example: Example, language: Language, word: int) -> str:
     return form if document.words[word] in ("miss", "Lord") else _OPPOSITE.get(form, form)
 
 
+def _with_singular_they(example: Example, language: Language, rng: random.Random) -> Example:
+    """One person is called *they*, unless the text has a *they* of its own."""
+    lower, words = example.document.lower, list(example.document.words)
+    people = [heads for heads in _chains(example) if any(lower[head] in _THEY for head in heads)]
+    if not people or not {"they", "them", "their"}.isdisjoint(lower):
+        return example
+    for head in rng.choice(people):
+        if new := _THEY.get(_opposite(example, language, head) if lower[head] == "her" else lower[head]):
+            words[head] = _cased_like(new, words[head])
+            if new == "they" and head + 1 < len(words):
+                words[head + 1] = _AFTER_THEY.get(lower[head + 1], words[head + 1])
+    return replace(example, document=replace(example.document, words=words))
+
+
+def _with_roles(example: Example, language: Language, names: Names, rng: random.Random) -> Example:
+    """People's names become *the* and a job title, drawn without regard to gender. Trees would not survive it."""
+    document, new = example.document, {}
+    for heads in _chains(example):
+        if example.anaphors or any(document.lower[head] in _THEY for head in heads):
+            role = rng.choice(names.roles)
+            for start, end in (example.spans[head] for head in heads if document.lower[head] not in language.pronouns):
+                alone = not "".join(document.words[max(start - 1, 0) : start]).istitle()
+                if alone and all(word.istitle() for word in document.words[start:end]):
+                    new |= {word: [] for word in range(start, end)}
+                    new[start] = ["The" if start in document.sentence_starts else "the"]
+                    new[end - 1] = [*new[end - 1], role]
+    return example.reworded([new.get(index, [word]) for index, word in enumerate(document.words)])
+
+
 def vary(example: Example, language: Language, names: Names | None, rng: random.Random) -> Example:
-    document = example.document
-    words = list(document.words)
     if names and example.entities and rng.random() < 0.5:
-        swap = rng.random() < 0.5
+        swap, words = rng.random() < 0.5, list(example.document.words)
         replacements = _new_names(example, language, names, swap, rng)
-        for index, form in enumerate(document.lower):
+        for index, form in enumerate(example.document.lower):
             new = _opposite(example, language, index) if swap else form
             new = replacements.get(form, new) if words[index][0].isupper() else new
             if new != form:
                 words[index] = _cased_like(new, words[index])
+        example = replace(example, document=replace(example.document, words=words))
+    if names and example.entities and rng.random() < 0.08:
+        example = _with_singular_they(example, language, rng)
+    if names and example.entities and not example.document.heads and rng.random() < 0.2:
+        example = _with_roles(example, language, names, rng)
     if rng.random() < 0.04:
-        words = [word.lower() for word in words]
-    return replace(example, document=replace(document, words=words))
+        example = replace(example, document=replace(example.document, words=example.document.lower))
+    return example

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from itertools import accumulate
+
 from corefer.analysis.anchors import anchor
 from corefer.document import Document, Span
 from corefer.language import Language
@@ -55,6 +57,25 @@ class Example:
             },
             spans={head - start: (a - start, b - start) for head, (a, b) in self.spans.items() if head in inside},
             types={head - start: kind for head, kind in self.types.items() if head in inside},
+        )
+
+    def reworded(self, words: Sequence[Sequence[str]]) -> "Example":
+        """With each word replaced by any number of words. Tags and trees are dropped."""
+        old, place = self.document, list(accumulate(map(len, words), initial=0))
+        head = {word: place[word + 1] - 1 for word in self.spans if words[word]}
+        document = Document(
+            [word for replacement in words for word in replacement],
+            sentence_starts=sorted({place[word] for word in old.sentence_starts}),
+            paragraph_starts=sorted({place[word] for word in old.paragraph_starts}),
+        )
+        return replace(
+            self,
+            document=document,
+            entities={
+                scheme: {head[w]: e for w, e in marked.items() if w in head} for scheme, marked in self.entities.items()
+            },
+            spans={head[w]: (place[a], place[b]) for w, (a, b) in self.spans.items() if w in head},
+            anaphors=self.anaphors and frozenset(place[word] for word in self.anaphors),
         )
 
 

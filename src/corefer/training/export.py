@@ -1,6 +1,7 @@
 """From the torch network to the files that inference reads, and back."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -40,18 +41,24 @@ def _encoder(g: Graph, sizes: Sizes) -> tuple[str, str]:
     return by_word(states[sizes.layers // 2]), by_word(states[-1])
 
 
-def _recurrent(g: Graph, x: str, width: int) -> str:
+def _recurrent(g: Graph, x: str, width: int, layer: int) -> str:
     # torch orders the gates input, forget, cell, output; ONNX input, output, forget, cell.
     gates = g.constant(np.arange(4 * width).reshape(4, -1)[[0, 3, 1, 2]].ravel())
 
-    def both_ways(name: str) -> str:
-        ways = [g("Gather", g.parameter(f"words.recurrent.{name}_l0{way}"), gates) for way in ("", "_reverse")]
-        return g("Concat", *(g("Unsqueeze", way, g.constant([0])) for way in ways), axis=0)
+    def names(name: str) -> list[str]:
+        return [f"words.recurrent.{name}_l{layer}{way}" for way in ("", "_reverse")]
 
-    bias = g("Concat", both_ways("bias_ih"), both_ways("bias_hh"), axis=1)
-    weights = (both_ways("weight_ih"), both_ways("weight_hh"), bias)
-    states = g("LSTM", g("Unsqueeze", x, g.constant([1])), *weights, direction="bidirectional", hidden_size=width)
-    return g("Flatten", states)
+    def stacked(ways: Iterable[str]) -> str:
+        return g("Concat", *(g("Unsqueeze", g("Gather", way, gates, axis=-1), g.constant([0])) for way in ways), axis=0)
+
+    (inward, inward_scale), (around, around_scale) = (
+        map(stacked, zip(*map(g.matrix, names(name)), strict=True)) for name in ("weight_ih", "weight_hh")
+    )
+    bias = g("Concat", *(stacked(map(g.parameter, names(name))) for name in ("bias_ih", "bias_hh")), axis=1)
+    zero = g.constant(np.zeros((2, 4 * width), np.int8))
+    inputs = (g("Unsqueeze", x, g.constant([1])), inward, around, bias, "", "", "", "")
+    scales = (inward_scale, zero, around_scale, zero)
+    return g("Flatten", g("DynamicQuantizeLSTM", *inputs, *scales, direction="bidirectional", hidden_size=width))
 
 
 def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]:
@@ -59,7 +66,10 @@ def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]
         return g("Gelu", g.linear(f"words.{name}", g("Concat", *parts, axis=1)))
 
     words = g("Add", top, middle)
-    x = hidden("syntax", words, _recurrent(g, words, sizes.recurrent))
+    states = words
+    for layer in range(sizes.recurrent_layers):
+        states = _recurrent(g, states, sizes.recurrent, layer)
+    x = hidden("syntax", words, states)
     out = {}
     for name in POINTERS:
         query, key, offsets = (g.linear(f"words.pointers.{name}.{part}", x) for part in ("query", "key", "offsets"))

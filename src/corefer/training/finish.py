@@ -29,7 +29,7 @@ def _mixture(samples: Sequence[Sample], classifier: NeuralClassifier, settings: 
     for sample in samples:
         for pairs, fired in sieved_pairs(sample.mentions, settings):
             if len(pairs := pairs.select(~has_verdict(fired, named_sieves(settings.sieves), "negative"))):
-                inputs.append(signals(classifier.outputs(pairs), pairs.j))
+                inputs.append(signals(classifier.outputs(pairs), pairs.i, pairs.j))
                 labels.append(sample.together(pairs.i, pairs.j))
     return tuple(round(float(weight), 4) for weight in logistic_fit(np.concatenate(inputs), np.concatenate(labels)))
 

@@ -10,7 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 # Seven bits: on x86 CPUs without VNNI, products of full eight-bit weights overflow.
 _MATRIX_LEVELS, _TABLE_LEVELS = 63, 127
-_FUSED = ("DynamicQuantizeMatMul", "SkipLayerNormalization", "MultiHeadAttention", "Gelu")
+_FUSED = ("DynamicQuantizeMatMul", "DynamicQuantizeLSTM", "MultiHeadAttention", "Gelu")
 
 
 class Graph:
@@ -43,10 +43,13 @@ class Graph:
         scale = np.maximum(np.abs(weight).max(1) / levels, 1e-12).astype(np.float32)
         return np.round(weight / scale[:, None]).astype(np.int8), self.constant(scale, f"{name}:scale")
 
+    def matrix(self, name: str) -> tuple[str, str]:
+        """A weight as inputs × outputs in int8, and the scale of each output."""
+        values, scale = self._quantised(name, _MATRIX_LEVELS)
+        return self.constant(np.ascontiguousarray(values.T), f"{name}:matrix"), scale
+
     def linear(self, name: str, x: str) -> str:
-        values, scale = self._quantised(f"{name}.weight", _MATRIX_LEVELS)
-        matrix = self.constant(np.ascontiguousarray(values.T), f"{name}.weight:matrix")
-        return self("DynamicQuantizeMatMul", x, matrix, scale, "", self.parameter(f"{name}.bias"))
+        return self("DynamicQuantizeMatMul", x, *self.matrix(f"{name}.weight"), "", self.parameter(f"{name}.bias"))
 
     def exact_linear(self, name: str, x: str) -> str:
         return self("Gemm", x, self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias"), transB=1)
@@ -59,7 +62,7 @@ class Graph:
 
     def norm(self, name: str, x: str, skip: str, epsilon: float = 1e-12) -> str:
         weight, bias = self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias")
-        return self("SkipLayerNormalization", x, skip, weight, bias, epsilon=epsilon)
+        return self("LayerNormalization", self("Add", x, skip), weight, bias, epsilon=epsilon)
 
     def save(self, path: Path, inputs: Mapping[str, tuple[int, int]], outputs: Mapping[str, str]) -> None:
         """`inputs` gives each input's element type and rank."""

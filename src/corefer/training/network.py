@@ -29,6 +29,8 @@ class Sizes:
     cue_rows: int
     positions: int = 512
     recurrent: int = 128
+    recurrent_layers: int = 1
+    hidden: int = 384
     pointer: int = 96
     mention: int = 256
     cue: int = 48
@@ -111,10 +113,10 @@ class Pointer(nn.Module):
 class WordHeads(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        width = sizes.width
+        width = sizes.hidden
         self.dropout = Dropout(0.2)
-        self.recurrent = nn.LSTM(width, sizes.recurrent, bidirectional=True)
-        self.syntax = nn.Linear(width + 2 * sizes.recurrent, width)
+        self.recurrent = nn.LSTM(sizes.width, sizes.recurrent, sizes.recurrent_layers, bidirectional=True)
+        self.syntax = nn.Linear(sizes.width + 2 * sizes.recurrent, width)
         self.pointers = nn.ModuleDict({name: Pointer(width, sizes.pointer) for name in POINTERS})
         self.sentence = nn.Linear(width, 1)
         self.tag = nn.Linear(width, sizes.tags)
@@ -122,7 +124,7 @@ class WordHeads(nn.Module):
         self.relation = nn.Linear(128, sizes.relations)
         self.anchor = nn.Linear(width, 1)
         self.edges = nn.Linear(3 * width, sizes.mention)
-        self.meaning = nn.Linear(width, sizes.mention)
+        self.meaning = nn.Linear(sizes.width, sizes.mention)
         self.mention_norm = nn.LayerNorm(sizes.mention)
         self.entity = nn.Linear(sizes.mention, sizes.types)
         self.linked = nn.Linear(sizes.mention, 1)

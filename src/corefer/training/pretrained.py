@@ -45,15 +45,15 @@ def _fetch(encoder: str, name: str) -> str:
         raise ModelError(f"encoder {encoder!r} is no folder, and its {name} cannot be downloaded") from error
 
 
-def from_encoder(encoder: str, labels: Labels, layers: int | None = None) -> Trainable:
-    """New heads on a pretrained BERT, by hub name or folder; `layers` keeps only its lowest ones."""
+def from_encoder(encoder: str, labels: Labels) -> Trainable:
+    """New heads on a pretrained BERT, by hub name or folder."""
     config = json.loads(Path(_fetch(encoder, "config.json")).read_text(encoding="utf-8"))
     if config.get("model_type") != "bert":
         raise ModelError(f"encoder {encoder!r} is a {config.get('model_type')}; only BERT encoders fit")
     sizes = Sizes(
         config["vocab_size"],
         config["hidden_size"],
-        layers or config["num_hidden_layers"],
+        config["num_hidden_layers"],
         config["num_attention_heads"],
         config["intermediate_size"],
         len(labels["tag"]),
