@@ -87,5 +87,6 @@ class BoundConstraints:
         for (a, b, kind), (first, second, _) in zip(pairs, self._pairs, strict=True):
             if (partition.chain[a] == partition.chain[b]) != (kind == MUST_LINK):
                 raise InputError(
-                    f"the constraints contradict each other: {list(first)} and {list(second)} both must and cannot corefer"
+                    f"the constraints contradict each other: "
+                    f"{list(first)} and {list(second)} both must and cannot corefer"
                 )

@@ -82,7 +82,7 @@ def weigh(mentions: Mentions, settings: Settings, classifier: Classifier) -> Evi
         if asked.any():
             odds[asked] = classifier(pairs.select(asked))
         for column, values, kind in zip(columns, (pairs.i, pairs.j, odds, fired), kinds, strict=True):
-            column.append(values.astype(kind))
+            column.append(np.asarray(values, kind))
     i, j, odds, fired = (np.concatenate(columns.pop(0)) for _ in kinds)
     return Evidence(i, j, odds, fired, sieves)
 

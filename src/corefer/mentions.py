@@ -9,6 +9,7 @@ import numpy as np
 
 from corefer.analysis.anchors import syntactic_head
 from corefer.analysis.base import Analysis
+from corefer.binding import local_subject
 from corefer.document import Document, Ints, Mask, Span
 from corefer.language import Language
 from corefer.speakers import find_speakers
@@ -63,6 +64,10 @@ class Mentions(Surface):
     @cached_property
     def governor(self) -> Ints:
         return np.array([self.document.heads[root] for root in self.root], np.int64)
+
+    @cached_property
+    def local_subject(self) -> Ints:
+        return np.array([local_subject(self.document, self.language, root) for root in self.root.tolist()], np.int64)
 
     def has_relation(self, *relations: str) -> Mask:
         key = f"relation {relations}"
@@ -135,7 +140,7 @@ def find_mentions(
     surface = read_surface(document, language, *np.ascontiguousarray(spans[kept].T))
     rows = [
         _attributes(document, language, (start, end), head, group > 0, analysis.types[index])
-        for index, (start, end, head), group in zip(kept, spans[kept].tolist(), surface.group, strict=True)
+        for index, (start, end, head), group in zip(kept.tolist(), spans[kept].tolist(), surface.group, strict=True)
     ]
     columns = np.ascontiguousarray(np.array(rows, np.int64).reshape(-1, 9).T)
     root, kind, number, gender, semantic_class = columns[:5]

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from corefer.decoders import DECODERS
 from corefer.errors import InputError, ModelError
@@ -71,9 +72,8 @@ def read_model(folder: Path) -> tuple[Settings, Language]:
             raise ModelError(
                 f"{path}: format {version} is unknown to this release, which reads {FORMAT}; upgrade corefer"
             )
-        settings = Settings(
-            **{key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()}
-        )
+        values: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
+        settings = Settings(**values)
         language = (folder / LANGUAGE_FILE).read_text(encoding="utf-8-sig")
     except (OSError, ValueError, TypeError, AttributeError) as error:
         raise ModelError(f"{path}: the model is damaged: {error}") from error

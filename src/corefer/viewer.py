@@ -42,7 +42,7 @@ def corpus_view(document: Document, title: str, notes: Mapping[Span, tuple[str, 
     from corefer.scoring.compare import in_characters
 
     spelled = in_characters(document)
-    text, marks, names = str(spelled.words), [], []
+    text, marks, names = str(spelled.words), [], list[str]()
     for cluster, characters in zip(document.clusters, spelled.clusters, strict=True):
         worded = [m for m in cluster if m.end > m.start]
         for mention, span in zip(worded, characters, strict=True):

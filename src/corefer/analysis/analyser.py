@@ -56,9 +56,9 @@ class NeuralAnalyser:
             out = dict(zip(_OUTPUTS, self._session.run(_OUTPUTS, inputs), strict=True))
             if not document.sentence_starts:
                 opens[words] |= out["sentence"] > 0
-            sentence = np.cumsum(opens[words])
+            sentence = np.cumsum(opens[words], dtype=np.int64)
             parents = best_trees(out["arc"], sentence)
-            inside = given[bisect_left(given, (window.start,)) : bisect_left(given, (window.end,))]  # type: ignore[arg-type]
+            inside = given[bisect_left(given, (window.start,)) : bisect_left(given, (window.end,))]
             spans = _spans(out, sentence, [(start - window.start, end - window.start) for start, end in inside])
             found = {
                 "tags": out["tag"].argmax(1),

@@ -14,7 +14,8 @@ def quotations(document: Document) -> list[Span]:
     """
     words, paragraphs = document.words, set(document.paragraph_starts)
     found: list[Span] = []
-    start, closers = -1, ("",)
+    start = -1
+    closers: tuple[str, ...] = ()
     for index, word in enumerate(words):
         if start >= 0 and (index in paragraphs or index - start > MAX_QUOTE_WORDS):
             if index in paragraphs:

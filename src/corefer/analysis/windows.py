@@ -67,7 +67,7 @@ class Windower:
         tokenizer.no_truncation()
         self._tokenizer = tokenizer
         self._open, self._close = tokenizer.encode("").ids
-        self._unknown = tokenizer.token_to_id("[UNK]")
+        self._unknown = tokenizer.token_to_id("[UNK]") or 0
         self._cache: dict[str, tuple[list[int], list[int]]] = {}
 
     def _encode(self, word: str) -> tuple[list[int], list[int]]:

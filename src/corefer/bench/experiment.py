@@ -128,7 +128,8 @@ class Bench:
         negatives = sum(len(block[3]) for block in blocks) - positives
         if not positives or not negatives:
             raise InputError(
-                f"{self.train[0].key.where()}: the corpus is too small: no {'negative' if positives else 'positive'} pair is left to learn from"
+                f"{self.train[0].key.where()}: the corpus is too small: "
+                f"no {'negative' if positives else 'positive'} pair is left to learn from"
             )
         wanted = min(positives, config.max_pairs // 3)
         rng, rates = (

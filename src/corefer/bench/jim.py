@@ -89,7 +89,7 @@ def reranked(
     threshold: float,
     measure: Measure,
 ) -> list[Mined]:
-    """Mine one class, and divide each index by the other class's. A set that the other class never holds scores infinity."""
+    """Mine one class, and divide each index by the other's. A set that the other never holds scores infinity."""
     found = []
     for items, index in eclat(own, totals[0], parameters.min_index, parameters.max_size, measure):
         opposite = similarity([other[item] for item in items], totals[1], measure)

@@ -52,7 +52,7 @@ def boosted(binariser: Binariser, rows: csr_matrix, labels: Mask, seed: int) -> 
         "seed": seed, "deterministic": True, "force_row_wise": True, "verbose": -1, "num_threads": 1,
     }  # fmt: skip
     booster = lightgbm.train(options, lightgbm.Dataset(rows, labels), 120)
-    values, columns, children = [], [], []
+    values, columns, children = list[Any](), list[int](), list[list[int]]()
 
     def add(node: dict[str, Any]) -> int:
         number = len(values)

@@ -120,19 +120,20 @@ def write_report(findings: Findings, folder: Path) -> Path:
     outcomes, pairs = findings.outcomes, findings.pairs
     ranking = [[name, score, None] for name, score in _CONLL_2012.items()]
     ranking += [[name, outcomes[name].experiment.paper, outcomes[name].test.conll_f1] for name in (JIM, EFMP)]
-    mined = outcomes[JIM].fitted
+    mined, total = outcomes[JIM].fitted, max(pairs["all"], 1)
     sections = [
         "# Uryupina & Moschitti 2015, reproduced",
         f"Written by `corefer reproduce`. {findings.corpus}",
-        "Scores are CoNLL F1 (the paper's MELA), with exact spans and no singletons. The paper's are by scorer v7 on the "
-        "OntoNotes test set: on any other corpus, compare the differences and not the levels. Every system's decision "
-        "boundary is tuned on dev. Unless its name says otherwise, a system has all features, the SVM and, but for "
-        f"first-link, the sieves. CPU seconds cover training, tuning and testing, and for {JIM} the search for its parameters.{_peak_memory()}",
+        "Scores are CoNLL F1 (the paper's MELA), with exact spans and no singletons. The paper's are by scorer v7 "
+        "on the OntoNotes test set: on any other corpus, compare the differences and not the levels. Every system's "
+        "decision boundary is tuned on dev. Unless its name says otherwise, a system has all features, the SVM and, "
+        f"but for first-link, the sieves. CPU seconds cover training, tuning and testing, and for {JIM} the search "
+        f"for its parameters.{_peak_memory()}",
         "## The claims",
         "p is from the paired t-test over the test documents.",
         _claims(findings),
-        f"The paper drops about 90% of all pairs as irrelevant. Here the sieves call {pairs['irrelevant'] / max(pairs['all'], 1):.1%} "
-        f"of {pairs['all']:,} irrelevant. Since distant pairs are seldom built at all, {1 - pairs['decoded'] / max(pairs['all'], 1):.1%} "
+        f"The paper drops about 90% of all pairs as irrelevant. Here the sieves call {pairs['irrelevant'] / total:.1%} "
+        f"of {total:,} irrelevant. Since distant pairs are seldom built at all, {1 - pairs['decoded'] / total:.1%} "
         "never reach the decoder.",
         "## Table 2: baselines and EFMP",
         "The paper's smaller feature set is BART's; ours is Soon's twelve.",
@@ -146,8 +147,8 @@ def write_report(findings: Findings, folder: Path) -> Path:
         "## Figure 1: lengths of the induced templates",
         f"![The share of JIM's and of EFI's templates that has each length]({FIGURE})",
         "## The sieves",
-        "Over all pairs of the test documents; a pair counts for the first sieve that fires. Precision is the share that "
-        "corefers for a positive sieve, and the share that does not for the others.",
+        "Over all pairs of the test documents; a pair counts for the first sieve that fires. Precision is the "
+        "share that corefers for a positive sieve, and the share that does not for the others.",
         _sieves(findings),
         "## Decoding time",
         "CPU milliseconds for one document.",

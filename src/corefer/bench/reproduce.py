@@ -113,7 +113,8 @@ def run_experiments(
         f"Trained on {len(bench.train)} documents, tuned on {len(bench.dev)}, and tested on "
         f"{len(samples) if test else 'those same development documents'}, with "
         f"{'the trees of the corpus' if bench.settings.analyser == 'corpus' else 'the trees of the analyser'} "
-        f"and mentions {'found by rules' if bench.settings.mentions == 'rules' else 'that it predicts'}. Seed {config.seed}."
+        f"and mentions {'found by rules' if bench.settings.mentions == 'rules' else 'that it predicts'}. "
+        f"Seed {config.seed}."
     )
     for experiment in EXPERIMENTS:
         log.info("Experiment: %s", experiment.name)

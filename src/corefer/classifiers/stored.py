@@ -53,13 +53,17 @@ class Linear(_Binarised):
     def reasons(self, pair: Pairs) -> list[tuple[str, float]]:
         weights = self.weights[self._grid(pair)[:, 0]]
         return [
-            (self.binariser.in_words(template, pair), float(weights[template])) for template in np.flatnonzero(weights)
+            (self.binariser.in_words(template, pair), float(weights[template]))
+            for template in np.flatnonzero(weights).tolist()
         ]
 
 
 @dataclass(frozen=True)
 class Trees(_Binarised):
-    """A sum of trees. Node `n` asks whether a pair sets `column[n]`; a leaf is its own child. `weights` is each node's value."""
+    """A sum of trees. Node `n` asks whether a pair sets `column[n]`; a leaf is its own child.
+
+    `weights` is each node's value.
+    """
 
     roots: Ints
     column: Ints

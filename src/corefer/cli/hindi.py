@@ -35,7 +35,8 @@ From = Annotated[
 To = Annotated[
     str | None,
     typer.Option(
-        help="emille, jsonl, conllu, csv (the concordance), html or pretty. By default the ending of --output, or the input's format."
+        help="emille, jsonl, conllu, csv (the concordance), html or pretty. "
+        "By default the ending of --output, or the input's format."
     ),
 ]
 Output = Annotated[
@@ -215,7 +216,8 @@ def _print_report(report: dict[str, Any], per_pronoun: bool) -> None:
             scores = " ".join(f"{value:.2f}" for value in measures(row))
             print(
                 harmless(
-                    f"  {row['file']}, pronoun {row['number']}: {scores}\n    manual     {row['manual']}\n    automatic  {row['automatic']}"
+                    f"  {row['file']}, pronoun {row['number']}: {scores}\n"
+                    f"    manual     {row['manual']}\n    automatic  {row['automatic']}"
                 )
             )
 

@@ -19,7 +19,9 @@ def resolve(
     to: Annotated[
         str | None,
         typer.Option(
-            help="pretty, text, jsonl, conllu, conll2012, html, csv or parquet. By default: the ending of --output; pretty on a terminal; else jsonl, or the input's CoNLL format."
+            help="pretty, text, jsonl, conllu, conll2012, html, csv or parquet. "
+            "By default: the ending of --output; pretty on a terminal; "
+            "else jsonl, or the input's CoNLL format."
         ),
     ] = None,
     model: options.Model = "en",

@@ -170,7 +170,7 @@ def _show_faults(resolver: "Resolver", keys: "list[Document]", raw: bool, as_jso
     from corefer.scoring.compare import paired
     from corefer.scoring.errors import KINDS, faults, spelled
 
-    found = [
+    found: list[dict[str, Any]] = [
         fault._asdict()
         | {
             "document": key.name,

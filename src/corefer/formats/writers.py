@@ -1,4 +1,4 @@
-"""Writing a document as CorefUD, CoNLL-2012 or e2e-coref. Into the format it came from, only its coreference changes."""
+"""Writing a document as CorefUD, CoNLL-2012 or e2e-coref. In its own format, only its coreference changes."""
 
 import json
 import math

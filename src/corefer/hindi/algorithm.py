@@ -89,7 +89,7 @@ class Algorithm:
         marker = case.marker if case and case.in_tag and (place is not None or not modifier) else None
         if not case and form and form.kind != "oblique" and (form.distance is Distance.PROXIMAL or len(phrase) == 1):
             marker = next((word for word in window if word in self.grammar.markers.connectives), None)
-        facts = {
+        facts: dict[str, set[str] | set[bool]] = {
             "function": {"M" if modifier else "H"},
             "proximal": {bool(form and form.distance is Distance.PROXIMAL)},
             "number": {"plural" if form and form.number == "plural" else "singular"},

@@ -1,4 +1,4 @@
-"""The analyser of the model `hi`: tags, noun phrases, and a shallow tree that hangs each phrase on its clause's verb."""
+"""The analyser of the model `hi`: tags, noun phrases, and a shallow tree that hangs each phrase on its verb."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

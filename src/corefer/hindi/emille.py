@@ -63,7 +63,7 @@ def read(markup: str, source: str, encoding: str) -> Annotated:
 
 
 def write(annotated: Annotated) -> bytes:
-    """An EMILLE file keeps every byte outside the tags that changed. Other text is escaped, and gains `<w>` elements."""
+    """An EMILLE file keeps every byte outside the tags that changed. Other text is escaped, and gains `<w>`."""
     pieces, done = [], 0
     if annotated.format == "emille":
         for (start, end), found in zip(annotated.slots, annotated.demonstratives, strict=True):

@@ -52,7 +52,7 @@ def _given(item: Any, text: str, line: int) -> Demonstrative:
         raise InputError(f"demonstratives: [{start}, {end}] holds no word")
     antecedent = item.get("antecedent") and checked_span(item["antecedent"], len(text), "antecedent")
     confidence = item["confidence"] if isinstance(item.get("confidence"), int | float) else 1.0
-    known = {
+    known: dict[str, Any] = {
         "case": str(item.get("case") or ""),
         "rule": str(item.get("rule") or ""),
         "confidence": confidence,

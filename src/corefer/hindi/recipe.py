@@ -29,12 +29,26 @@ _BIAS = -4.0
 # Two nouns with different heads keep the bias, and so are unlinked before any pronoun can join them.
 _SALIENCE: dict[tuple[str, ...], dict[tuple[object, ...], float]] = {
     ("anaphor_kind", "soon_dist"): {(_P, distance): 4.8 - 0.7 * distance for distance in range(6)},
-    ("anaphor_kind", "antecedent_relation"): {(_P, "nsubj:erg"): 1.3, (_P, "nsubj"): 1.0, (_P, "obj"): 0.2, (_P, "obl"): -0.3},
+    ("anaphor_kind", "antecedent_relation"): {
+        (_P, "nsubj:erg"): 1.3,
+        (_P, "nsubj"): 1.0,
+        (_P, "obj"): 0.2,
+        (_P, "obl"): -0.3,
+    },
     ("anaphor_kind", "mention_distance"): {(_P, bucket): -0.06 * bucket for bucket in range(12)},
     ("anaphor_relation", "antecedent_relation"): {("nsubj:erg", "nsubj:erg"): 0.6, ("nsubj", "nsubj"): 0.2},
-    ("anaphor_kind", "anaphor_proximal", "antecedent_class"): {(_P, "False", "person"): 1.0, (_P, "False", "organization"): 0.4, (_P, "True", "person"): -1.5},
+    ("anaphor_kind", "anaphor_proximal", "antecedent_class"): {
+        (_P, "False", "person"): 1.0,
+        (_P, "False", "organization"): 0.4,
+        (_P, "True", "person"): -1.5,
+    },
     ("anaphor_kind", "anaphor_number", "antecedent_number"): {(_P, "plural", "plural"): 0.6},
-    ("anaphor_kind", "antecedent_kind", "same_number", "same_proximal"): {(_P, _P, 1, 1): 0.3, (_P, _P, 0, 1): -2.0, (_P, _P, 1, 0): -1.5, (_P, _P, 0, 0): -3.0},
+    ("anaphor_kind", "antecedent_kind", "same_number", "same_proximal"): {
+        (_P, _P, 1, 1): 0.3,
+        (_P, _P, 0, 1): -2.0,
+        (_P, _P, 1, 0): -1.5,
+        (_P, _P, 0, 0): -3.0,
+    },
     ("anaphor_kind", "same_person"): {(_P, 0): -6.0},
     ("anaphor_kind", "same_head", "anaphor_determiner"): {
         **{(_NAME, 1, determiner): 6.0 for determiner in ("bare", "demonstrative")},
@@ -44,7 +58,7 @@ _SALIENCE: dict[tuple[str, ...], dict[tuple[object, ...], float]] = {
     ("anaphor_kind", "same_head", "anaphor_class"): {(_NOUN, 1, "person"): 1.0, (_NOUN, 1, "organization"): 1.0},
     ("anaphor_kind", "anaphor_determiner", "same_head", "soon_semclass"): {(_NOUN, "demonstrative", 0, 1): 3.5},
     ("head_inclusion", "anaphor_class"): {(1, "person"): 5.0},
-}  # fmt: skip
+}
 
 
 def salience() -> Linear:

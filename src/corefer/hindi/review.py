@@ -78,9 +78,8 @@ def _corrections(sheet: Path) -> dict[str, tuple[Record, Tag]]:
                 raise InputError(f"the key {key!r} is not one that corefer wrote")
             if any("," in field for field in (letters, *added)):
                 raise InputError("a field of a tag cannot hold a comma")
-            tag = replace(
-                Tag.parse(letters), **{name: null_or(field) for name, field in zip(ADDED, added, strict=True)}
-            )  # type: ignore[arg-type]
+            pattern, marker, category = map(null_or, added)
+            tag = replace(Tag.parse(letters), pattern=pattern, marker=marker, category=category)
             if corrections.setdefault(key, (record, tag))[1] != tag:
                 raise InputError(f"line {corrections[key][0].line} has this key too, with another tag")
         except InputError as error:

@@ -8,7 +8,7 @@ from corefer.resolver import resolve
 
 
 def locate_chunks(text: str, chunks: Sequence[str]) -> list[Span]:
-    """Where a splitter's chunks stand. They come in order and may overlap, but each must reach further than the last."""
+    """Where a splitter's chunks stand. They come in order and may overlap, but each reaches beyond the last."""
     spans: list[Span] = []
     start, end = -1, 0
     for number, chunk in enumerate(chunks, 1):

@@ -31,7 +31,7 @@ def _offsets(doc: Doc) -> list[list[tuple[int, int]]]:
 
 
 def _doc_clusters(doc: Doc) -> list[Any]:
-    """Extensions are global, and fastcoref and neuralcoref give this one different types. Each Doc knows whose it wants."""
+    """Extensions are global, and fastcoref and neuralcoref differ on this one's type. Each Doc knows which it wants."""
     if stored(doc)["style"] == "neuralcoref":
         from corefer.neuralcoref import clusters_of
 

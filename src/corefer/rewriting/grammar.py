@@ -1,7 +1,7 @@
 """A mention's usage, read from the tree."""
 
 from corefer.document import Document, Span
-from corefer.mentions import NAME, PERSON, PRONOUN, Mentions
+from corefer.mentions import NAME, NOMINAL, PERSON, PRONOUN, Mentions
 from corefer.rewriting.usage import Change, Usage
 
 _MAX_NAME_WORDS = 12
@@ -29,9 +29,11 @@ def _name_core(m: Mentions, index: int) -> Span:
                 break
     elif lower[first] in sets["titles"] and head - first > 1:
         first += 1
-    if m.semantic_class[index] != PERSON or lower[head] in sets["titles"]:
-        if lower[start] in sets["definite"] or any(lower[w] in sets["possessive_markers"] for w in range(start, first)):
-            first = start
+    determined = lower[start] in sets["definite"] or any(
+        lower[w] in sets["possessive_markers"] for w in range(start, first)
+    )
+    if determined and (m.semantic_class[index] != PERSON or lower[head] in sets["titles"]):
+        first = start
     last = head
     for word in range(head + 1, end):
         if capital(word) or words[word].isdigit():
@@ -56,6 +58,17 @@ def _noun_core(m: Mentions, index: int) -> Span:
     ):
         last += 1
     return start, min(last + 1, end)
+
+
+def apposed_name(m: Mentions, index: int) -> Span | None:
+    """*Pierre Curie*, in *her husband, Pierre Curie*."""
+    document = m.document
+    for word in document.dependents(int(m.root[index]), "appos") if m.kind[index] == NOMINAL else ():
+        if document.tags[word] == "PROPN" and word < m.end[index] and document.words[word].istitle():
+            parts = [word, *document.dependents(word, "flat", "compound")]
+            if not document.dependents(word, "conj", "nmod") and max(parts) < m.end[index]:
+                return min(parts), max(parts) + 1
+    return None
 
 
 def core_words(m: Mentions, index: int) -> Span | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.mentions import EVENT, NAME, PERSON, PLURAL, PRONOUN, SINGULAR, Mentions
-from corefer.rewriting.grammar import core_words
+from corefer.rewriting.grammar import apposed_name, core_words
 
 _CONSIDERED = 40  # mentions of a chain; a character's full name comes early
 _MAX_DEPTH = 2
@@ -42,6 +42,10 @@ class Namer:
         nouns = [mention for mention in cluster if m.kind[mention] not in (PRONOUN, EVENT)]
         names = [mention for mention in nouns if m.kind[mention] == NAME][:_CONSIDERED]
         cores = {mention: core for mention in {*names, *nouns[:_CONSIDERED]} if (core := core_words(m, mention))}
+        if not any(mention in cores for mention in names):
+            apposed = ((mention, span) for mention in nouns[:_CONSIDERED] if (span := apposed_name(m, mention)))
+            if found := next(apposed, None):
+                return Name(self._spelled(found[0], *found[1], (*within, number)), found[0], True)
         speaker = self._speaker(cluster)
         if speaker and not any(mention in cores for mention in names):
             return Name(speaker, cluster[0], True)
@@ -90,7 +94,7 @@ class Namer:
         m, pronoun = self._m, self._pronoun_at.get(word)
         if pronoun not in self._cluster_of or len(within) > _MAX_DEPTH or m.reflexive[pronoun]:
             return ""
-        if self._cluster_of[pronoun] in within or (m.person[pronoun] < 3 and not m.quote[pronoun]):
+        if self._cluster_of[pronoun] in within or (m.person[pronoun] < 3 and not m.speaker[pronoun]):
             return ""
         name = self.name(self._cluster_of[pronoun], within)
         if not name.usable:

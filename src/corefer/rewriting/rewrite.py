@@ -37,7 +37,7 @@ class _Writer:
         self.clusters = [cluster for cluster in (*result.clusters, *result._lone_speakers) if cluster._named]
 
     def _is_verbatim(self, start: int, end: int) -> bool:
-        before = bisect_left(self._verbatim, (end,))  # type: ignore[arg-type]
+        before = bisect_left(self._verbatim, (end,))
         return before > 0 and self._verbatim[before - 1][1] > start
 
     def may_change(self, mention: Mention, cluster: Cluster, style: Style) -> bool:

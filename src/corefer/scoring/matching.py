@@ -51,7 +51,7 @@ def align(
 ) -> dict[int, int]:
     """Indexes into `responses` -> indexes into `keys`: zeros first, then equal mentions, then the best of the rest."""
     exact = match == "exact"
-    head_of: Callable[[Marked, Document], float | None] = (lambda mention, _: mention.head) if exact else _head
+    head_of: Callable[[Marked, Document], float] = (lambda mention, _: mention.head or -1) if exact else _head
     key_heads = [head_of(mention, key) for mention in keys]
     response_heads = [head_of(mention, response if response.heads else key) for mention in responses]
     key_zeros = {k: key.zeros[head] for k, head in enumerate(key_heads) if head in key.zeros}
@@ -65,7 +65,7 @@ def align(
             aligned[r] = free.pop(mention.identity)
     if exact:
         return aligned
-    by_head: dict[float | None, list[int]] = {}
+    by_head: dict[float, list[int]] = {}
     for k in free.values():
         by_head.setdefault(key_heads[k], []).append(k)
     weights = {}

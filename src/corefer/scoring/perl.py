@@ -15,7 +15,8 @@ def _percent(share: float) -> str:
 def _line(label: str, counts: np.ndarray, f1: float) -> str:
     recall, precision, _ = ratios(counts)
     a, b, c, d = (f"{value:.15g}" for value in counts)
-    return f"{label}: Recall: ({a} / {b}) {_percent(recall)}\tPrecision: ({c} / {d}) {_percent(precision)}\tF1: {_percent(f1)}\n{_RULE}\n"
+    parts = (f"Recall: ({a} / {b}) {_percent(recall)}", f"Precision: ({c} / {d}) {_percent(precision)}")
+    return f"{label}: {parts[0]}\t{parts[1]}\tF1: {_percent(f1)}\n{_RULE}\n"
 
 
 def _block(counts: np.ndarray, metric: str) -> str:

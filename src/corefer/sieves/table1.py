@@ -59,18 +59,19 @@ def _(p: Pairs, _: Distances) -> Mask:
 
 @declare("Syntax", "negative")
 def _(p: Pairs, _: Distances) -> Mask:
-    """The subject and an object of one verb, where the object is not reflexive."""
+    """An object that is not reflexive, and the subject of its verb."""
     a, b = p.antecedent, p.anaphor
-    return p.same("governor") & a.has_relation("nsubj") & b.has_relation("obj", "iobj") & ~b.reflexive & ~b.possessive
+    return (a.root == b.local_subject) & ~b.reflexive & ~b.possessive & (b.person == 3)
 
 
 @declare("SpeakerAliasProFalse", "negative")
 def _(p: Pairs, _: Distances) -> Mask:
-    """*I* of two named speakers, or *I* and *you* of one speaker."""
+    """*I* of two named speakers; or *I*, and whom its speaker addresses as *you* or by name."""
     a, b = p.antecedent, p.anaphor
     two_speakers = _me(a) & _me(b) & (a.speaker > 0) & (b.speaker > 0) & ~p.same("speaker")
     one_speaker = (_me(a) & (b.person == 2) | _me(b) & (a.person == 2)) & p.same("speaker") & (a.speaker != 0)
-    return two_speakers | one_speaker
+    by_name = (_me(a) & b.has_relation("vocative") | _me(b) & a.has_relation("vocative")) & p.same("speaker")
+    return two_speakers | one_speaker | by_name & (p.distance < 2)
 
 
 @declare("Pronouns", "negative")

@@ -117,7 +117,7 @@ def _with_singular_they(example: Example, language: Language, rng: random.Random
 
 def _with_roles(example: Example, language: Language, names: Names, rng: random.Random) -> Example:
     """People's names become *the* and a job title, drawn without regard to gender. Trees would not survive it."""
-    document, new = example.document, {}
+    document, new = example.document, dict[int, list[str]]()
     for heads in _chains(example):
         if example.anaphors or any(document.lower[head] in _THEY for head in heads):
             role = rng.choice(names.roles)

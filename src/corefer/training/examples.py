@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-
 from itertools import accumulate
 
 from corefer.analysis.anchors import anchor

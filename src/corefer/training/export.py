@@ -76,9 +76,8 @@ def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]
         bias = g("GatherElements", offsets, "offsets", axis=1)
         out[name] = g("Gemm", query, key, bias, transB=1, alpha=sizes.pointer**-0.5)
     parent, first, last = (g("MatMul", g("Softmax", out[name]), x) for name in POINTERS)
-    parts = (hidden("edges", x, first, last), g.linear("words.meaning", top))
-    vector = g.norm("words.mention_norm", *(g("Unsqueeze", part, g.constant([0])) for part in parts), epsilon=1e-5)
-    vector = g("Squeeze", vector, g.constant([0]))
+    edges, meaning = hidden("edges", x, first, last), g.linear("words.meaning", top)
+    vector = g.norm("words.mention_norm", edges, meaning, epsilon=1e-5)
     return out | {
         "sentence": g("Squeeze", g.exact_linear("words.sentence", x), g.constant([1])),
         "tag": g.linear("words.tag", x),

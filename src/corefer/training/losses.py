@@ -71,7 +71,7 @@ class Reading:
         inputs = {name: self._tensor(value) for name, value in window.inputs.items()}
         if self.model.network.training:
             masked = (torch.rand(len(inputs["pieces"]), device=self.device) < _MASKED_SHARE) & (inputs["shapes"] > 0)
-            inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.model.tokenizer.token_to_id("[MASK]"))
+            inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.model.tokenizer.token_to_id("[MASK]") or 0)
         out = self.model.network(**inputs)
         losses = self._syntax(out, window)
         if self.example.complete:

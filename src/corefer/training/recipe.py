@@ -24,7 +24,7 @@ from corefer.training.losses import tag_label
 from corefer.training.pretrained import Labels, from_encoder, load_checkpoint
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-WORDS = 3_300_000
+WORDS = 3_600_000
 # Each corpus's share of the words, at the start and at the end.
 SHARES = {"gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12)}
 SETTINGS = Settings()

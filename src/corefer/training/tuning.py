@@ -63,7 +63,7 @@ def measure(samples: Sequence[Sample], evidence: Iterable[Evidence], settings: S
 def tune_decoder(
     samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings, weigh_unlinks: bool = False
 ) -> Settings:
-    """The boundary with the best CoNLL F1, by a coarse search and a fine one. `weigh_unlinks` searches that weight too."""
+    """The boundary with the best CoNLL F1, by a coarse search and a fine one; perhaps the unlink weight too."""
 
     def best(options: Iterable[Settings]) -> Settings:
         return max(options, key=lambda option: measure(samples, evidence, option).conll_f1)
