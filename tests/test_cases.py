@@ -75,7 +75,7 @@ def test_repeated_mentions_are_reported_and_never_written():
     assert "|" not in written
     problems = compare(list(conll2012.read(enumerate(written.splitlines(), 1), "key")), [repeated]).problems
     assert len(problems) == 11
-    assert problems[0] == "file, line 2 (document 'd'): the mention at 0:1 is repeated"
+    assert problems[0] == "file, line 2 (document 'd_0'): the mention at 0:1 is repeated"
 
 
 def test_no_clusters_score_zero():

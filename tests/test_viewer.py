@@ -10,11 +10,16 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 
 
 @pytest.fixture(scope="module")
-def page():
+def browser():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
-        yield browser.new_page(offline=True)
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    return browser.new_page(offline=True)
 
 
 def test_text_stays_text_and_mentions_nest(page, en):

@@ -242,7 +242,7 @@ class _Parser:
             morphology=self._column(5),
             heads=heads,
             relations=self._column(7) if heads else (),
-            clusters=list(clusters.values()),
+            clusters=[sorted(cluster, key=lambda m: m.positions[0]) for cluster in clusters.values()],
             cluster_ids=list(clusters),
             split_antecedents=splits,
             zeros=self.zeros,

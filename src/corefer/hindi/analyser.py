@@ -38,6 +38,8 @@ class _Parse:
                 self.tags[index] = "PRON"
             elif word in self.sets["names"] or word in self.sets["people"]:
                 self.tags[index] = "PROPN" if word in self.sets["names"] else "NOUN"
+            elif word.endswith(("ता", "ती", "ते")) and self.word(index + 1) in self.sets["copulas"]:
+                self.tags[index : index + 2] = "VERB", "AUX"  # the habitual, whose verbs the small treebank seldom saw
         self.heads, self.relations = [-1] * len(words), ["dep"] * len(words)
         self.morphology = [""] * len(words)
         self.types: dict[int, str] = {}

@@ -19,7 +19,6 @@ from corefer.runtime import Runtime
 _RELATIVES = ("जो", "जिस", "जिन", "जब", "जहां", "जैस", "जितन")
 _CALENDAR = frozenset("साल वर्ष महीने माह हफ्ते सप्ताह बार समय वक्त दिनों".split())
 _NAMED_BY_NOUNS = frozenset({"act", "event", "topic"})  # "this matter" may take up "the incident"
-_COPULAS = frozenset("है हैं था थी थे".split())
 _LOOK_AHEAD, _LOOK_BACK = 25, 30  # words; mentions
 
 
@@ -87,7 +86,7 @@ class _Context:
                 or form.kind != "direct"
                 or form.distance is Distance.DISTAL
                 or form.number == "plural"
-                or verb not in _COPULAS
+                or verb not in self.m.language.sets["copulas"]
             ):
                 return noun
         relative = next((w for w in ahead if words[w].startswith(_RELATIVES) and words[w] != "जबकि"), None)

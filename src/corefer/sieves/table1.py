@@ -5,8 +5,9 @@ A negative sieve fires only on values that are nearly always right, since one fa
 
 import numpy as np
 
-from corefer.document import Mask
-from corefer.mentions import CLASSES, NAME, NOMINAL, PLURAL, PRONOUN, SINGULAR
+from corefer.cues import shared_words
+from corefer.document import Ints, Mask
+from corefer.mentions import CLASSES, NAME, NOMINAL, PLURAL, PRONOUN, SINGULAR, Mentions
 from corefer.pairs import Pairs, Side
 from corefer.sieves.registry import SIEVES, Distances, declare
 
@@ -64,11 +65,17 @@ def _(p: Pairs, _: Distances) -> Mask:
     return (a.root == b.local_subject) & ~b.reflexive & ~b.possessive & (b.person == 3)
 
 
+def _different_names(m: Mentions, a: Ints, b: Ints) -> Mask:
+    return (a >= 0) & (b >= 0) & (m.kind[a] == NAME) & (m.kind[b] == NAME) & ~shared_words(m, a, b).any(1)
+
+
 @declare("SpeakerAliasProFalse", "negative")
 def _(p: Pairs, _: Distances) -> Mask:
     """*I* of two named speakers; or *I*, and whom its speaker addresses as *you* or by name."""
     a, b = p.antecedent, p.anaphor
-    two_speakers = _me(a) & _me(b) & (a.speaker > 0) & (b.speaker > 0) & ~p.same("speaker")
+    two_speakers = _me(a) & _me(b) & ~p.same("speaker")
+    both = np.flatnonzero(two_speakers & ((a.speaker <= 0) | (b.speaker <= 0)))
+    two_speakers[both] = _different_names(p.mentions, a.speaker_mention[both], b.speaker_mention[both])
     one_speaker = (_me(a) & (b.person == 2) | _me(b) & (a.person == 2)) & p.same("speaker") & (a.speaker != 0)
     by_name = (_me(a) & b.has_relation("vocative") | _me(b) & a.has_relation("vocative")) & p.same("speaker")
     return two_speakers | one_speaker | by_name & (p.distance < 2)
