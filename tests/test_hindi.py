@@ -181,8 +181,11 @@ def test_the_papers_experiment_on_folders(run, tmp_path):
     report = json.loads(run("hindi", "score", "manual", "automatic", "--json", "--plot", "figure.png").out)
     assert [row["f"] for row in report["files"]] == [100, 66.66] and report["f"] == 83.33
     assert report["features"]["category"] == {
-        "accuracy": 80, "all_null": 60, "kappa": 0.583, "confusion": {"_": {"_": 3}, "act": {"act": 1}, "event": {"_": 1}},
-    }  # fmt: skip
+        "accuracy": 80,
+        "all_null": 60,
+        "kappa": 0.583,
+        "confusion": {"_": {"_": 3}, "act": {"act": 1}, "event": {"_": 1}},
+    }
     assert (
         "Tables III and IV" in run("hindi", "score", "manual", "automatic").out and (tmp_path / "figure.png").exists()
     )

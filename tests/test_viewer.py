@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-TEXT = "Daniel phoned his sister. She did not answer him.\n<script>document.title = 'run'</script> {{ 1 + 1 }} &amp; <img src=x>"
+TEXT = "Daniel phoned his sister. She did not answer him.\n"
+TEXT += "<script>document.title = 'run'</script> {{ 1 + 1 }} &amp; <img src=x>"
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 
 

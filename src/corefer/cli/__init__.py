@@ -1,5 +1,6 @@
 """The `corefer` command. Only this package prints and exits."""
 
+import gc
 import os
 import signal
 import sys
@@ -43,6 +44,7 @@ def _options(
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(100_000, 50, 50)  # corpora are millions of small objects, and hardly any cycles
     try:
         try:
             app(prog_name="corefer")

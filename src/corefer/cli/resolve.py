@@ -83,7 +83,7 @@ def convert(
     files: options.Files,
     from_format: options.From = None,
     to: Annotated[
-        str | None, typer.Option(help="conllu, conll2012, jsonl or html. By default the ending of --output.")
+        str | None, typer.Option(help="conllu, conll2012, jsonl, e2e or html. By default the ending of --output.")
     ] = None,
     output: options.Output = None,
     predicted: Annotated[bool, typer.Option("--predicted", help="Take an e2e record's predicted_clusters.")] = False,

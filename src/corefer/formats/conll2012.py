@@ -105,10 +105,7 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
         clusters.setdefault(bracket.label, []).append(Marked(int(bracket.first), int(bracket.last) + 1))
     values = _columns(table, layout)
     if parents := values.pop("parents", None):
-        values["heads"] = []
-        for start, end in pairwise([*starts, len(table)]):
-            numbers = [first + rows[word] for word in range(start, end)]
-            values["heads"] += checked_heads(parents[start:end], start, numbers, source)
+        values["heads"] = checked_heads(parents, starts, source, lambda word: first + rows[word])
     return Document(
         name=name,
         sentence_starts=starts,

@@ -3,8 +3,11 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain
 from pathlib import Path
+
+import numpy as np
 
 from corefer.document import Document, Marked, Source, Span
 from corefer.errors import InputError, located
@@ -29,6 +32,10 @@ def read(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Document]:
     first, started = 1, False
     for number, line in lines:
         line = line.strip()
+        if line[:1] != "#":
+            started = started or bool(line)
+            block.append(line)
+            continue
         comment = COMMENT.match(line)
         key = comment[1].lower() if comment else ""
         if key == "newdoc" and started:
@@ -36,28 +43,31 @@ def read(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Document]:
             block, first = [], number
         elif comment and key == "global.entity":
             fields = tuple((comment[2] or "").split("-"))
-        started = started or key == "newdoc" or line[:1] not in ("", "#")
+        started = started or key == "newdoc"
         block.append(line)
     if started:
         yield _Parser(block, first, source, fields).parse()
 
 
-def checked_heads(parents: list[str], first: int, lines: list[int], source: str) -> list[int]:
-    """One sentence's HEAD column as word indexes. A word without a value is a root."""
-    heads = []
-    for parent, line in zip(parents, lines, strict=True):
-        if parent != "_" and not (parent.isdecimal() and int(parent) <= len(parents)):
-            raise located(source, line, f"HEAD is {parent!r}, but the sentence has {len(parents)} words")
-        heads.append(-1 if parent == "_" else int(parent) - 1)
-    reached_from = [-1] * len(heads)
-    for start in range(len(heads)):
-        word = start
-        while word >= 0 and reached_from[word] < 0:
-            reached_from[word] = start
-            word = heads[word]
-        if word >= 0 and reached_from[word] == start:
-            raise located(source, lines[word], "the HEAD column forms a cycle")
-    return [head + first if head >= 0 else -1 for head in heads]
+def checked_heads(
+    parents: Sequence[str], starts: Sequence[int], source: str, line_of: Callable[[int], int]
+) -> list[int]:
+    """A document's HEAD column as word indexes. A word without a value is a root."""
+    values = {
+        parent: 0 if parent == "_" else int(parent) if parent.isdecimal() and len(parent) < 9 else -1
+        for parent in set(parents)
+    }
+    numbers, lengths = np.array([values[parent] for parent in parents]), np.diff([*starts, len(parents)])
+    first, length = np.repeat(starts, lengths), np.repeat(lengths, lengths)
+    for word in np.flatnonzero((numbers < 0) | (numbers > length)).tolist():
+        raise located(source, line_of(word), f"HEAD is {parents[word]!r}, but the sentence has {length[word]} words")
+    heads = np.where(numbers > 0, first + numbers - 1, -1)
+    above = np.append(heads, -1)
+    for _ in range(int(lengths.max()).bit_length()):
+        above = above[above]
+    for word in above[above >= 0].tolist():
+        raise located(source, line_of(word), "the HEAD column forms a cycle")
+    return heads.tolist()
 
 
 class _Parser:
@@ -113,24 +123,13 @@ class _Parser:
     def _add(self, cells: list[str], row: int, speaker: str) -> None:
         if len(cells) != 10:
             raise self._fault(row, f"a CoNLL-U row has 10 columns, this one has {len(cells)}")
-        identifier = _ID.fullmatch(cells[0])
-        if not identifier:
-            raise self._fault(row, f"the ID column holds {cells[0]!r}, which is no word number")
-        if self._opens_sentence(cells[0]):
-            self.sentence_starts.append(len(self.table))
-        number, count = int(identifier[1]), len(self.table)
-        if identifier[2] == "-":
-            self.tokens[count] = (int(identifier[3]) - number + 1, cells)
-            return
-        position: float = count
-        if identifier[2] == ".":
-            position = count - 1 + int(identifier[3]) / 1024 + (0.5 if number == 0 else 0)
-            self.zeros[position] = (len(self.sentence_starts) - 1, cells[8])
-        elif number != count - self.sentence_starts[-1] + 1:
-            raise self._fault(row, f"word {number} stands where {count - self.sentence_starts[-1] + 1} is due")
-        else:
+        position: float | None = len(self.table)
+        if self.sentence_starts and cells[0] == str(len(self.table) - self.sentence_starts[-1] + 1):
             self.table.append(cells)
             self.speakers.append(speaker)
+        elif (position := self._add_other(cells, row, speaker)) is None:
+            return
+        assert position is not None
         self.rows[position] = row
         if "Entity=" in cells[9] or "SplitAnte=" in cells[9]:
             for item in cells[9].split("|"):
@@ -139,6 +138,26 @@ class _Parser:
                     self._entity(value, position, row)
                 elif key == "SplitAnte":
                     self.splits += value.split(",")
+
+    def _add_other(self, cells: list[str], row: int, speaker: str) -> float | None:
+        """Any row but the next word of the sentence. Returns its position, which a fused token lacks."""
+        if not (identifier := _ID.fullmatch(cells[0])):
+            raise self._fault(row, f"the ID column holds {cells[0]!r}, which is no word number")
+        number, count = int(identifier[1]), len(self.table)
+        if self._opens_sentence(cells[0]):
+            self.sentence_starts.append(count)
+        if identifier[2] == "-":
+            self.tokens[count] = (int(identifier[3]) - number + 1, cells)
+            return None
+        if identifier[2] == ".":
+            position = count - 1 + int(identifier[3]) / 1024 + (0.5 if number == 0 else 0)
+            self.zeros[position] = (len(self.sentence_starts) - 1, cells[8])
+            return position
+        if number != (due := count - self.sentence_starts[-1] + 1):
+            raise self._fault(row, f"word {number} stands where {due} is due")
+        self.table.append(cells)
+        self.speakers.append(speaker)
+        return count
 
     def _entity(self, value: str, position: float, row: int) -> None:
         if _CHUNK.sub("", value):
@@ -191,57 +210,53 @@ class _Parser:
         start, end = math.ceil(nodes[0]), math.floor(nodes[-1]) + 1
         return Marked(start, end, head, () if plain else tuple(nodes), attributes)
 
-    def _text(self) -> tuple[str, list[Span]]:
+    def _text(self, forms: Sequence[str], miscs: Sequence[str]) -> tuple[str, list[Span]]:
         """The running text, from the forms, SpaceAfter and the paragraph marks."""
-        pieces: list[str] = []
-        offsets: list[Span] = []
-        length, gap = 0, ""
-        while len(offsets) < len(self.table):
-            word = len(offsets)
-            count, cells = self.tokens.get(word, (1, self.table[word]))
-            forms = [row[1] for row in self.table[word : word + max(count, 1)]]
-            gap = "\n\n" if word and word in self.paragraph_starts else gap
-            pieces += [gap, cells[1]]
-            start = length + len(gap)
-            length = start + len(cells[1])
-            for form in forms:
-                offsets.append((start, start + len(form)) if "".join(forms) == cells[1] else (start, length))
-                start += len(form) if "".join(forms) == cells[1] else 0
-            gap = "" if "SpaceAfter=No" in cells[9] else " "
+        written, gaps = list(forms), ["" if "SpaceAfter=No" in misc else " " for misc in miscs]
+        shared = []  # fused tokens that their words do not spell, as French "du" for "de le"
+        for first, (count, cells) in self.tokens.items():
+            if (end := min(first + count, len(forms))) > first:
+                gaps[first:end] = [""] * (end - first - 1) + ["" if "SpaceAfter=No" in cells[9] else " "]
+                if "".join(forms[first:end]) != cells[1]:
+                    written[first:end] = [cells[1]] + [""] * (end - first - 1)
+                    shared.append((first, end))
+        for word in self.paragraph_starts - {0}:
+            gaps[word - 1] = "\n\n"
+        pieces = list(chain.from_iterable(zip(written, gaps, strict=True)))[:-1]
+        edges = list(accumulate(map(len, pieces), initial=0))
+        offsets = list(zip(edges[::2], edges[1::2], strict=False))
+        for first, end in shared:
+            offsets[first:end] = [offsets[first]] * (end - first)
         return "".join(pieces), offsets
-
-    def _column(self, index: int) -> list[str]:
-        values = [cells[index] for cells in self.table]
-        return values if any(value != "_" for value in values) else []
 
     def _document(self) -> Document:
         starts = [start for start in self.sentence_starts if start < len(self.table)]
+        table = list(zip(*self.table, strict=True)) or [()] * 10
+        known = [list(column) if column.count("_") < len(column) else [] for column in table]
         heads: list[int] = []
-        if self._column(6) and self._column(7):
-            for start, end in zip(starts, [*starts[1:], len(self.table)], strict=True):
-                numbers = [self.first_line + self.rows[word] for word in range(start, end)]
-                heads += checked_heads([row[6] for row in self.table[start:end]], start, numbers, self.source)
+        if known[6] and known[7]:
+            heads = checked_heads(table[6], starts, self.source, lambda word: self.first_line + self.rows[word])
         clusters = self._clusters()
         index = {entity: number for number, entity in enumerate(clusters)}
         splits: dict[int, list[int]] = {}
         for member, _, group in (link.partition("<") for link in self.splits):
             if member in index and group in index:
                 splits.setdefault(index[group], []).append(index[member])
-        text, offsets = self._text()
+        text, offsets = self._text(table[1], table[9])
         return Document(
-            words=[cells[1] for cells in self.table],
+            words=list(table[1]),
             name=self.brackets.document,
             sentence_starts=starts,
             paragraph_starts=sorted(self.paragraph_starts - {len(self.table)}),
             speakers=self.speakers if any(self.speakers) else (),
             text=text,
             offsets=offsets,
-            lemmas=self._column(2),
-            tags=self._column(3),
-            fine_tags=self._column(4),
-            morphology=self._column(5),
+            lemmas=known[2],
+            tags=known[3],
+            fine_tags=known[4],
+            morphology=known[5],
             heads=heads,
-            relations=self._column(7) if heads else (),
+            relations=known[7] if heads else (),
             clusters=[sorted(cluster, key=lambda m: m.positions[0]) for cluster in clusters.values()],
             cluster_ids=list(clusters),
             split_antecedents=splits,

@@ -11,7 +11,7 @@ from corefer.formats import writers
 from corefer.formats.records import Record, annotated
 from corefer.language import Language, load_language
 
-CONVERT_FORMATS = ("conllu", "conll2012", "jsonl", "html")
+CONVERT_FORMATS = ("conllu", "conll2012", "jsonl", "e2e", "html")
 
 
 def in_words(document: Document, language: Language) -> Document:
@@ -28,16 +28,20 @@ def in_words(document: Document, language: Language) -> Document:
 
 
 def converted(records: Iterable[Record], form: str, predicted: bool, lost: list[str]) -> Iterator[str]:
-    """What the format cannot hold is noted in `lost`."""
+    """What the format cannot hold is noted in `lost`. "jsonl" is "e2e", but leaves a record of raw text as it is."""
     if form == "html":
         from corefer.viewer import corpus_view, page_parts
 
         yield from page_parts(corpus_view(annotated(record, predicted), record.name) for record in records)
         return
     for ordinal, record in enumerate(records, 1):
-        document = in_words(annotated(record, predicted), load_language("en"))
+        document = annotated(record, predicted)
+        if form == "jsonl" and isinstance(document.words, str):
+            yield writers.json_line(record.fields)
+            continue
+        document = in_words(document, load_language("en"))
         lost += writers.losses(document, form)
-        if form == "jsonl":
+        if form in ("jsonl", "e2e"):
             yield writers.json_line(record.fields | writers.e2e_record(document))
         else:
             yield (writers.to_conllu if form == "conllu" else writers.to_conll2012)(document, ordinal)

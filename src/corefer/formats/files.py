@@ -1,12 +1,14 @@
 """Opening files: UTF-8 lines in, and output that appears whole or not at all."""
 
 import gzip
+import io
 import os
 import shutil
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
@@ -30,17 +32,17 @@ def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
     if str(path) == STANDARD_STREAM:
         yield sys.stdin.buffer
         return
-    opener = gzip.open if str(path).lower().endswith(".gz") else open
     try:
-        with opener(path, "rb") as stream:
-            yield cast(IO[bytes], stream)
+        with open(path, "rb") as stream:
+            packed = str(path).lower().endswith(".gz")
+            yield io.BufferedReader(gzip.GzipFile(fileobj=stream), 2**18) if packed else stream
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
 
 
 def byte_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
     with open_bytes(path) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b""), 1):
+        for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD_BYTES + 1), b""), 1):
             if len(line) > MAX_RECORD_BYTES:
                 raise located(label(path), number, f"the line is over the limit of {MAX_RECORD_BYTES >> 20} MiB")
             yield number, line
@@ -48,7 +50,7 @@ def byte_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
 
 def decode(line: bytes, source: str, number: int) -> str:
     try:
-        text = line.decode("utf-8-sig")
+        text = line.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         cause = f"byte {error.start + 1} is not UTF-8 text; save the file as UTF-8"
         raise located(source, number, cause) from error
@@ -77,36 +79,36 @@ def replacing(path: str | Path, scratch: Path | None = None) -> Iterator[IO[byte
             yield stream
         return
     target = target.resolve()
-    partial = _beside(scratch / target.name if scratch else target, "partial")
+    unfinished = _beside(scratch / target.name if scratch else target, "partial")
     try:
-        with open(partial, "wb") as stream:
+        with open(unfinished, "wb") as stream:
             if target.name.lower().endswith(".gz"):
                 with gzip.GzipFile("", "wb", fileobj=stream, mtime=0) as packed:
                     yield cast(IO[bytes], packed)
             else:
                 yield stream
         if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
+            shutil.copymode(target, unfinished)
+        unfinished.replace(target)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
     finally:
-        partial.unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)
 
 
 @contextmanager
 def replacing_folder(path: str | Path) -> Iterator[Path]:
     """As `replacing`, for a folder."""
     target = Path(path).resolve()
-    partial, old = _beside(target, "partial"), _beside(target, "old")
+    unfinished, old = _beside(target, "partial"), _beside(target, "old")
     try:
-        partial.mkdir(parents=True)
-        yield partial
+        unfinished.mkdir(parents=True)
+        yield unfinished
         if target.exists():
             target.rename(old)
-        partial.rename(target)
+        unfinished.rename(target)
     finally:
         if old.exists() and not target.exists():
             old.rename(target)
-        shutil.rmtree(partial, ignore_errors=True)
+        shutil.rmtree(unfinished, ignore_errors=True)
         shutil.rmtree(old, ignore_errors=True)

@@ -59,7 +59,7 @@ class Record:
 
 
 def format_name(name: str, choices: Sequence[str]) -> str:
-    canonical = _ALIASES.get(name.lower(), name.lower())
+    canonical = name.lower() if name.lower() in choices else _ALIASES.get(name.lower(), "")
     if canonical not in choices:
         raise InputError(f"format {name!r} is not one of: {', '.join(choices)}")
     return canonical

@@ -91,7 +91,9 @@ class _Parse:
         following = self.word(end + (self.word(end) in PARTICLES))
         marker = form.marker if form and form.marker else following if following in POSTPOSITIONS else ""
         verb = self.verb_after(end, sentence_end)
-        relation = _RELATIONS.get(marker, "obl") if marker else "obj" if verb in has_subject or verb == end else "nsubj"
+        # A common noun just before the verb is mostly part of it, as in काम करना.
+        in_verb = verb == end and self.tags[head] == "NOUN" and self.words[head] not in self.sets["people"]
+        relation = _RELATIONS.get(marker, "obl") if marker else "obj" if verb in has_subject or in_verb else "nsubj"
         if relation == "nmod:poss" and self.word(end + (not form)) in self.sets["opinion_nouns"]:
             relation = "nsubj:erg"  # in "X का कहना है", X speaks
         elif not marker and self.words[head] in self.sets["times"]:

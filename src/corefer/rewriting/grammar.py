@@ -8,6 +8,8 @@ _MAX_NAME_WORDS = 12
 _MAX_OF_WORDS = 5
 _OPENING = frozenset("([{\"“‘'«—–-*_#>•") | {"``", "**", "--"}
 _BREAKING = frozenset('()[]{},;:—–"“”*`') | {"--", "``", "''", "**"}
+_WITHIN_NAMES = ("-", "&", "of", "the", "for", "de")
+_NAMING_TAGS = ("NOUN", "PROPN", "X", "SYM")
 _SINGULAR_VERBS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _CLITICS = {"'re": ("is", "are"), "'m": ("is", "are"), "'ve": ("has", "have"), "'ll": ("will", "will")}
 _PERFECT_PARTICIPLES = ("been", "got", "had")
@@ -38,7 +40,9 @@ def _name_core(m: Mentions, index: int) -> Span:
     for word in range(head + 1, end):
         if capital(word) or words[word].isdigit():
             last = word
-        elif lower[word] not in ("-", "&", "of", "the", "for", "de"):
+        elif lower[word] not in _WITHIN_NAMES or (
+            m.semantic_class[index] == PERSON and first < head and lower[word] != "-"
+        ):
             break
     return first, last + 1
 
@@ -52,7 +56,8 @@ def _noun_core(m: Mentions, index: int) -> Span:
     elif last + 2 < end and document.lower[last + 1] == "of":
         for noun in document.dependents(last, "nmod")[:1]:
             noun = max([noun, *document.dependents(noun, "flat")])
-            last = noun if noun < end and noun - last <= _MAX_OF_WORDS else last
+            whole = document.tags[noun] != "PRON" or noun + 1 == end
+            last = noun if whole and noun < end and noun - last <= _MAX_OF_WORDS else last
     while last + 1 < end and (
         document.words[last + 1].isdigit() or document.relations[last + 1] in ("flat", "goeswith")
     ):
@@ -73,6 +78,8 @@ def apposed_name(m: Mentions, index: int) -> Span | None:
 
 def core_words(m: Mentions, index: int) -> Span | None:
     """The words that name the entity, without appositive, bracket, relative clause or possessive marker."""
+    if m.document.tags[m.root[index]] not in _NAMING_TAGS and not m.document.words[m.head[index]][:1].isdigit():
+        return None
     start, end = _name_core(m, index) if m.kind[index] == NAME and not m.coordination[index] else _noun_core(m, index)
     words = m.document.words
     if end - start > 1 and m.document.lower[end - 1] in m.language.sets["possessive_markers"]:
@@ -145,6 +152,12 @@ def _opens_sentence(document: Document, word: int) -> bool:
     return word == first or document.words[word - 1] in _OPENING | {":"} and document.words[word] != "I"
 
 
+def _resumes_subject(document: Document, word: int) -> bool:
+    """As in speech: *my uncle, he never calls*."""
+    others = document.dependents(document.heads[word], "dislocated", "nsubj", "nsubj:pass")
+    return document.relations[word].startswith("nsubj") and any(other < word for other in others)
+
+
 def usage(m: Mentions, index: int) -> Usage:
     document, sets = m.document, m.language.sets
     start, end, head = int(m.start[index]), int(m.end[index]), int(m.head[index])
@@ -158,6 +171,7 @@ def usage(m: Mentions, index: int) -> Usage:
             "or" in around and any(w in m.language.pronouns for w in document.lower[max(head - 2, 0) : head + 3 : 4])
         )
         free = not (m.reflexive[index] or m.demonstrative[index] or paired or form[0] == "'")
+        free = free and not _resumes_subject(document, head)
         opens = _opens_sentence(document, head) or (document.words[head].istitle() and form != "i")
         marker = m.language.tables["fused_markers"].get(form, "")
         return Usage(
