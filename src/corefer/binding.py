@@ -20,7 +20,8 @@ def local_subject(document: Document, language: Language, word: int) -> int:
         if subjects := document.dependents(verb, "nsubj", "nsubj:pass"):
             return subjects[0]
         link, verb = document.relations[verb], document.heads[verb]
-        if link not in ("conj", "xcomp") or verb < 0:
+        # An adverbial clause borrows an active subject, but not a passive one: "she was given a pill to calm her".
+        if verb < 0 or not (link in ("conj", "xcomp") or (link == "advcl" and document.dependents(verb, "nsubj"))):
             break
         if link == "xcomp" and (controllers := document.dependents(verb, "obj", "iobj")):
             return controllers[0]
