@@ -1,7 +1,7 @@
 """The encoder's input: word pieces, word shapes and breaks, in windows that end where sentences do."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -63,11 +63,10 @@ def breaks(document: Document) -> Ints:
 
 class Windower:
     def __init__(self, tokenizer: Tokenizer) -> None:
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        self._tokenizer = tokenizer
-        self._open, self._close = tokenizer.encode("").ids
-        self._unknown = tokenizer.token_to_id("[UNK]") or 0
+        # From tokenizers 1.0 on, only a compiled tokenizer encodes.
+        self._tokenizer: Any = getattr(tokenizer, "compile", lambda: tokenizer)()
+        self._open, self._close = self._tokenizer.encode("").ids
+        self._unknown, self.mask = (self._tokenizer.token_to_id(name) or 0 for name in ("[UNK]", "[MASK]"))
         self._cache: dict[str, tuple[list[int], list[int]]] = {}
 
     def _encode(self, word: str) -> tuple[list[int], list[int]]:

@@ -46,7 +46,7 @@ class Reading:
     """Mentions of earlier windows stay antecedents, as vectors through which no gradient flows."""
 
     def __init__(self, example: Example, model: Trainable, windower: Windower, language: Language, rng: random.Random):
-        self.model, self.language = model, language
+        self.model, self.language, self.mask = model, language, windower.mask
         self.device = model.network.pairs.scheme_bias.device
         document = example.document
         # Half of the readings see what raw text offers: paragraphs, but no sentences, and seldom speakers.
@@ -71,7 +71,7 @@ class Reading:
         inputs = {name: self._tensor(value) for name, value in window.inputs.items()}
         if self.model.network.training:
             masked = (torch.rand(len(inputs["pieces"]), device=self.device) < _MASKED_SHARE) & (inputs["shapes"] > 0)
-            inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.model.tokenizer.token_to_id("[MASK]") or 0)
+            inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.mask)
         out = self.model.network(**inputs)
         losses = self._syntax(out, window)
         if self.example.complete:

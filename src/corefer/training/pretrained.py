@@ -80,7 +80,8 @@ def from_encoder(encoder: str, labels: Labels) -> Trainable:
                 state[f"layers.{index}.{ours}.{part}"] = bert[f"{layer}.{theirs}.{part}"]
     network = Network(sizes)
     network.encoder.load_state_dict(state, strict=False)
-    return Trainable(network, Tokenizer.from_file(_fetch(encoder, "tokenizer.json")), labels)
+    tokenizer = json.loads(Path(_fetch(encoder, "tokenizer.json")).read_text(encoding="utf-8"))
+    return Trainable(network, Tokenizer.from_str(json.dumps(tokenizer | {"padding": None, "truncation": None})), labels)
 
 
 def save_checkpoint(model: Trainable, path: Path, words_done: int) -> None:
