@@ -16,12 +16,12 @@ from corefer.model import BUNDLED
 from corefer.runtime import Runtime
 from corefer.scoring.compare import compare
 from corefer.training import augment
-from corefer.training.distil import labelled_by, student_of
 from corefer.training.examples import Example, from_corpus
 from corefer.training.export import export, load_exported
 from corefer.training.finish import finish
 from corefer.training.fit import Course, Schedule, Trainer
-from corefer.training.pretrained import load_checkpoint
+from corefer.training.pretrained import load_checkpoint, student_of
+from corefer.training.silver import labelled_by
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,8 @@
 """Variants of a training document: other names, job titles for names, other pronouns, no capitals."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ gentlemen:ladies boyfriend:girlfriend mr:mrs mr.:mrs. sir:madam male:female acto
 spokesman:spokeswoman chairman:chairwoman papa:mamma"""
 _OPPOSITE = {a: b for pair in _PAIRS.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
 _OPPOSITE |= {"him": "her", "his": "her", "hers": "his", "ms": "mr", "ms.": "mr.", "miss": "mr.", "lord": "lady"}
-_ROLE_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "ary", "ee")
+_GENDERED_ENDINGS = ("man", "ess", "boy", "girl", "friend", "father", "mother", "body", "one")
 _THEY = {"he": "they", "she": "they", "him": "them", "his": "their", "himself": "themselves", "herself": "themselves"}
 _AFTER_THEY = {"is": "are", "was": "were", "has": "have", "does": "do", "'s": "'re"}
 _OTHER = {"masculine": "feminine", "feminine": "masculine"}
@@ -32,10 +33,23 @@ class Names:
     roles: list[str]
 
 
-def read_names(path: Path) -> Names:
+def _roles(examples: Iterable[Example], language: Language) -> list[str]:
+    """Singular nouns for people, less those whose meaning holds a gender."""
+    people, nouns = Counter[str](), Counter[str]()
+    for example in examples:
+        for head, kind in example.types.items():
+            if example.document.fine_tags[head] == "NN" and (word := example.document.words[head]).islower():
+                nouns[word] += 1
+                people[word] += kind == "person"
+    gendered = language.sets["masculine"] | language.sets["feminine"] | set(_OPPOSITE)
+    roles = (word for word, count in people.items() if count >= max(2, 0.85 * nouns[word]) and word.isalpha())
+    return sorted(word for word in roles if word not in gendered and not word.endswith(_GENDERED_ENDINGS))
+
+
+def read_names(path: Path, examples: Iterable[Example], language: Language) -> Names:
     """Given and family names from Bergsma & Lin's counts, where "!" stands for the rest of a name."""
     given: dict[str, list[str]] = {"masculine": [], "feminine": []}
-    family, ordinary, roles = [], [], []
+    family, ordinary = [], []
     for number, line in files.lines(path):
         phrase, *cells = line.split("\t")
         name = phrase.strip("! ")
@@ -46,14 +60,12 @@ def read_names(path: Path) -> Names:
         if "!" not in phrase:
             if neuter > max(300, masculine + feminine + plural) and 3 < len(name) < 8:
                 ordinary.append(name)
-            elif masculine + feminine > max(300, 3 * (neuter + plural)) and name.endswith(_ROLE_ENDINGS):
-                roles.append(name)
         elif human and phrase.startswith("!"):
             family.append(name)
         elif human and max(masculine, feminine) > 5 * min(masculine, feminine):
             given["masculine" if masculine > feminine else "feminine"].append(name)
     gender_of = {name: gender for gender, names in given.items() for name in names}
-    return Names(given, gender_of, family, ordinary, sorted(set(roles) - set(family) - set(gender_of)))
+    return Names(given, gender_of, family, ordinary, _roles(examples, language))
 
 
 def _cased_like(word: str, model: str) -> str:
@@ -116,18 +128,22 @@ def _with_singular_they(example: Example, language: Language, rng: random.Random
 
 
 def _with_roles(example: Example, language: Language, names: Names, rng: random.Random) -> Example:
-    """People's names become *the* and a job title, drawn without regard to gender. Trees would not survive it."""
+    """People's names become *the* and a job title, drawn without regard to gender. Tags and trees are lost."""
     document, new = example.document, dict[int, list[str]]()
     for heads in _chains(example):
-        if example.anaphors or any(document.lower[head] in _THEY for head in heads):
+        if any(document.lower[head] in _THEY or document.lower[head] == "her" for head in heads):
             role = rng.choice(names.roles)
             for start, end in (example.spans[head] for head in heads if document.lower[head] not in language.pronouns):
                 alone = not "".join(document.words[max(start - 1, 0) : start]).istitle()
-                if alone and all(word.istitle() for word in document.words[start:end]):
+                if (
+                    alone
+                    and all(word.istitle() for word in document.words[start:end])
+                    and new.keys().isdisjoint(range(start, end))
+                ):
                     new |= {word: [] for word in range(start, end)}
                     new[start] = ["The" if start in document.sentence_starts else "the"]
                     new[end - 1] = [*new[end - 1], role]
-    return example.reworded([new.get(index, [word]) for index, word in enumerate(document.words)])
+    return example.reworded([new.get(k, [word]) for k, word in enumerate(document.words)]) if new else example
 
 
 def vary(example: Example, language: Language, names: Names | None, rng: random.Random) -> Example:
@@ -142,7 +158,7 @@ def vary(example: Example, language: Language, names: Names | None, rng: random.
         example = replace(example, document=replace(example.document, words=words))
     if names and example.entities and rng.random() < 0.08:
         example = _with_singular_they(example, language, rng)
-    if names and example.entities and not example.document.heads and rng.random() < 0.2:
+    if names and example.entities and len(example.entities) == 1 and rng.random() < 0.15:
         example = _with_roles(example, language, names, rng)
     if rng.random() < 0.04:
         example = replace(example, document=replace(example.document, words=example.document.lower))

@@ -16,7 +16,8 @@ class Example:
     """`entities` maps each scheme to the entity of every head word that it marks.
 
     With `complete`, a word that is not marked is known to corefer with nothing. Without it the
-    corpus marks only some mentions, so only those are compared, and only as anaphors if in `anaphors`.
+    corpus marks only some mentions, so only those are compared. `anaphors` are the pronouns that the
+    corpus asks about, if it asks about some only: they count for more, and without `complete` no others count.
     """
 
     document: Document
@@ -56,6 +57,7 @@ class Example:
             },
             spans={head - start: (a - start, b - start) for head, (a, b) in self.spans.items() if head in inside},
             types={head - start: kind for head, kind in self.types.items() if head in inside},
+            anaphors=self.anaphors and frozenset(word - start for word in self.anaphors if word in inside),
         )
 
     def reworded(self, words: Sequence[Sequence[str]]) -> "Example":
@@ -66,6 +68,7 @@ class Example:
             [word for replacement in words for word in replacement],
             sentence_starts=sorted({place[word] for word in old.sentence_starts}),
             paragraph_starts=sorted({place[word] for word in old.paragraph_starts}),
+            speakers=[name for name, replacement in zip(old.speakers, words, strict=False) for _ in replacement],
         )
         return replace(
             self,
@@ -74,6 +77,7 @@ class Example:
                 scheme: {head[w]: e for w, e in marked.items() if w in head} for scheme, marked in self.entities.items()
             },
             spans={head[w]: (place[a], place[b]) for w, (a, b) in self.spans.items() if w in head},
+            types={head[w]: kind for w, kind in self.types.items() if w in head},
             anaphors=self.anaphors and frozenset(place[word] for word in self.anaphors),
         )
 

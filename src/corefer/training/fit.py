@@ -48,7 +48,7 @@ def _varied(course: Course, language: Language, names: Names | None, rng: random
         for example in rng.sample(list(course.examples), len(course.examples)):
             yield vary(example, language, names, rng)
             sentences = example.document.sentences
-            for _ in range(len(example.document.words) // 500):
+            for _ in range(int(len(example.document.words) / 300 + rng.random())):
                 chosen = sentences[(first := rng.randrange(len(sentences))) : first + rng.randint(1, 4)]
                 yield vary(example.excerpt(chosen[0][0], chosen[-1][1]), language, names, rng)
 

@@ -23,6 +23,7 @@ _IMPOSSIBLE = -1e4
 _MASKED_SHARE = 0.04
 _CANDIDATE_LOGIT = -1.0
 _CANDIDATES_PER_WORD = 0.4
+_STRESS = 3.0  # added to the weight of an anaphor that the corpus asks about
 _WEIGHTS = {
     "sentence": 1.0, "tag": 0.4, "arc": 0.5, "relation": 0.3, "anchor": 1.0, "start": 1.0, "end": 1.0,
     "entity": 0.6, "linked": 0.7, "rank": 2.0, "pair": 0.2,
@@ -38,8 +39,8 @@ def weighted(losses: dict[str, Tensor]) -> Tensor:
     return torch.stack([_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
 
 
-def _binary(logits: Tensor, targets: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits, targets.float(), reduction="sum")
+def _binary(logits: Tensor, targets: Tensor, weights: Tensor | None = None) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits, targets.float(), weights, reduction="sum")
 
 
 class Reading:
@@ -143,7 +144,7 @@ class Reading:
         if not blocks:
             return {}
         i, j = blocks[0]
-        if self.example.anaphors is not None:
+        if self.example.anaphors is not None and not self.example.complete:
             asked = np.isin(head, list(self.example.anaphors))
             i, j = i[asked[i] | asked[j]], j[asked[i] | asked[j]]
             if not len(i):
@@ -155,7 +156,9 @@ class Reading:
         # One row for each anaphor; its first column is the choice of no antecedent, with the score 0.
         blank = torch.full((len(anaphors), int(cells[1].max()) + 1), _IMPOSSIBLE, device=self.device)
         blank[:, 0] = 0
-        ranked = self._tensor(np.isin(head[anaphors], list(self.example.anaphors or head)))
+        asked = np.isin(head[anaphors], list(self.example.anaphors or ()))
+        weights = 1 + _STRESS * asked if self.example.complete or not self.example.anaphors else asked
+        weight = self._tensor(weights).float()
         rank = pair = torch.zeros((), device=self.device)
         for scheme, entities in self.example.entities.items():
             entity = np.array([entities.get(word, -1 - word) for word in head.tolist()])
@@ -165,6 +168,9 @@ class Reading:
             right = torch.zeros_like(blank, dtype=torch.bool).index_put(cells, together)
             right[:, 0] = ~right.any(1)
             losses = table.logsumexp(1) - table.masked_fill(~right, _IMPOSSIBLE).logsumexp(1)
-            rank = rank + _SCHEME_WEIGHTS[scheme] * losses[ranked].sum()
-            pair = pair + _SCHEME_WEIGHTS[scheme] * _binary(scores[:, 1], together) * (5 if scheme == "gap" else 1)
+            rank = rank + _SCHEME_WEIGHTS[scheme] * (losses * weight).sum()
+            each = weight[cells[0]] if self.example.complete else None
+            pair = pair + _SCHEME_WEIGHTS[scheme] * _binary(scores[:, 1], together, each) * (
+                5 if scheme == "gap" else 1
+            )
         return {"rank": rank, "pair": pair}

@@ -1,7 +1,7 @@
 """Starting points and checkpoints of the network."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
@@ -23,6 +23,11 @@ _LAYER_NAMES = {
     "down": "output.dense",
     "down_norm": "output.LayerNorm",
 }
+# No attention layers: the teacher's piece vectors feed a two-layer LSTM.
+_STUDENT = {
+    "layers": 0, "recurrent": 160, "recurrent_layers": 2, "hidden": 192, "pointer": 64,
+    "mention": 112, "cue": 32, "pair": 112,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,12 @@ def from_encoder(encoder: str, labels: Labels) -> Trainable:
     network.encoder.load_state_dict(state, strict=False)
     tokenizer = json.loads(Path(_fetch(encoder, "tokenizer.json")).read_text(encoding="utf-8"))
     return Trainable(network, Tokenizer.from_str(json.dumps(tokenizer | {"padding": None, "truncation": None})), labels)
+
+
+def student_of(teacher: Trainable) -> Trainable:
+    network = Network(replace(teacher.network.sizes, **_STUDENT))
+    network.encoder.load_state_dict(teacher.network.encoder.state_dict(), strict=False)
+    return replace(teacher, network=network)
 
 
 def save_checkpoint(model: Trainable, path: Path, words_done: int) -> None:

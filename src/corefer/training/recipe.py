@@ -2,7 +2,9 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -15,22 +17,28 @@ from corefer.formats.records import read_corpus
 from corefer.hindi import recipe as hindi
 from corefer.language import load_language
 from corefer.model import Settings, check_replaceable
-from corefer.resolver import load
+from corefer.resolver import Resolver, load
 from corefer.training import corpora
 from corefer.training.augment import read_names
-from corefer.training.distil import labelled_by, student_of
 from corefer.training.examples import Example
 from corefer.training.export import load_exported
 from corefer.training.finish import finish
 from corefer.training.fit import Course, Schedule, Trainer
 from corefer.training.losses import tag_label
-from corefer.training.pretrained import Labels, from_encoder, load_checkpoint
+from corefer.training.pretrained import Labels, Trainable, from_encoder, load_checkpoint, student_of
+from corefer.training.silver import labelled_by
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-WORDS = 3_600_000
-# Each corpus's share of the words, at the start and at the end.
-SHARES = {"gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12)}
-STUDENT_WORDS, SILVER_WORDS = 3_000_000, 170_000  # the second from each corpus
+# For each round: its schedule, and each corpus's share of the words at its start and at its end.
+FIRST = Schedule(3_600_000), {
+    "gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12),
+}  # fmt: skip
+SECOND = Schedule(4_400_000, encoder_rate=1.1e-4, head_rate=7e-4, seed=1), {
+    "gum": (0.2, 0.36), "ewt": (0.14, 0.12), "litbank": (0.14, 0.12), "tne": (0.3, 0.2), "gap": (0.22, 0.2),
+}  # fmt: skip
+STUDENT = Schedule(6_000_000, head_rate=2e-3), {
+    "gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12),
+}  # fmt: skip
 SETTINGS = Settings()
 PAPER = Config(
     parse="analyser", induction="jim", exclude=tuple(f"GUM_{genre}_*" for genre in corpora.NON_COMMERCIAL_GENRES)
@@ -51,38 +59,37 @@ def _labels(examples: Mapping[str, Sequence[Example]]) -> Labels:
     }
 
 
-def _neural(data: Path, output: Path, checkpoint: Path, encoder: str, schedule: Schedule) -> float:
-    language = load_language("en")
-    examples = {name: list(read(data, language)) for name, read in corpora.READERS.items()}
+def _round(
+    plan: tuple[Schedule, Mapping[str, tuple[float, float]]],
+    start: Callable[[Mapping[str, Sequence[Example]]], Trainable],
+    teacher: Resolver | None,
+    data: Path,
+    output: Path,
+    checkpoint: Path,
+) -> None:
+    """Train and save a model. A teacher completes the annotation of every corpus but GUM."""
+    (schedule, shares), language = plan, load_language("en")
+    examples = {
+        name: [labelled_by(teacher, one) if teacher and name != "gum" else one for one in read(data, language)]
+        for name, read in corpora.READERS.items()
+    }
     torch.manual_seed(schedule.seed)
-    model, done = load_checkpoint(checkpoint) if checkpoint.exists() else (from_encoder(encoder, _labels(examples)), 0)
-    courses = [Course(examples[name], *shares) for name, shares in SHARES.items()]
-    Trainer(model, courses, language, schedule, read_names(data / "gender/counts.tsv.gz"), checkpoint).run(done)
-    return finish(model, language, read_corpus(data / "ontogum/dev.conllu.gz"), SETTINGS, output)
-
-
-def _distilled(data: Path, output: Path, checkpoint: Path, schedule: Schedule) -> float:
-    teacher = load("en", threads=1)
-    language, silver = teacher.language, []
-    for name in ("ewt", "litbank", "tne", "gap"):
-        words = 0
-        for example in corpora.READERS[name](data, language):
-            if (words := words + len(example.document.words)) <= SILVER_WORDS:
-                silver.append(labelled_by(teacher, example))
-    torch.manual_seed(schedule.seed)
-    model, done = load_checkpoint(checkpoint) if checkpoint.exists() else (student_of(load_exported(teacher.folder)), 0)
-    courses = [Course(list(corpora.gum(data, language)), 0.25, 0.4), Course(silver, 0.75, 0.6)]
-    Trainer(model, courses, language, schedule, read_names(data / "gender/counts.tsv.gz"), checkpoint).run(done)
-    return finish(model, language, read_corpus(data / "ontogum/dev.conllu.gz"), SETTINGS, output)
+    model, done = load_checkpoint(checkpoint) if checkpoint.exists() else (start(examples), 0)
+    names = read_names(data / "gender/counts.tsv.gz", chain(*examples.values()), language)
+    courses = [Course(examples[name], *share) for name, share in shares.items()]
+    Trainer(model, courses, language, schedule, names, checkpoint).run(done)
+    f1 = finish(model, language, read_corpus(data / "ontogum/dev.conllu.gz"), SETTINGS, output)
+    logging.getLogger("corefer").info("%s: CoNLL F1 on dev %.2f", output, f1)
 
 
 def build(
     name: Annotated[str, typer.Argument(help="en, en-fast, en-paper or hi.")],
     data: Path,
     output: Annotated[Path, typer.Option("--output", "-o")],
-    checkpoint: Annotated[Path | None, typer.Option(help="Saved every two minutes, and resumed from.")] = None,
+    work: Annotated[Path, typer.Option(help="For checkpoints, which a second run resumes from.")] = Path("work"),
     encoder: Annotated[str, typer.Option(help="A BERT, by hub name or folder.")] = ENCODER,
-    words: Annotated[int | None, typer.Option(help="Words to train on, in all.")] = None,
+    teacher: Annotated[str | None, typer.Option(help="A model to learn from; en then skips its first round.")] = None,
+    scale: Annotated[float, typer.Option(help="Train on this many times the usual words.")] = 1.0,
     workers: int = 2,
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
@@ -94,12 +101,19 @@ def build(
         bench = Bench(read_corpus(data / "ontogum/train.conllu.gz"), read_corpus(data / "ontogum/dev.conllu.gz"), PAPER)
         bench.save(bench.fit(PAPER), output, shared_analyser="../en")
     elif name in ("en", "en-fast"):
-        checkpoint = checkpoint or Path(f"{name}.safetensors")
-        if name == "en":
-            f1 = _neural(data, output, checkpoint, encoder, Schedule(words or WORDS, workers=workers))
-        else:
-            f1 = _distilled(data, output, checkpoint, Schedule(words or STUDENT_WORDS, head_rate=2e-3, workers=workers))
-        logging.getLogger("corefer").info("CoNLL F1 on dev: %.2f", f1)
+        first, second, student = (
+            (replace(schedule, words=round(schedule.words * scale), workers=workers), shares)
+            for schedule, shares in (FIRST, SECOND, STUDENT)
+        )
+        work.mkdir(parents=True, exist_ok=True)
+        if name == "en" and teacher is None:
+            teacher = str(work / "first")
+            fresh = lambda examples: from_encoder(encoder, _labels(examples))  # noqa: E731
+            _round(first, fresh, None, data, work / "first", work / "first.safetensors")
+        resolver = load(teacher or "en", threads=1)
+        network = load_exported(resolver.folder)
+        plan, start = (second, network) if name == "en" else (student, student_of(network))
+        _round(plan, lambda _: start, resolver, data, output, work / f"{name}.safetensors")
     else:
         raise typer.BadParameter("the name is en, en-fast, en-paper or hi")
 
