@@ -29,13 +29,14 @@ class NeuralAnalyser:
     def __init__(self, folder: Path, language: Language, runtime: Runtime) -> None:
         self._session = runtime.session(folder / ANALYSER_GRAPH)
         try:
-            labels = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))["labels"]
+            description = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
+            labels, self._window = description["labels"], description["sizes"].get("window", WINDOW_PIECES)
             self._windower = Windower(Tokenizer.from_file(str(folder / TOKENIZER)))
         except Exception as error:  # tokenizers raises plain Exception
             raise ModelError(f"{folder}: {DESCRIPTION} or {TOKENIZER} is missing or damaged: {error}") from error
         self._tags, self._fine_tags = np.array([label.split() for label in labels["tag"]], object).T
         self._relations, self._types = (np.array(labels[head], object) for head in ("relation", "entity"))
-        self._offsets = offset_classes(WINDOW_PIECES).astype(np.int64)
+        self._offsets = offset_classes(self._window).astype(np.int64)
         self._splitter = WordSplitter(language)
 
     def split(self, text: str) -> Document:
@@ -50,7 +51,7 @@ class NeuralAnalyser:
             opens[list(document.sentence_starts)] = True
         given = sorted(given)
         columns: dict[str, list[np.ndarray]] = {}
-        for window in self._windower(document):
+        for window in self._windower(document, self._window):
             count, words = window.end - window.start, slice(window.start, window.end)
             inputs = window.inputs | {"offsets": np.ascontiguousarray(self._offsets[:count, :count])}
             out = dict(zip(_OUTPUTS, self._session.run(_OUTPUTS, inputs), strict=True))

@@ -38,15 +38,16 @@ def _encoder(g: Graph, sizes: Sizes) -> tuple[str, str]:
         state = g("Squeeze", state, axis)
         return g("Mul", g("Add", g("Gather", state, "first"), g("Gather", state, "last")), g.constant(np.float32(0.5)))
 
-    return by_word(states[sizes.layers // 2]), by_word(states[-1])
+    top = by_word(states[-1])
+    return by_word(states[sizes.layers // 2]) if sizes.layers else top, top
 
 
-def _recurrent(g: Graph, x: str, width: int, layer: int) -> str:
+def _recurrent(g: Graph, x: str, width: int) -> str:
     # torch orders the gates input, forget, cell, output; ONNX input, output, forget, cell.
     gates = g.constant(np.arange(4 * width).reshape(4, -1)[[0, 3, 1, 2]].ravel())
 
     def names(name: str) -> list[str]:
-        return [f"words.recurrent.{name}_l{layer}{way}" for way in ("", "_reverse")]
+        return [f"words.recurrent.{name}_l0{way}" for way in ("", "_reverse")]
 
     def stacked(ways: Iterable[str]) -> str:
         return g("Concat", *(g("Unsqueeze", g("Gather", way, gates, axis=-1), g.constant([0])) for way in ways), axis=0)
@@ -61,15 +62,24 @@ def _recurrent(g: Graph, x: str, width: int, layer: int) -> str:
     return g("Flatten", g("DynamicQuantizeLSTM", *inputs, *scales, direction="bidirectional", hidden_size=width))
 
 
+def _convolution(g: Graph, name: str, x: str, dilation: int) -> str:
+    padded = g("Pad", x, g.constant([dilation, 0, dilation, 0]))
+    before = g("Slice", padded, g.constant([0]), g.constant([-2 * dilation]))
+    after = g("Slice", padded, g.constant([2 * dilation]), g.constant([2**31]))
+    change = g("Gelu", g.linear(f"{name}.mix", g("Concat", before, x, after, axis=1)))
+    return g.norm(f"{name}.norm", change, x, epsilon=1e-5)
+
+
 def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]:
     def hidden(name: str, *parts: str) -> str:
         return g("Gelu", g.linear(f"words.{name}", g("Concat", *parts, axis=1)))
 
     words = g("Add", top, middle)
-    states = words
-    for layer in range(sizes.recurrent_layers):
-        states = _recurrent(g, states, sizes.recurrent, layer)
-    x = hidden("syntax", words, states)
+    if sizes.dilations:
+        words = g.linear("words.narrow", words)
+    for index, dilation in enumerate(sizes.dilations):
+        words = _convolution(g, f"words.convolutions.{index}", words, dilation)
+    x = hidden("syntax", words, _recurrent(g, words, sizes.recurrent))
     out = {}
     for name in POINTERS:
         query, key, offsets = (g.linear(f"words.pointers.{name}.{part}", x) for part in ("query", "key", "offsets"))

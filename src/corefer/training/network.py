@@ -3,6 +3,7 @@
 `export.py` builds the same computation as ONNX graphs, and a test holds the two together.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefer.analysis.spans import REACH, offset_classes
-from corefer.analysis.windows import BREAKS, SHAPES
+from corefer.analysis.windows import BREAKS, SHAPES, WINDOW_PIECES
 
 SCHEMES = ("ontonotes", "gum", "litbank", "tne", "gap")
 POINTERS = ("arc", "start", "end")
@@ -28,8 +29,9 @@ class Sizes:
     types: int
     cue_rows: int
     positions: int = 512
+    window: int = WINDOW_PIECES  # read at a time, once trained
     recurrent: int = 128
-    recurrent_layers: int = 1
+    dilations: Sequence[int] = ()  # one convolution over words for each, where there are no attention layers
     hidden: int = 384
     pointer: int = 96
     mention: int = 256
@@ -96,6 +98,20 @@ class Encoder(nn.Module):
         return states[len(self.layers) // 2], states[-1]
 
 
+class Convolution(nn.Module):
+    """Mixes each word with the two that stand `dilation` words from it."""
+
+    def __init__(self, width: int, dilation: int, dropout: Dropout) -> None:
+        super().__init__()
+        self.dilation, self.dropout = dilation, dropout
+        self.mix, self.norm = nn.Linear(3 * width, width), nn.LayerNorm(width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        padded = functional.pad(x, (0, 0, self.dilation, self.dilation))
+        around = torch.cat([padded[: len(x)], x, padded[-len(x) :]], 1)
+        return self.norm(x + self.dropout(functional.gelu(self.mix(around))))
+
+
 class Pointer(nn.Module):
     """Scores, for each word, every word of the window as its parent or as an edge of its mention."""
 
@@ -115,8 +131,11 @@ class WordHeads(nn.Module):
         super().__init__()
         width = sizes.hidden
         self.dropout = Dropout(0.2)
-        self.recurrent = nn.LSTM(sizes.width, sizes.recurrent, sizes.recurrent_layers, bidirectional=True)
-        self.syntax = nn.Linear(sizes.width + 2 * sizes.recurrent, width)
+        inputs = width if sizes.dilations else sizes.width
+        self.narrow = nn.Linear(sizes.width, width) if sizes.dilations else nn.Identity()
+        self.convolutions = nn.Sequential(*(Convolution(width, step, Dropout(0.1)) for step in sizes.dilations))
+        self.recurrent = nn.LSTM(inputs, sizes.recurrent, bidirectional=True)
+        self.syntax = nn.Linear(inputs + 2 * sizes.recurrent, width)
         self.pointers = nn.ModuleDict({name: Pointer(width, sizes.pointer) for name in POINTERS})
         self.sentence = nn.Linear(width, 1)
         self.tag = nn.Linear(width, sizes.tags)
@@ -131,7 +150,7 @@ class WordHeads(nn.Module):
 
     def forward(self, middle: Tensor, top: Tensor) -> dict[str, Tensor]:
         top = self.dropout(top)
-        words = top + self.dropout(middle)
+        words = self.convolutions(self.narrow(top + self.dropout(middle)))
         x = self.dropout(functional.gelu(self.syntax(torch.cat([words, self.recurrent(words[:, None])[0][:, 0]], 1))))
         offsets = torch.as_tensor(offset_classes(len(x)), device=x.device)
         out = {name: pointer(x, offsets) for name, pointer in self.pointers.items()}

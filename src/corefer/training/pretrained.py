@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -23,10 +24,10 @@ _LAYER_NAMES = {
     "down": "output.dense",
     "down_norm": "output.LayerNorm",
 }
-# No attention layers: the teacher's piece vectors feed a two-layer LSTM.
-_STUDENT = {
-    "layers": 0, "recurrent": 160, "recurrent_layers": 2, "hidden": 192, "pointer": 64,
-    "mention": 112, "cue": 32, "pair": 112,
+# No attention layers: the teacher's piece vectors feed convolutions and an LSTM.
+_STUDENT: dict[str, Any] = {
+    "layers": 0, "dilations": (1, 1, 2, 1), "recurrent": 112, "hidden": 192, "pointer": 48,
+    "mention": 112, "cue": 32, "pair": 96, "window": 256,
 }  # fmt: skip
 
 
