@@ -4,28 +4,41 @@ import csv
 import re
 import sys
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import corefer
 from corefer.formats import files
 
 
-def with_pronoun(result, pronoun, phrase):
-    """Whether the pronoun's cluster has a mention headed inside the phrase, or a repeat of the phrase itself."""
-    cluster = next((c for c in result.clusters if any(m.span == pronoun for m in c)), ())
+def with_pronoun(result, pronoun, phrase, appositives=False):
+    """Whether the pronoun's cluster has a mention headed inside the phrase, or a repeat of the phrase itself.
+
+    With `appositives`, "the singer Ann Lee" counts for "Ann Lee" too, if that is the cluster's name.
+    """
     words = result.text[slice(*phrase)]
-    return any(phrase[0] <= m.head[0] < phrase[1] or (m.kind == "name" and m.text == words) for m in cluster)
+    for cluster in (cluster for cluster in result.clusters if any(m.span == pronoun for m in cluster)):
+        named = appositives and (words in cluster.name or cluster.name in words) and "'" not in cluster.name
+        return any(
+            phrase[0] <= m.head[0] < phrase[1]
+            or (m.kind == "name" and m.text == words)
+            or (named and m.start <= phrase[0] and phrase[1] == m.end and cluster.name.istitle())
+            for m in cluster
+        )
+    return False
 
 
 def gap_f1(resolver, data):
-    counts = Counter()
+    """With appositives, and by heads alone."""
+    counts = {True: Counter(), False: Counter()}
     lines = (line for _, line in files.lines(data / "gap/validation.tsv.gz"))
     for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
         result = resolver.resolve(row["Text"])
         span = {key: (start := int(row[f"{key}-offset"]), start + len(row[key])) for key in ("Pronoun", "A", "B")}
-        for key in "AB":
-            counts[row[f"{key}-coref"] == "TRUE", with_pronoun(result, span["Pronoun"], span[key])] += 1
-    return 200 * counts[True, True] / (2 * counts[True, True] + counts[True, False] + counts[False, True])
+        for appositives, key in product(counts, "AB"):
+            found = with_pronoun(result, span["Pronoun"], span[key], appositives)
+            counts[appositives][row[f"{key}-coref"] == "TRUE", found] += 1
+    return [200 * c[True, True] / (2 * c[True, True] + c[True, False] + c[False, True]) for c in counts.values()]
 
 
 def winobias_accuracy(resolver, data, half):
@@ -44,7 +57,8 @@ def winobias_accuracy(resolver, data, half):
 def probes(model, data):
     resolver = corefer.load(model, threads=1)
     halves = {f"WinoBias type 2, {half}": winobias_accuracy(resolver, data, half) for half in ("pro", "anti")}
-    return {"GAP validation F1": gap_f1(resolver, data)} | halves
+    names = ("GAP validation F1", "GAP validation F1, by heads alone")
+    return dict(zip(names, gap_f1(resolver, data), strict=True)) | halves
 
 
 if __name__ == "__main__":

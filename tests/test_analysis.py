@@ -172,3 +172,8 @@ def test_pipe_is_lazy_and_silent(en, capfd):
 
     assert next(en.pipe(source())).spans == [[span("Ann sold her", "Ann"), span("Ann sold her", "her")]]
     assert capfd.readouterr() == ("", "")
+
+
+def test_colour_codes_are_no_words_and_a_bare_cr_is_a_line_break(en):
+    document = en.analyser.split("\x1b[1;32mAnn\x1b[0m left\r\rBob came")
+    assert (document.words, document.paragraph_starts) == (["Ann", "left", "Bob", "came"], [0, 2])

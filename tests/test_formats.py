@@ -187,3 +187,12 @@ def test_convert_says_what_a_format_cannot_hold(run, tmp_path):
     done = run("convert", "a.conllu", "--to", "jsonl")
     assert json.loads(done.out)["clusters"] == [[[0, 3], [5, 5]], [[7, 7]]]
     assert "2 mentions with gaps or empty nodes" in done.err and "1 split antecedents" in done.err
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.conllu", COREFUD), ("a.conll", ONTONOTES)])
+def test_a_bare_cr_ends_a_line(tmp_path, name, content):
+    read = []
+    for end in "\n\r":
+        (tmp_path / name).write_bytes(content.replace("\n", end).encode())
+        read.append([(d.name, d.words, d.clusters) for d in read_corpus(tmp_path / name)])
+    assert read[0] == read[1]

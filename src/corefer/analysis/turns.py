@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import regex
 
+from corefer.analysis.words import with_line_feeds
 from corefer.document import Document
 from corefer.inputs import Turn
 from corefer.language import Language
@@ -22,7 +23,8 @@ _LABEL = regex.compile(
 
 def labelled_turns(text: str, language: Language) -> list[Turn]:
     """Turns of a transcript. Glossaries and mail headers look alike, so someone must say *I* or *you*."""
-    labels = [match for match in _LABEL.finditer(text) if match[1].lower() not in language.sets["field_labels"]]
+    found = _LABEL.finditer(with_line_feeds(text))
+    labels = [match for match in found if match[1].lower() not in language.sets["field_labels"]]
     counts = Counter(match[1].casefold() for match in labels)
     if len(counts) < 2 or (max(counts.values()) < 2 and text[: labels[0].start()].strip("\ufeff \t\r\n")):
         return []

@@ -21,7 +21,8 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
     """Every part is possessive or bounded, so that matching takes linear time."""
     return regex.compile(
         rf"""
-          (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
+          \x1b\[[\d;]{{0,32}}+m(*SKIP)(*FAIL)  # a terminal's colour code
+        | (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
         | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+){{1,8}}
         | (?:\p{{Latin}}\.){{2,8}}+(?!\w)
         | (?:{_alternatives(language.words["abbreviations"])})\.
@@ -69,9 +70,14 @@ _BREAK = regex.compile(
 )
 
 
+def with_line_feeds(text: str) -> str:
+    """For searching: the same offsets, with a line feed for each bare CR."""
+    return regex.sub(r"\r(?!\n)", "\n", text)
+
+
 def paragraph_starts(text: str, offsets: list[Span]) -> list[int]:
     ends = [end for _, end in offsets]
-    starts = {0} | {bisect_right(ends, match.end()) for match in _BREAK.finditer(text)}
+    starts = {0} | {bisect_right(ends, match.end()) for match in _BREAK.finditer(with_line_feeds(text))}
     return sorted(starts - {len(offsets)})
 
 

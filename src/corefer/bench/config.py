@@ -89,7 +89,7 @@ def _built(kind: type, values: Mapping[str, Any]) -> Any:
             fits = type(value) is type(default) or (type(value), type(default)) == (int, float)
         if not fits:
             raise InputError(f"{key} = {values[key]!r} has the wrong type")
-        checked[name] = value
+        checked[name] = value.lower() if name in _CHOICES else value
     return kind(**checked)
 
 

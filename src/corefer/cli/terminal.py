@@ -16,7 +16,7 @@ _WARNINGS_SHOWN = 20
 
 def harmless(text: str) -> str:
     """Without the control characters by which a text could command the terminal."""
-    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def warn(message: str, kind: str = "warning") -> None:

@@ -42,10 +42,12 @@ def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
 
 def byte_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
     with open_bytes(path) as stream:
-        for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD_BYTES + 1), b""), 1):
-            if len(line) > MAX_RECORD_BYTES:
-                raise located(label(path), number, f"the line is over the limit of {MAX_RECORD_BYTES >> 20} MiB")
-            yield number, line
+        number = 0
+        for block in iter(partial(stream.readline, MAX_RECORD_BYTES + 1), b""):
+            if len(block) > MAX_RECORD_BYTES:
+                raise located(label(path), number + 1, f"the line is over the limit of {MAX_RECORD_BYTES >> 20} MiB")
+            for line in block.splitlines(keepends=True):  # a bare CR ends a line too
+                yield (number := number + 1), line
 
 
 def decode(line: bytes, source: str, number: int) -> str:

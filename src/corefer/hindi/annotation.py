@@ -52,7 +52,7 @@ class Annotated:
 
 def following_words(text: str, start: int, count: int) -> list[str]:
     """At most `count` words, and none from a later paragraph."""
-    stretch = text[start : start + count * _WORD_CHARACTERS].replace("\r", "").split("\n\n")[0]
+    stretch = text[start : start + count * _WORD_CHARACTERS].replace("\r\n", "\n").replace("\r", "\n").split("\n\n")[0]
     return [match[0] for match in islice(WORD.finditer(stretch), count)]
 
 
