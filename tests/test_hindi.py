@@ -216,3 +216,9 @@ def test_warnings_and_the_input_is_safe(run, tmp_path):
     assert "no Devanagari" in run("hindi", "annotate", "a.txt").err
     for output in ("a.txt", "."):
         assert "never overwritten" in run("hindi", "annotate", "a.txt", "-o", output, status=1).err
+
+
+def test_a_concordance_of_format_1_still_merges(run, tmp_path):
+    (tmp_path / "a.sgm").write_text('<w tag="PDIARMC">इस</w> घटना के बाद', encoding="utf-8")
+    (tmp_path / "sheet.csv").write_text("letters,pattern,marker,category,key\nPDIARMC,_,_,act,v1-fc9b85baccc7-0\n")
+    assert 'tag="P,D,I,A,R,M,C,इस,_,_,act"' in run("hindi", "merge", "a.sgm", "sheet.csv").out

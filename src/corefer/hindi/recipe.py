@@ -1,4 +1,4 @@
-"""Builds the model `hi`: a tagger trained on UD Hindi PUD, and salience weights that are set by hand."""
+"""Builds the model `hi`: a tagger trained on UD Hindi PUD, and salience weights that are set, not learned."""
 
 import json
 from collections.abc import Sequence
