@@ -156,7 +156,7 @@ def vary(example: Example, language: Language, names: Names | None, rng: random.
             if new != form:
                 words[index] = _cased_like(new, words[index])
         example = replace(example, document=replace(example.document, words=words))
-    if names and example.entities and rng.random() < 0.08:
+    if names and example.entities and rng.random() < 0.12:
         example = _with_singular_they(example, language, rng)
     if names and example.entities and len(example.entities) == 1 and rng.random() < 0.15:
         example = _with_roles(example, language, names, rng)

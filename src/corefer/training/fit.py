@@ -39,6 +39,7 @@ class Schedule:
     head_rate: float = 1.2e-3
     step_words: int = 450
     workers: int = 1  # more than one update the shared weights without locks, so runs then differ
+    bfloat16: bool = False  # more than twice as fast on some processors, and slower on others
     seed: int = 0
 
 
@@ -116,7 +117,7 @@ class Trainer:
                 while reading is None or not reading.windows:
                     reading = Reading(next(streams[source]), self.model, windower, self.language, rng)
                 readings[source][slot] = reading
-                losses, count = reading.step()
+                losses, count = reading.step(schedule.bfloat16)
                 if losses:
                     (weighted(losses) / schedule.step_words).backward()
                 words += count

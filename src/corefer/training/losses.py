@@ -66,14 +66,15 @@ class Reading:
     def _tensor(self, values: object) -> Tensor:
         return torch.as_tensor(np.asarray(values), device=self.device)
 
-    def step(self) -> tuple[dict[str, Tensor], int]:
+    def step(self, bfloat16: bool = False) -> tuple[dict[str, Tensor], int]:
         """The next window's losses, each summed over its words, and the number of those."""
         window = self.windows.pop()
         inputs = {name: self._tensor(value) for name, value in window.inputs.items()}
         if self.model.network.training:
             masked = (torch.rand(len(inputs["pieces"]), device=self.device) < _MASKED_SHARE) & (inputs["shapes"] > 0)
             inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.mask)
-        out = self.model.network(**inputs)
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=bfloat16):
+            out = {name: value.float() for name, value in self.model.network(**inputs).items()}
         losses = self._syntax(out, window)
         if self.example.complete:
             losses |= self._mentions(out, window)

@@ -71,7 +71,8 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         query, key, value = self.qkv(x).view(1, len(x), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value)[0].transpose(0, 1).flatten(1)
+        weights = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1)  # on a CPU, faster than the fused kernel
+        attended = (weights @ value)[0].transpose(0, 1).flatten(1)
         x = self.mix_norm(x + self.dropout(self.mix(attended)))
         return self.down_norm(x + self.dropout(self.down(functional.gelu(self.up(x)))))
 

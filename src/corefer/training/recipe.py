@@ -33,7 +33,7 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FIRST = Schedule(3_600_000), {
     "gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12),
 }  # fmt: skip
-SECOND = Schedule(4_400_000, encoder_rate=1.1e-4, head_rate=7e-4, seed=1), {
+SECOND = Schedule(8_000_000, encoder_rate=1.1e-4, head_rate=7e-4, seed=1), {
     "gum": (0.2, 0.36), "ewt": (0.14, 0.12), "litbank": (0.14, 0.12), "tne": (0.3, 0.2), "gap": (0.22, 0.2),
 }  # fmt: skip
 STUDENT = Schedule(6_000_000, head_rate=2e-3), {
@@ -91,6 +91,7 @@ def build(
     teacher: Annotated[str | None, typer.Option(help="A model to learn from; en then skips its first round.")] = None,
     scale: Annotated[float, typer.Option(help="Train on this many times the usual words.")] = 1.0,
     workers: int = 2,
+    bfloat16: Annotated[bool, typer.Option(help="Faster where the processor has instructions for it.")] = False,
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("corefer").setLevel(logging.INFO)
@@ -102,7 +103,7 @@ def build(
         bench.save(bench.fit(PAPER), output, shared_analyser="../en")
     elif name in ("en", "en-fast"):
         first, second, student = (
-            (replace(schedule, words=round(schedule.words * scale), workers=workers), shares)
+            (replace(schedule, words=round(schedule.words * scale), workers=workers, bfloat16=bfloat16), shares)
             for schedule, shares in (FIRST, SECOND, STUDENT)
         )
         work.mkdir(parents=True, exist_ok=True)
