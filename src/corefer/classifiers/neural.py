@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from corefer.candidates import NEAREST
 from corefer.cues import CUES, cue_rows
 from corefer.document import Floats, Ints
 from corefer.mentions import PERSON, PRONOUN, SINGULAR
@@ -41,7 +42,10 @@ def chain_probabilities(rank: Floats, i: Ints, j: Ints) -> Floats:
 def signals(scores: Floats, i: Ints, j: Ints) -> Floats:
     """Two log-odds for each pair, its own and its chain's, and a constant. A model's `mixture` weighs them."""
     chained = np.clip(chain_probabilities(scores[:, 0], i, j), 1e-4, 1 - 1e-4)
-    return np.column_stack([scores[:, 1], np.log(chained / (1 - chained)), np.ones_like(chained)])
+    own, chain = scores[:, 1], np.log(chained / (1 - chained))
+    if j[0] > NEAREST:  # the chains of earlier blocks are out of sight, so for their mentions this is a lower bound
+        chain = np.where(i < j[0], np.maximum(own, chain), chain)
+    return np.column_stack([own, chain, np.ones_like(chain)])
 
 
 def last_resorts(pairs: Pairs, rank: Floats) -> Ints:
