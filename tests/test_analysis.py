@@ -98,9 +98,15 @@ def test_headers_and_glossaries_are_no_turns(text):
     assert labelled_turns(text, ENGLISH) == []
 
 
+@pytest.mark.parametrize(("name", "pronoun"), [("Summer", "She"), ("Dawn", "She"), ("Chance", "He"), ("Honor", "She")])
+@pytest.mark.parametrize("deed", ["overslept on Friday", "returned in May"])
+def test_a_name_may_be_a_common_noun(en, name, pronoun, deed):
+    assert en.resolve(f"{name} {deed}. {pronoun} took a taxi.").resolved == f"{name} {deed}. {name} took a taxi."
+
+
 def test_turns_as_a_list(en):
-    result = en.resolve_turns([("Ann", "I lost my key."), {"role": "Ben", "content": "I have it."}])
-    assert result.rewrite(first_and_second_person=True).text == "Ann lost Ann's key.\nBen has Ann's key."
+    result = en.resolve_turns([("Ann", "I lost my key."), {"role": "Ben", "content": "I found it."}])
+    assert result.rewrite(first_and_second_person=True).text == "Ann lost Ann's key.\nBen found Ann's key."
 
 
 def test_given_words_and_sentences_are_kept(en):

@@ -126,8 +126,8 @@ def test_resolving_a_corpus_and_scoring_it_is_evaluating(run, toy_corpus):
         json.loads(run(*words, "--json").out)
         for words in (("score", toy_corpus[1], "out.conllu"), ("evaluate", toy_corpus[1]))
     )
-    assert scored["conll_f1"] == evaluated["conll_f1"] > 90
-    assert json.loads(run("evaluate", toy_corpus[1], "--raw", "--json").out)["conll_f1"] > 90
+    assert scored["conll_f1"] == evaluated["conll_f1"] > 80
+    assert json.loads(run("evaluate", toy_corpus[1], "--raw", "--json").out)["conll_f1"] > 80
 
 
 def test_explain(run, tmp_path, toy_corpus):

@@ -69,6 +69,12 @@ class Mentions(Surface):
     def local_subject(self) -> Ints:
         return np.array([local_subject(self.document, self.language, root) for root in self.root.tolist()], np.int64)
 
+    @cached_property
+    def bare_subject(self) -> Mask:
+        """A subject of one capitalised word, which may be a name whatever its tag: *Dawn*, *Bill*, *Summer*."""
+        capital = np.array([self.document.words[head].istitle() for head in self.head], np.bool_)
+        return capital & (self.end - self.start == 1) & (self.kind != PRONOUN) & self.has_relation("nsubj")
+
     def has_relation(self, *relations: str) -> Mask:
         key = f"relation {relations}"
         if key not in self.cache:

@@ -52,12 +52,13 @@ def last_resorts(pairs: Pairs, rank: Floats) -> Ints:
     """For each *he* or *she*, its best pair with someone who could be a person.
 
     These pronouns nearly always have an antecedent, yet the head may reject every one, as when a
-    job title suggests the other gender.
+    job title suggests the other gender. With no person in sight, a subject that may be a name will do.
     """
     a, b = pairs.antecedent, pairs.anaphor
-    possible = (a.semantic_class == PERSON) & (a.person == 3) & (a.number == SINGULAR)
+    person = a.semantic_class == PERSON
+    possible = (person | a.bare_subject) & (a.person == 3) & (a.number == SINGULAR)
     options = np.flatnonzero(possible & (b.kind == PRONOUN) & np.isin(b.gender, (1, 2)))
-    options = options[np.lexsort((-rank[options], pairs.j[options]))]
+    options = options[np.lexsort((-rank[options], ~person[options], pairs.j[options]))]
     return options[np.unique(pairs.j[options], return_index=True)[1]]
 
 

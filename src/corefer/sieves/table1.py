@@ -49,10 +49,8 @@ def _(p: Pairs, _: Distances) -> Mask:
             many & (pronoun.number == SINGULAR) & (human | (other.kind == PRONOUN) | ("strict_number" in grammatical))
         )
         numbers |= (other.number == SINGULAR) & (pronoun.number == PLURAL) & ("strict_number" in grammatical)
-        return personal(pronoun) & (
-            numbers
-            | human & (other.demonstrative | (other.semantic_class == CLASSES.index("time")) & (other.kind == NOMINAL))
-        )
+        time = (other.semantic_class == CLASSES.index("time")) & (other.kind == NOMINAL) & ~other.bare_subject
+        return personal(pronoun) & (numbers | human & (other.demonstrative | time))
 
     genders = p.conflict("gender") & (personal(a) & personal(b) | ("natural_gender" in grammatical))
     return genders | rejects(a, b) | rejects(b, a)
