@@ -33,6 +33,7 @@ def linked(resolver, marked, **options):
     ("marked", "resolved"),
     [
         ("{Ann} is ill. I gave {her} tea and washed {her} cup.", "Ann is ill. I gave Ann tea and washed Ann's cup."),
+        ("{Ann} gave {her} keys to Tom.", "Ann gave Ann's keys to Tom."),
         ("{The boys} won. {Their} coach smiled.", "The boys won. The boys' coach smiled."),
         ("{Ann} won, so the cup is {hers}.", "Ann won, so the cup is Ann's."),
         ("{Tom} left. {He}'s tired, and {he}'s been ill.", "Tom left. Tom is tired, and Tom has been ill."),
@@ -54,6 +55,7 @@ def linked(resolver, marked, **options):
         ("{Tom's} bike broke, so {he} walked.", "Tom's bike broke, so Tom walked."),
         ("{The Bank of England} met. {It} acted.", "The Bank of England met. The Bank of England acted."),
         ("{eBay} grew. {It} hired.", "eBay grew. eBay hired."),
+        ("{The owners of uh the mill} came. {They} paid.", None),
         ("{Ann} hurt {herself}.", None),
         ('{Ann} left. "{She} is gone," he said.', None),
         ("{Every child} loves {his} mother.", None),
@@ -139,3 +141,8 @@ def test_explanations(en):
 def test_an_explanation_names_the_unlink_that_came_first(en):
     blocked = en.resolve("Ann sold her car.", constraints=Constraints(cannot_link=[((0, 3), (9, 12))]))
     assert blocked.explain("Ann", "her").settled_by[0] == "unlink “Ann” (0:3) and “her” (9:12), by your constraint"
+
+
+@pytest.mark.parametrize("deed", ["gave {her} flowers", "offered {her} advice", "gives {her} nightmares"])
+def test_a_recipient_never_becomes_an_owner(en, deed):
+    assert "Ann's" not in linked(en, f"{{Ann}} is ill. The doctor {deed}.").resolved

@@ -65,7 +65,7 @@ class Windower:
     def __init__(self, tokenizer: Tokenizer) -> None:
         # From tokenizers 1.0 on, only a compiled tokenizer encodes.
         self._tokenizer: Any = getattr(tokenizer, "compile", lambda: tokenizer)()
-        self._open, self._close = self._tokenizer.encode("").ids
+        self._open, self._close = map(int, self._tokenizer.encode("").ids)
         self._unknown, self.mask = (self._tokenizer.token_to_id(name) or 0 for name in ("[UNK]", "[MASK]"))
         self._cache: dict[str, tuple[list[int], list[int]]] = {}
 

@@ -13,6 +13,9 @@ _NAMING_TAGS = ("NOUN", "PROPN", "X", "SYM")
 _SINGULAR_VERBS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _CLITICS = {"'re": ("is", "are"), "'m": ("is", "are"), "'ve": ("has", "have"), "'ll": ("will", "will")}
 _PERFECT_PARTICIPLES = ("been", "got", "had")
+_GIVING = frozenset(
+    "give gives gave given giving hand hands handed lend lends lent offer offers offered owe owes owed".split()
+)
 
 
 def _name_core(m: Mentions, index: int) -> Span:
@@ -85,7 +88,8 @@ def core_words(m: Mentions, index: int) -> Span | None:
     if end - start > 1 and m.document.lower[end - 1] in m.language.sets["possessive_markers"]:
         end -= 1
     marks = [word for word in words[start:end] if word in _BREAKING and word != ","]
-    return None if end - start > _MAX_NAME_WORDS or marks else (start, end)
+    hesitates = any(words[word].islower() and m.document.tags[word] == "INTJ" for word in range(start, end))
+    return None if end - start > _MAX_NAME_WORDS or marks or hesitates else (start, end)
 
 
 def _third_person(verb: str) -> str:
@@ -158,6 +162,14 @@ def _resumes_subject(document: Document, word: int) -> bool:
     return document.relations[word].startswith("nsubj") and any(other < word for other in others)
 
 
+def _may_be_recipient(document: Document, word: int) -> bool:
+    """With no other recipient, *gave her flowers* reads both ways, whatever the tagger chose."""
+    if not word or document.lower[word - 1] not in _GIVING:
+        return False
+    phrases = document.dependents(word - 1, "obl")
+    return not any(document.lower[mark] == "to" for phrase in phrases for mark in document.dependents(phrase, "case"))
+
+
 def usage(m: Mentions, index: int) -> Usage:
     document, sets = m.document, m.language.sets
     start, end, head = int(m.start[index]), int(m.end[index]), int(m.head[index])
@@ -171,7 +183,8 @@ def usage(m: Mentions, index: int) -> Usage:
             "or" in around and any(w in m.language.pronouns for w in document.lower[max(head - 2, 0) : head + 3 : 4])
         )
         free = not (m.reflexive[index] or m.demonstrative[index] or paired or form[0] == "'")
-        free = free and not _resumes_subject(document, head)
+        unsure = owning and form in sets["object_or_possessive"] and _may_be_recipient(document, head)
+        free = free and not unsure and not _resumes_subject(document, head)
         opens = _opens_sentence(document, head) or (document.words[head].istitle() and form != "i")
         marker = m.language.tables["fused_markers"].get(form, "")
         return Usage(

@@ -83,11 +83,19 @@ class Namer:
             if word == start and document.tags[word] != "PROPN" and form.istitle() and form != "I":
                 ordinary = m.kind[mention] != NAME and (document.tags[word] != "ADJ" or form.lower() in self._common)
                 form = form.lower() if ordinary or document.tags[word] in ("DET", "PRON") else form
+            if word == start == m.head[mention] and self._is_plural_noun(mention):
+                form = form.lower()
             if word == start and end - start > 1 and document.lower[word] in m.language.sets["indefinite"]:
                 form = "".join(m.language.words["definite"][:1]) or form
             spaced = word > start and document.offsets[word][0] > document.offsets[word - 1][1]
             pieces.append(" " * spaced + (self._owner(word, within) or form))
         return "".join(pieces)
+
+    def _is_plural_noun(self, mention: int) -> bool:
+        """Its capital comes from opening a sentence: the text has the same plural without one."""
+        m, head = self._m, int(self._m.head[mention])
+        opens = head == m.document.sentence_starts[m.sentence[mention]]
+        return opens and m.number[mention] == PLURAL and m.document.lower[head] in self._common
 
     def _owner(self, word: int, within: tuple[int, ...]) -> str:
         """For *his* in *his sister*: whose."""
