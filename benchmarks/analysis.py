@@ -38,6 +38,7 @@ def parts(dev, test):
     variants = {
         "as bundled": {},
         "best-link": {"decoder": "best-link"},
+        "no second pass": {"second_pass": False},
         "no chain probability": {"mixture": (1, 0, 0)},
         "only the irrelevant sieves": {"sieves": en.settings.sieves[-4:]},
         "no ProNonpro": {"sieves": tuple(name for name in en.settings.sieves if name != "ProNonpro")},
@@ -70,7 +71,7 @@ def confidence(samples):
     rows, wanted = [], 0
     for sample, evidence in zip(samples, weighed(samples), strict=True):
         m = sample.mentions
-        linked = Linked(m, evidence, decode(len(m), evidence, en.settings), en.settings)
+        linked = Linked(m, evidence, decode(m, evidence, en.settings), en.settings)
         pronouns, supports = (m.group > 0) & (m.person == 3) & ~m.demonstrative, linked.supports()
         used = supports[pronouns & (supports >= 0)]
         rows += zip(linked.probabilities(used), sample.together(evidence.i[used], evidence.j[used]), strict=True)
@@ -90,7 +91,7 @@ def splits(samples):
         m, key = sample.mentions, sample.key
         entity = {(mention.start, mention.end): n for n, cluster in enumerate(key.clusters) for mention in cluster}
         counts["in the key"] += len(key.split_antecedents)
-        for anaphor, pair in split_antecedents(m, decode(len(m), evidence, en.settings).chain):
+        for anaphor, pair in split_antecedents(m, decode(m, evidence, en.settings).chain):
             members = set(key.split_antecedents.get(entity.get(sample.spans[anaphor]), ()))
             counts["right" if members == {entity.get(sample.spans[k]) for k in pair} else "wrong"] += 1
     print("Split antecedents:", dict(counts))

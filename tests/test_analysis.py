@@ -104,6 +104,20 @@ def test_a_name_may_be_a_common_noun(en, name, pronoun, deed):
     assert en.resolve(f"{name} {deed}. {pronoun} took a taxi.").resolved == f"{name} {deed}. {name} took a taxi."
 
 
+def test_an_unnamed_he_does_not_become_whomever_he_meets(en):
+    text = "He opened the door. Mary smiled at him, and he sat down."
+    assert en.resolve(text).resolved == text
+
+
+def test_the_second_pass_explains_itself_and_obeys_constraints(en):
+    text = "Summer overslept on Friday. She took a taxi."
+    result = en.resolve(text)
+    assert "Summer" in result.clusters[0].mentions[1].reason
+    assert result.explain("Summer", "She").together
+    apart = corefer.Constraints(cannot_link=[((0, 6), (28, 31))])
+    assert en.resolve(text, constraints=apart).resolved == text
+
+
 def test_turns_as_a_list(en):
     result = en.resolve_turns([("Ann", "I lost my key."), {"role": "Ben", "content": "I found it."}])
     assert result.rewrite(first_and_second_person=True).text == "Ann lost Ann's key.\nBen found Ann's key."

@@ -43,7 +43,8 @@ def decision(linked: Linked, pair: int) -> str:
     evidence = linked.evidence
     fired = evidence.fired[pair]
     if fired == UNDECIDED:
-        return f"by the classifier, with the score {evidence.odds[pair] - linked.settings.boundary:+.2f}"
+        how = "as the best for a pronoun with nobody else" if pair in linked.partition.adopted else "by the classifier"
+        return f"{how}, with the score {evidence.odds[pair] - linked.settings.boundary:+.2f}"
     return f"by the sieve {evidence.sieves[fired].name}" if fired >= 0 else "by your constraint"
 
 

@@ -12,6 +12,7 @@ from corefer.document import Floats, Ints
 from corefer.errors import InputError
 from corefer.mentions import Mentions
 from corefer.model import Settings
+from corefer.orphans import adopt
 from corefer.pairs import Pairs
 from corefer.sieves import UNDECIDED, Sieve, first_to_fire, has_verdict, named_sieves
 
@@ -87,10 +88,15 @@ def weigh(mentions: Mentions, settings: Settings, classifier: Classifier) -> Evi
     return Evidence(i, j, odds, fired, sieves)
 
 
-def decode(count: int, evidence: Evidence, settings: Settings) -> Partition:
+def decode(mentions: Mentions, evidence: Evidence, settings: Settings) -> Partition:
     """Only EFMP can honour constraints, so it decodes whenever there are any."""
     decoder = easy_first if (evidence.fired < UNDECIDED).any() else DECODERS[settings.decoder]
-    return decoder(count, evidence.i, evidence.j, evidence.scores(settings))
+    scores = evidence.scores(settings)
+    partition = decoder(len(mentions), evidence.i, evidence.j, scores)
+    if not settings.second_pass:
+        return partition
+    barred = (evidence.fired != UNDECIDED) & (scores < 0)
+    return adopt(mentions, partition, evidence.i, evidence.j, evidence.odds, barred)
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,7 @@ class Linked:
         """For each mention, the pair that best ties it to its chain, to an earlier mention if any; or -1."""
         evidence, chain = self.evidence, self.partition.chain
         scores = evidence.scores(self.settings)
-        inside = np.flatnonzero(scores > 0)
+        inside = np.concatenate([np.flatnonzero(scores > 0), np.array(sorted(self.partition.adopted), np.int64)])
         inside = inside[chain[evidence.i[inside]] == chain[evidence.j[inside]]]
         inside = inside[np.lexsort((evidence.odds[inside], scores[inside]))][::-1]
         support = np.full(len(self.mentions), -1)

@@ -35,6 +35,7 @@ class Settings:
     decoder: str = "efmp"
     boundary: float = 0.0  # the log-odds above which a pair is labelled coreferent
     unlink_weight: float = 1.0  # scales the confidence of the pairs below it
+    second_pass: bool = False  # find someone for each chain of nothing but "he" or "she"
     # A link is right with the probability sigmoid(slope × log-odds + intercept + bonus if a sieve made it).
     calibration: tuple[float, ...] = (1.0, 0.0, 2.0)
 

@@ -147,7 +147,7 @@ class Resolver:
         mentions = mentions_of(bound.document, *stages, bound.spans, constraints.detect, progress)
         pairs = bound.pairs(mentions)
         evidence = weigh(mentions, self.settings, self.classifier).constrained(pairs)
-        partition = decode(len(mentions), evidence, self.settings)
+        partition = decode(mentions, evidence, self.settings)
         bound.check(pairs, partition)
         return Linked(mentions, evidence, partition, self.settings)
 

@@ -99,7 +99,7 @@ def _time_decoders(findings: Findings, samples: Sequence[Sample]) -> None:
         row: dict[str, float] = {"mentions": len(mentions)}
         for name, (fitted, decoder) in runs.items():
             evidence, started = weigh(mentions, fitted.settings, fitted.classifier), time.process_time()
-            decode(len(mentions), evidence, replace(fitted.settings, decoder=decoder))
+            decode(mentions, evidence, replace(fitted.settings, decoder=decoder))
             row[name] = 1000 * (time.process_time() - started)
         findings.timings.append(row)
 

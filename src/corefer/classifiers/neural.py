@@ -9,7 +9,6 @@ import numpy as np
 from corefer.candidates import NEAREST
 from corefer.cues import CUES, cue_rows
 from corefer.document import Floats, Ints
-from corefer.mentions import PERSON, PRONOUN, SINGULAR
 from corefer.pairs import Pairs
 from corefer.runtime import Runtime
 
@@ -48,20 +47,6 @@ def signals(scores: Floats, i: Ints, j: Ints) -> Floats:
     return np.column_stack([own, chain, np.ones_like(chain)])
 
 
-def last_resorts(pairs: Pairs, rank: Floats) -> Ints:
-    """For each *he* or *she*, its best pair with someone who could be a person.
-
-    These pronouns nearly always have an antecedent, yet the head may reject every one, as when a
-    job title suggests the other gender. With no person in sight, a subject that may be a name will do.
-    """
-    a, b = pairs.antecedent, pairs.anaphor
-    person = a.semantic_class == PERSON
-    possible = (person | a.bare_subject) & (a.person == 3) & (a.number == SINGULAR)
-    options = np.flatnonzero(possible & (b.kind == PRONOUN) & np.isin(b.gender, (1, 2)))
-    options = options[np.lexsort((-rank[options], ~person[options], pairs.j[options]))]
-    return options[np.unique(pairs.j[options], return_index=True)[1]]
-
-
 class NeuralClassifier:
     def __init__(self, folder: Path, mixture: Sequence[float], runtime: Runtime) -> None:
         self._session = runtime.session(folder / PAIR_GRAPH)
@@ -82,12 +67,7 @@ class NeuralClassifier:
         return self._run(pairs.mentions.vectors, pairs.i, pairs.j, cue_rows(pairs.mentions, pairs.i, pairs.j))
 
     def __call__(self, pairs: Pairs) -> Floats:
-        outputs = self.outputs(pairs)
-        odds = (signals(outputs, pairs.i, pairs.j) * self._mixture).sum(1)
-        fallback = last_resorts(pairs, outputs[:, 0])
-        fallback = fallback[~np.isin(pairs.j[fallback], pairs.j[odds > 0])]
-        odds[fallback] = 0  # even odds
-        return odds
+        return (signals(self.outputs(pairs), pairs.i, pairs.j) * self._mixture).sum(1)
 
     def reasons(self, pair: Pairs) -> list[tuple[str, float]]:
         """How far each cue's value moves the pair's odds from their mean over the cue's values."""

@@ -39,7 +39,7 @@ SECOND = Schedule(8_000_000, encoder_rate=1.1e-4, head_rate=7e-4, seed=1), {
 STUDENT = Schedule(6_000_000, head_rate=2e-3), {
     "gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12),
 }  # fmt: skip
-SETTINGS = Settings()
+SETTINGS = Settings(second_pass=True)
 PAPER = Config(
     parse="analyser", induction="jim", exclude=tuple(f"GUM_{genre}_*" for genre in corpora.NON_COMMERCIAL_GENRES)
 )

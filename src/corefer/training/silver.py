@@ -56,7 +56,7 @@ def labelled_by(teacher: Resolver, example: Example) -> Example:
         source = replace(source, sentence_starts=(), text=own.text, offsets=own.offsets)
     m = mentions_of(source, teacher.analyser, teacher.settings, teacher.language)
     evidence = _corrected(weigh(m, teacher.settings, teacher.classifier), m, _known_entities(m, example))
-    heads, clusters = m.head.tolist(), decode(len(m), evidence, teacher.settings).clusters()
+    heads, clusters = m.head.tolist(), decode(m, evidence, teacher.settings).clusters()
     spans = dict(zip(heads, zip(m.start.tolist(), m.end.tolist(), strict=True), strict=True))
     if own.heads:
         spans |= {head: span for head, span in _edges_from_tree(own, teacher.language).items() if head in spans}

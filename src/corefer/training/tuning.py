@@ -56,7 +56,7 @@ class Sample:
 
 
 def measure(samples: Sequence[Sample], evidence: Iterable[Evidence], settings: Settings) -> Comparison:
-    counts = [s.counts(decode(len(s.mentions), e, settings)) for s, e in zip(samples, evidence, strict=True)]
+    counts = [s.counts(decode(s.mentions, e, settings)) for s, e in zip(samples, evidence, strict=True)]
     return Comparison([sample.key.name for sample in samples], np.array(counts), [])
 
 
@@ -91,7 +91,7 @@ def calibrate(samples: Sequence[Sample], evidence: Sequence[Evidence], settings:
     """Fit the probability that a mention's link is right."""
     inputs, labels = [], []
     for sample, pairs in zip(samples, evidence, strict=True):
-        supports = Linked(sample.mentions, pairs, decode(len(sample.mentions), pairs, settings), settings).supports()
+        supports = Linked(sample.mentions, pairs, decode(sample.mentions, pairs, settings), settings).supports()
         used = supports[supports >= 0]
         inputs.append(np.column_stack([pairs.odds[used], np.ones(len(used)), pairs.fired[used] >= 0]))
         labels.append(sample.together(pairs.i[used], pairs.j[used]))
