@@ -29,12 +29,9 @@ from corefer.training.pretrained import Labels, Trainable, from_encoder, load_ch
 from corefer.training.silver import labelled_by
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-# For each round: its schedule, and each corpus's share of the words at its start and at its end.
-FIRST = Schedule(3_600_000), {
+# For each model: its schedule, and each corpus's share of the words at its start and at its end.
+TEACHER = Schedule(3_600_000), {
     "gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12),
-}  # fmt: skip
-SECOND = Schedule(8_000_000, encoder_rate=1.1e-4, head_rate=7e-4, seed=1), {
-    "gum": (0.2, 0.36), "ewt": (0.14, 0.12), "litbank": (0.14, 0.12), "tne": (0.3, 0.2), "gap": (0.22, 0.2),
 }  # fmt: skip
 STUDENT = Schedule(6_000_000, head_rate=2e-3), {
     "gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12),
@@ -59,7 +56,7 @@ def _labels(examples: Mapping[str, Sequence[Example]]) -> Labels:
     }
 
 
-def _round(
+def _train(
     plan: tuple[Schedule, Mapping[str, tuple[float, float]]],
     start: Callable[[Mapping[str, Sequence[Example]]], Trainable],
     teacher: Resolver | None,
@@ -87,8 +84,8 @@ def build(
     data: Path,
     output: Annotated[Path, typer.Option("--output", "-o")],
     work: Annotated[Path, typer.Option(help="For checkpoints, which a second run resumes from.")] = Path("work"),
-    encoder: Annotated[str, typer.Option(help="A BERT, by hub name or folder.")] = ENCODER,
-    teacher: Annotated[str | None, typer.Option(help="A model to learn from; en then skips its first round.")] = None,
+    encoder: Annotated[str, typer.Option(help="The BERT that en starts from, by hub name or folder.")] = ENCODER,
+    teacher: Annotated[str, typer.Option(help="The model that en-fast learns from.")] = "en",
     scale: Annotated[float, typer.Option(help="Train on this many times the usual words.")] = 1.0,
     workers: int = 2,
     bfloat16: Annotated[bool, typer.Option(help="Faster where the processor has instructions for it.")] = False,
@@ -102,19 +99,15 @@ def build(
         bench = Bench(read_corpus(data / "ontogum/train.conllu.gz"), read_corpus(data / "ontogum/dev.conllu.gz"), PAPER)
         bench.save(bench.fit(PAPER), output, shared_analyser="../en")
     elif name in ("en", "en-fast"):
-        first, second, student = (
-            (replace(schedule, words=round(schedule.words * scale), workers=workers, bfloat16=bfloat16), shares)
-            for schedule, shares in (FIRST, SECOND, STUDENT)
-        )
+        schedule, shares = TEACHER if name == "en" else STUDENT
+        plan = replace(schedule, words=round(schedule.words * scale), workers=workers, bfloat16=bfloat16), shares
         work.mkdir(parents=True, exist_ok=True)
-        if name == "en" and teacher is None:
-            teacher = str(work / "first")
-            fresh = lambda examples: from_encoder(encoder, _labels(examples))  # noqa: E731
-            _round(first, fresh, None, data, work / "first", work / "first.safetensors")
-        resolver = load(teacher or "en", threads=1)
-        network = load_exported(resolver.folder)
-        plan, start = (second, network) if name == "en" else (student, student_of(network))
-        _round(plan, lambda _: start, resolver, data, output, work / f"{name}.safetensors")
+        checkpoint = work / f"{name}.safetensors"
+        if name == "en":
+            _train(plan, lambda examples: from_encoder(encoder, _labels(examples)), None, data, output, checkpoint)
+        else:
+            resolver = load(teacher, threads=1)
+            _train(plan, lambda _: student_of(load_exported(resolver.folder)), resolver, data, output, checkpoint)
     else:
         raise typer.BadParameter("the name is en, en-fast, en-paper or hi")
 
