@@ -54,6 +54,10 @@ def linked(resolver, marked, **options):
         ("{Dan} saw <{his} aunt>. <Her> dog ran.", "Dan saw Dan's aunt. Dan's aunt's dog ran."),
         ("{Tom's} bike broke, so {he} walked.", "Tom's bike broke, so Tom walked."),
         ("{The Bank of England} met. {It} acted.", "The Bank of England met. The Bank of England acted."),
+        (
+            "{Old bridge} closes after storm\n\nThe town shut {the bridge} on Monday. {It} is unsafe.",
+            "Old bridge closes after storm\n\nThe town shut the bridge on Monday. The bridge is unsafe.",
+        ),
         ("{eBay} grew. {It} hired.", "eBay grew. eBay hired."),
         ("{The owners of uh the mill} came. {They} paid.", None),
         ("{Ann} hurt {herself}.", None),

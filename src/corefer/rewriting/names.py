@@ -66,14 +66,22 @@ class Namer:
         return next((m.document.speakers[m.head[mention]] for mention in selves), "")
 
     def _merit(self, mention: int, start: int, end: int) -> tuple[int, ...]:
-        """A name before a noun; a person's full name before a part of it; else the first outside quotes."""
+        """A name before a noun; a person's full name before a part; else the first outside quotes and headlines."""
         m = self._m
-        proper = m.kind[mention] == NAME
+        proper = bool(m.kind[mention] == NAME)
         parts = sum(m.document.lower[word] not in m.language.sets["titles"] for word in range(start, end))
         fullness = min(parts, 2) if proper and m.semantic_class[mention] == PERSON else 2
         shouted = m.document.words[end - 1].isupper() and m.semantic_class[mention] == PERSON
         modifier = m.relation[mention] in ("compound", "vocative")
-        return int(proper), -int(shouted), fullness, -int(modifier), -int(m.quote[mention] > 0), -mention
+        clipped = not proper and self._may_lack_article(mention, start)
+        return proper, not shouted, fullness, not modifier, not clipped, not m.quote[mention], -mention
+
+    def _may_lack_article(self, mention: int, start: int) -> bool:
+        """Headlines and captions drop articles, and end in a word."""
+        document = self._m.document
+        following = int(self._m.sentence[mention]) + 1
+        end = next(iter(document.sentence_starts[following : following + 1]), len(document.words))
+        return document.tags[end - 1] != "PUNCT" and document.tags[start] not in ("DET", "PRON")
 
     def _spelled(self, mention: int, start: int, end: int, within: tuple[int, ...]) -> str:
         m, document = self._m, self._m.document
