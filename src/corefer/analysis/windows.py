@@ -1,6 +1,6 @@
 """The encoder's input: word pieces, word shapes and breaks, in windows that end where sentences do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,7 +64,8 @@ def breaks(document: Document) -> Ints:
 class Windower:
     def __init__(self, tokenizer: Tokenizer) -> None:
         # From tokenizers 1.0 on, only a compiled tokenizer encodes.
-        self._tokenizer: Any = getattr(tokenizer, "compile", lambda: tokenizer)()
+        compiled: Callable[[], Any] = getattr(tokenizer, "compile", lambda: tokenizer)
+        self._tokenizer = compiled()
         self._open, self._close = map(int, self._tokenizer.encode("").ids)
         self._unknown, self.mask = (self._tokenizer.token_to_id(name) or 0 for name in ("[UNK]", "[MASK]"))
         self._cache: dict[str, tuple[list[int], list[int]]] = {}
