@@ -192,11 +192,21 @@ def answers(work):
         results = list(corefer.load(MODELS / name, threads=1).pipe(texts))
         confidences = [[round(m.confidence, 3) for cluster in r.clusters for m in cluster] for r in results]
         expected[name] = {"spans": [result.spans for result in results], "confidences": confidences}
+        expected[name]["scores"] = support.pair_scores(results[0])
     stories = {"linear": "en", "boosted": "en", "tree": "en", "own-language": "it", "own-english": "xe"}
     for name, data in stories.items():
         file = f"stories-{data}.conllu"
         expected[name] = {"corpus": file, "clusters": support.word_clusters(MODELS / name, STORED / file)}
     write_json(STORED / "answers.json", expected)
+
+
+def scores(work):
+    """The keys are model-labelled."""
+    dev, found = support.ontogum_start(work), {}
+    for name in ("en", "en-fast", "en-paper", "hi"):
+        found[name] = {"written": support.conll_f1(name, support.written_key(name), "--raw")}
+        found[name] |= {} if name == "hi" else {"ontogum": support.conll_f1(name, dev)}
+    write_json(STORED / "scores.json", found)
 
 
 def job(work):
@@ -266,7 +276,7 @@ def surface(work):
     write_json(STORED / "commands.json", support.commands("corefer") | support.commands("corefer.training.recipe"))
 
 
-STEPS = {step.__name__: step for step in (surface, sheet, models, answers, job)}
+STEPS = {step.__name__: step for step in (surface, sheet, models, answers, job, scores)}
 
 if __name__ == "__main__":
     os.environ |= support.ENVIRONMENT

@@ -1,7 +1,7 @@
 """What the release's tests share with `make_fixtures.py`. Nothing here imports a private path of corefer."""
 
-import dataclasses
 import enum
+import gzip
 import importlib
 import inspect
 import json
@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
 
 RELEASE = "ed688a6"
@@ -67,8 +68,26 @@ def word_clusters(model, corpus):
     return [record["predicted_clusters"] for record in json_lines(done.stdout)]
 
 
-def conll_f1(model, key):
-    return json.loads(corefer_command("evaluate", key, "--model", model, "--json").stdout)["conll_f1"]
+def pair_scores(result):
+    """The classifier's score for each two mentions that it judged."""
+    spans = sorted(span for cluster in result.spans for span in cluster)
+    scores = (result.explain(a, b).score for a, b in combinations(spans, 2))
+    return [round(score, 3) for score in scores if score is not None]
+
+
+def conll_f1(model, key, *flags):
+    return json.loads(corefer_command("evaluate", key, "--model", model, "--json", *flags).stdout)["conll_f1"]
+
+
+def written_key(model):
+    return STORED / ("key-hi.jsonl" if model == "hi" else "key-en.jsonl")
+
+
+def ontogum_start(folder):
+    """The first three documents of dev, in a file of their own."""
+    documents = gzip.decompress(ONTOGUM_DEV.read_bytes()).split(b"# newdoc")
+    (folder / "dev.conllu").write_bytes(b"# newdoc".join(documents[:4]))
+    return folder / "dev.conllu"
 
 
 def find(path):
@@ -91,15 +110,6 @@ def parameters(function):
         for p in inspect.signature(function).parameters.values()
         if p.name != "self"
     ]
-
-
-def attributes(thing, names):
-    """The named attributes, as JSON would hold them."""
-
-    def plain(value):
-        return dataclasses.asdict(value) if dataclasses.is_dataclass(value) else _plain(value)
-
-    return json.loads(json.dumps({name: getattr(thing, name) for name in names.split()}, default=plain))
 
 
 def commands(module):

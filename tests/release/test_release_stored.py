@@ -10,6 +10,7 @@ from release_support import (
     STORED,
     corefer_command,
     json_lines,
+    pair_scores,
     place_job_model,
     read_json,
     word_clusters,
@@ -25,8 +26,14 @@ def test_a_model_for_raw_text_answers_as_it_did(name):
     results = corefer.load(STORED / "models" / name, threads=1).pipe(ANSWERS["texts"])
     for result, spans, confidences in zip(results, ANSWERS[name]["spans"], ANSWERS[name]["confidences"], strict=True):
         assert [[list(span) for span in cluster] for cluster in result.spans] == spans
-        # Clusters can survive weights that are read wrongly. The margin is for int8 sums on another processor.
         assert [m.confidence for cluster in result.clusters for m in cluster] == pytest.approx(confidences, abs=0.03)
+
+
+@pytest.mark.parametrize("name", ["neural", "linear-raw"])
+def test_a_model_scores_pairs_as_it_did(name):
+    """Clusters can survive weights that are read wrongly. The margin is for int8 sums on another processor."""
+    result = corefer.load(STORED / "models" / name, threads=1).resolve(ANSWERS["texts"][0])
+    assert pair_scores(result) == pytest.approx(ANSWERS[name]["scores"], rel=0.05, abs=0.1)
 
 
 @pytest.mark.parametrize("name", ["linear", "boosted", "tree", "own-language", "own-english"])
