@@ -9,15 +9,15 @@ import numpy as np
 from common import corpus
 
 import corefer
-from corefer.classifiers.neural import NeuralClassifier
+from corefer.core.runtime import Runtime
 from corefer.evaluation import as_tokens, predict
-from corefer.linking import Linked, decode, weigh
+from corefer.linking.classifiers.neural import NeuralClassifier
+from corefer.linking.evidence import Linked, decode, weigh
+from corefer.linking.splits import split_antecedents
 from corefer.resolver import mentions_of
-from corefer.runtime import Runtime
 from corefer.scoring.compare import compare
 from corefer.scoring.metrics import conll_f1
 from corefer.scoring.significance import significance
-from corefer.splits import split_antecedents
 from corefer.training.tuning import Sample, measure, tune_decoder
 
 en = corefer.load(threads=1)

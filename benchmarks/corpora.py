@@ -10,14 +10,14 @@ from pathlib import Path
 
 from common import corpus
 
-from corefer.bench.config import Config
-from corefer.bench.experiment import Bench
-from corefer.decoders import Partition
 from corefer.formats.convert import converted
 from corefer.formats.records import read_corpus, read_records
 from corefer.formats.writers import to_conllu, without_crossing
+from corefer.linking.decoders import Partition
 from corefer.scoring.compare import compare
 from corefer.scoring.metrics import conll_f1
+from corefer.training.features.config import Config
+from corefer.training.features.experiment import Bench
 from corefer.training.tuning import measure
 
 

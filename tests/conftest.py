@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 import corefer
-from corefer.document import Document, Marked
+from corefer.core.document import Document, Marked
 from corefer.formats.writers import to_conllu
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)

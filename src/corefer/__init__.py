@@ -4,15 +4,15 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from corefer.constraints import Constraints
-    from corefer.decoders import efmp
     from corefer.errors import CoreferError, InputError, ModelError
-    from corefer.explain import Explanation
-    from corefer.features.registry import feature
+    from corefer.linking.constraints import Constraints
+    from corefer.linking.decoders import efmp
+    from corefer.linking.explain import Explanation
+    from corefer.linking.features.registry import feature
+    from corefer.linking.sieves import sieve
     from corefer.resolver import Resolver, load, resolve
     from corefer.result import Cluster, Mention, Result, SplitAntecedent
     from corefer.rewriting.edits import Edit, Rewrite
-    from corefer.sieves import sieve
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,14 +21,14 @@ __all__ = [
 ]  # fmt: skip
 _MODULES = (
     "errors",
-    "decoders",
-    "sieves",
+    "linking.decoders",
+    "linking.sieves",
     "result",
-    "constraints",
+    "linking.constraints",
     "rewriting.edits",
-    "explain",
+    "linking.explain",
     "resolver",
-    "features.registry",
+    "linking.features.registry",
 )
 
 

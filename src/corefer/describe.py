@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corefer.explain import decision, quoted
-from corefer.linking import Linked
-from corefer.mentions import CLASSES, GENDERS, KINDS, NUMBERS, SINGULAR
+from corefer.linking.evidence import Linked
+from corefer.linking.explain import decision, quoted
+from corefer.linking.splits import split_antecedents
+from corefer.mentions.table import CLASSES, GENDERS, KINDS, NUMBERS, SINGULAR
 from corefer.result import Cluster, Mention, Result, SplitAntecedent
 from corefer.rewriting.grammar import usage
 from corefer.rewriting.names import Namer
-from corefer.splits import split_antecedents
 
 if TYPE_CHECKING:
     from corefer.resolver import Request

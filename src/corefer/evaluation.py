@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from corefer.constraints import Constraints
-from corefer.document import Document, Marked
+from corefer.core.document import Document, Marked
+from corefer.linking.constraints import Constraints
 from corefer.resolver import Request, Resolver
 from corefer.scoring.compare import in_characters
 

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from corefer.decoders import DECODERS
 from corefer.errors import InputError, ModelError
-from corefer.language import Language, parse_language
-from corefer.sieves import TABLE_1, Distances
+from corefer.languages.language import Language, parse_language
+from corefer.linking.decoders import DECODERS
+from corefer.linking.sieves import TABLE_1, Distances
 
 FORMAT = 1
 BUNDLED = Path(__file__).parent / "models"

@@ -7,30 +7,30 @@ from pathlib import Path
 from typing import Any
 
 from corefer.analysis.base import Analyser, Analysis, Progress
-from corefer.analysis.rules import tree_analysis
-from corefer.analysis.turns import labelled_turns, with_turns
-from corefer.classifiers import Classifier
-from corefer.constraints import BoundConstraints, Constraints
+from corefer.analysis.treebank.rules import tree_analysis
+from corefer.core.checks import Turn, check_length, checked_turns, joined_turns, words_document
+from corefer.core.document import Document, Span
+from corefer.core.runtime import Runtime
 from corefer.describe import describe
-from corefer.document import Document, Span
 from corefer.errors import InputError
-from corefer.inputs import Turn, check_length, checked_turns, joined_turns, words_document
-from corefer.language import Language
-from corefer.linking import Linked, decode, weigh
-from corefer.mentions import Mentions, find_mentions
+from corefer.languages.language import Language
+from corefer.linking.classifiers import Classifier
+from corefer.linking.constraints import BoundConstraints, Constraints
+from corefer.linking.evidence import Linked, decode, weigh
+from corefer.linking.sieves import named_sieves
+from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import Settings, locate, read_model
 from corefer.result import Result
-from corefer.runtime import Runtime
-from corefer.sieves import named_sieves
+from corefer.text.turns import labelled_turns, with_turns
 
 
 def load_analyser(folder: Path, settings: Settings, language: Language, runtime: Runtime) -> Analyser | None:
     if settings.analyser == "neural":
-        from corefer.analysis.analyser import NeuralAnalyser
+        from corefer.analysis.neural.analyser import NeuralAnalyser
 
         return NeuralAnalyser(folder / settings.analyser_folder, language, runtime)
     if settings.analyser == "hindi":
-        from corefer.hindi.analyser import HindiAnalyser
+        from corefer.analysis.hindi.analyser import HindiAnalyser
 
         return HindiAnalyser(folder, language)
     return None
@@ -38,10 +38,10 @@ def load_analyser(folder: Path, settings: Settings, language: Language, runtime:
 
 def _load_classifier(folder: Path, settings: Settings, runtime: Runtime) -> Classifier:
     if settings.classifier == "neural":
-        from corefer.classifiers.neural import NeuralClassifier
+        from corefer.linking.classifiers.neural import NeuralClassifier
 
         return NeuralClassifier(folder, settings.mixture, runtime)
-    from corefer.classifiers.stored import load_classifier
+    from corefer.linking.classifiers.stored import load_classifier
 
     return load_classifier(folder, settings.classifier)
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from corefer.document import Span
+from corefer.core.document import Span
 from corefer.rewriting.usage import Usage
 
 if TYPE_CHECKING:
-    from corefer.explain import Explanation
+    from corefer.linking.explain import Explanation
     from corefer.resolver import Request
     from corefer.rewriting.edits import Rewrite
 
@@ -104,17 +104,17 @@ class Result:
 
     def explain(self, a: Mention | Span | str, b: Mention | Span | str) -> "Explanation":
         """Why two mentions are, or are not, in one cluster. A string stands for the first mention that reads so."""
-        from corefer.explain import explain
+        from corefer.linking.explain import explain
 
         return explain(self._request.linked, self._request.resolver.classifier, a, b)
 
     def to_html(self) -> str:
         """One self-contained page."""
-        from corefer.viewer import page, result_view
+        from corefer.viewer.page import page, result_view
 
         return page([result_view(self)])
 
     def _repr_html_(self) -> str:
-        from corefer.viewer import framed
+        from corefer.viewer.page import framed
 
         return framed(self.to_html())

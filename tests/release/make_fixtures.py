@@ -121,10 +121,7 @@ def corpus(path, lexicon, count, seed):
 
 def train_neural(work):
     import torch
-    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
-
     from corefer.cues import CUES
-    from corefer.formats.records import read_corpus
     from corefer.language import load_language
     from corefer.training.examples import from_corpus
     from corefer.training.finish import finish
@@ -132,6 +129,9 @@ def train_neural(work):
     from corefer.training.losses import tag_label
     from corefer.training.network import Network, Sizes
     from corefer.training.pretrained import Trainable
+    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+
+    from corefer.formats.records import read_corpus
 
     train, dev, language = (
         read_corpus(work / "en-train.conllu"),

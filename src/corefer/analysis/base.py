@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from corefer.document import Document, Ints, Span
+from corefer.core.document import Document, Ints, Span
 
 Progress = Callable[[float], None]  # told the share of a document that is done
 

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 import corefer
-from corefer.cli import bench, hindi, resolve, score
+from corefer.cli import hindi, resolve, score
+from corefer.cli import train as bench
 from corefer.cli.terminal import warn
 from corefer.errors import CoreferError
 

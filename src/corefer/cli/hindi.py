@@ -75,7 +75,7 @@ def _paths(names: Iterable[str]) -> list[str]:
 def _read(path: str, from_format: str | None, encoding: str | None) -> "Iterator[Text]":
     from corefer.formats.records import format_name
     from corefer.hindi.formats import INPUT_FORMATS, read
-    from corefer.hindi.script import has_devanagari
+    from corefer.languages.hi.script import has_devanagari
 
     for text in read(path, format_name(from_format, INPUT_FORMATS) if from_format else None, encoding):
         if not has_devanagari(text.text):
@@ -92,7 +92,7 @@ def _annotator(window: int, hit: str, grammar: tuple[Path | None, ...], redo: bo
 def _write(texts: "Iterator[Text]", to: str | None, output: Path | None) -> None:
     from corefer.formats.records import format_name
     from corefer.hindi import emille, formats, review
-    from corefer.viewer import page_parts
+    from corefer.viewer.page import page_parts
 
     first = list(islice(texts, 1))
     texts, on_terminal = chain(first, texts), output is None and sys.stdout.isatty()

@@ -47,9 +47,9 @@ def recipe(
     """The arguments of `shared_resolver`. The model is checked, but not loaded."""
     from dataclasses import replace
 
+    from corefer.core.runtime import Runtime
+    from corefer.linking.sieves import named_sieves
     from corefer.model import locate, read_model
-    from corefer.runtime import Runtime
-    from corefer.sieves import named_sieves
 
     folder = locate(model)
     settings, _ = read_model(folder)

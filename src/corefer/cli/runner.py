@@ -169,7 +169,7 @@ class Run:
 
             parts = csv_lines(rows, "\t" if self.output and files.suffix(self.output) == ".tsv" else ",")
         elif self.form == "html":
-            from corefer.viewer import page_parts
+            from corefer.viewer.page import page_parts
 
             parts = page_parts(outputs)
         elif self.form == "pretty":

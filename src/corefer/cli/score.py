@@ -13,7 +13,7 @@ from corefer.cli.terminal import check_not_input, harmless, output_stream, progr
 from corefer.errors import InputError
 
 if TYPE_CHECKING:
-    from corefer.document import Document, Span
+    from corefer.core.document import Document, Span
     from corefer.resolver import Resolver
 
 Match = Annotated[str, typer.Option(help="When two mentions are the same: exact, partial or head.")]
@@ -56,10 +56,10 @@ def _show(summary: dict[str, Any], as_json: bool) -> None:
 
 
 def _write_page(path: Path, keys: "list[Document]", responses: "list[Document]") -> None:
-    from corefer.language import load_language
+    from corefer.languages.language import load_language
     from corefer.scoring.compare import paired
     from corefer.scoring.errors import comparison_views
-    from corefer.viewer import page_parts
+    from corefer.viewer.page import page_parts
 
     views = (
         view for pair in paired(keys, responses, [], True) for view in comparison_views(*pair, load_language("en"))
@@ -209,9 +209,9 @@ def explain(
     """Say why two mentions are, or are not, together. Given only a key, sort the model's errors by kind."""
     from dataclasses import asdict
 
-    from corefer.explain import explain as why
     from corefer.formats.records import INPUT_FORMATS, annotated, expand, format_name, read_records
     from corefer.jobs.task import request_of
+    from corefer.linking.explain import explain as why
     from corefer.resolver import shared_resolver
 
     options.load_plugins(plugin)

@@ -83,7 +83,7 @@ def pretty(view: dict[str, Any], colour: bool) -> str:
     from rich.console import Console
     from rich.text import Text
 
-    from corefer.viewer import pieces
+    from corefer.viewer.page import pieces
 
     shown, styles = Text(), [""]
     shown.append(harmless(view["title"]) + "\n\n", "bold")

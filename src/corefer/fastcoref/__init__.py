@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from corefer.document import Document, Span
+from corefer.core.document import Document, Span
 from corefer.formats.files import replacing
 from corefer.formats.writers import json_line
 from corefer.model import SETTINGS_FILE, bundled_models

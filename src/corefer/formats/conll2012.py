@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from corefer.document import Document, Marked, Source
+from corefer.core.document import Document, Marked, Source
 from corefer.errors import located
 from corefer.formats.brackets import BracketReader
 from corefer.formats.conllu import checked_heads

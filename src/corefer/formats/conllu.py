@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from corefer.document import Document, Marked, Source, Span
+from corefer.core.document import Document, Marked, Source, Span
 from corefer.errors import InputError, located
 from corefer.formats.brackets import Bracket, BracketReader
 

@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from corefer.analysis.windows import likely_sentence_starts
-from corefer.analysis.words import WordSplitter, cut_words
-from corefer.document import Document, Marked
+from corefer.core.document import Document, Marked
 from corefer.formats import writers
 from corefer.formats.records import Record, annotated
-from corefer.language import Language, load_language
+from corefer.languages.language import Language, load_language
+from corefer.text.sentences import likely_sentence_starts
+from corefer.text.words import WordSplitter, cut_words
 
 CONVERT_FORMATS = ("conllu", "conll2012", "jsonl", "e2e", "html")
 
@@ -30,7 +30,7 @@ def in_words(document: Document, language: Language) -> Document:
 def converted(records: Iterable[Record], form: str, predicted: bool, lost: list[str]) -> Iterator[str]:
     """What the format cannot hold is noted in `lost`. "jsonl" is "e2e", but leaves a record of raw text as it is."""
     if form == "html":
-        from corefer.viewer import corpus_view, page_parts
+        from corefer.viewer.page import corpus_view, page_parts
 
         yield from page_parts(corpus_view(annotated(record, predicted), record.name) for record in records)
         return

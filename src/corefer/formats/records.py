@@ -8,10 +8,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from corefer.document import Document, Marked, Source
+from corefer.core.checks import check_length, checked_span, words_document
+from corefer.core.document import Document, Marked, Source
 from corefer.errors import InputError, located
 from corefer.formats import conll2012, conllu, files
-from corefer.inputs import check_length, checked_span, words_document
 
 INPUT_FORMATS = ("text", "jsonl", "conllu", "conll2012", "csv", "parquet")
 FORMAT_OF_SUFFIX = {

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from corefer.analysis.anchors import syntactic_head
-from corefer.document import Document, Marked
+from corefer.core.document import Document, Marked
 from corefer.errors import InputError
 from corefer.formats import conll2012, conllu
 from corefer.formats.brackets import Bracket, chunks
+from corefer.text.anchors import syntactic_head
 
 _COREFERENCE_KEYS = ("Entity=", "SplitAnte=", "Bridge=")
 

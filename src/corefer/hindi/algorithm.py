@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from corefer.errors import InputError
 from corefer.hindi.grammar import Case, Grammar
-from corefer.hindi.paradigm import forms
-from corefer.hindi.script import SENTENCE_ENDS, normal
 from corefer.hindi.tags import Distance
+from corefer.languages.hi.paradigm import forms
+from corefer.languages.hi.script import SENTENCE_ENDS, normal
 
 HITS = ("best", "first")
 LONGEST_MARKER = 4  # words, with a particle

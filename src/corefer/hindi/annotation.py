@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from corefer.document import Document, Span
+from corefer.core.document import Document, Span
 from corefer.hindi.algorithm import Algorithm, Finding
-from corefer.hindi.script import WORD
 from corefer.hindi.tags import Function, Tag
+from corefer.languages.hi.script import WORD
 
 if TYPE_CHECKING:
     from corefer.hindi.reference import Linker

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from corefer.core.checks import checked_span
 from corefer.errors import InputError, located
 from corefer.formats import conllu, files
 from corefer.formats.records import Record, format_of, read_records, records_of_lines, text_of
 from corefer.formats.writers import json_line
 from corefer.hindi import emille
 from corefer.hindi.annotation import Annotated, Demonstrative
-from corefer.inputs import checked_span
-from corefer.viewer import View, mark
+from corefer.viewer.page import View, mark
 
 INPUT_FORMATS = ("emille", "text", "conllu", "jsonl")
 _MISC_KEY = "DemTag="

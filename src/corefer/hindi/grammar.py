@@ -9,10 +9,10 @@ import tomli
 
 from corefer.errors import InputError
 from corefer.formats import files
-from corefer.hindi.paradigm import DATA
-from corefer.hindi.script import normal
+from corefer.languages.hi.script import normal
 
 T = TypeVar("T")
+DATA = Path(__file__).parent / "data"
 _WORD_CONDITIONS = ("pronoun", "pattern", "noun", "followed")
 _CONDITIONS = (*_WORD_CONDITIONS, "marker", "function", "proximal", "number")
 

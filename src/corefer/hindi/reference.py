@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corefer.document import Document, Span
+from corefer.analysis.hindi.analyser import HindiAnalyser
+from corefer.core.document import Document, Span
+from corefer.core.runtime import Runtime
 from corefer.hindi.algorithm import Algorithm, Finding
-from corefer.hindi.analyser import HindiAnalyser
 from corefer.hindi.annotation import Demonstrative, following_words, with_finding
-from corefer.hindi.paradigm import Form, forms
 from corefer.hindi.tags import Distance, Tag
-from corefer.linking import Linked
-from corefer.mentions import PERSON, PRONOUN
+from corefer.languages.hi.paradigm import Form, forms
+from corefer.linking.evidence import Linked
+from corefer.mentions.table import PERSON, PRONOUN
 from corefer.resolver import Request, shared_resolver
-from corefer.runtime import Runtime
 
 _RELATIVES = ("जो", "जिस", "जिन", "जब", "जहां", "जैस", "जितन")
 _CALENDAR = frozenset("साल वर्ष महीने माह हफ्ते सप्ताह बार समय वक्त दिनों".split())

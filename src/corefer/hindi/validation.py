@@ -11,8 +11,8 @@ from corefer.errors import InputError, located, require
 from corefer.hindi.algorithm import HITS, Algorithm
 from corefer.hindi.annotation import Annotated, Annotator, Demonstrative
 from corefer.hindi.grammar import Grammar
-from corefer.hindi.script import sound
 from corefer.hindi.tags import ADDED, LETTERED, NULL, Tag
+from corefer.languages.hi.script import sound
 
 ALIGNMENTS = ("first", "last")
 _MEASURES = ("precision", "recall", "f")

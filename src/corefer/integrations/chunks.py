@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from corefer.document import Span
+from corefer.core.document import Span
 from corefer.errors import InputError
 from corefer.resolver import resolve
 

@@ -8,8 +8,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
+from corefer.core.runtime import Runtime
 from corefer.resolver import shared_resolver
-from corefer.runtime import Runtime
 
 SPANS_PREFIX = "coref_clusters_"
 _KEY = "corefer"

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from corefer.analysis.base import Progress
-from corefer.constraints import Constraints
+from corefer.core.checks import joined_turns
+from corefer.core.document import Document, Marked
 from corefer.describe import describe
-from corefer.document import Document, Marked
 from corefer.errors import InputError
 from corefer.formats import writers
 from corefer.formats.records import Record, given_words, text_of
-from corefer.inputs import joined_turns
+from corefer.linking.constraints import Constraints
 from corefer.resolver import Request, shared_resolver
 from corefer.rewriting.rewrite import Style
 
@@ -80,7 +80,7 @@ class Task:
             }
         result = describe(linked, request)
         if self.form in ("pretty", "html"):
-            from corefer.viewer import result_view
+            from corefer.viewer.page import result_view
 
             return {"output": result_view(result, record.name)}
         rewritten = result.rewrite(**self.style._asdict()).text

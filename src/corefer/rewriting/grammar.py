@@ -1,7 +1,7 @@
 """A mention's usage, read from the tree."""
 
-from corefer.document import Document, Span
-from corefer.mentions import NAME, NOMINAL, PERSON, PRONOUN, Mentions
+from corefer.core.document import Document, Span
+from corefer.mentions.table import NAME, NOMINAL, PERSON, PRONOUN, Mentions
 from corefer.rewriting.usage import Change, Usage
 
 _MAX_NAME_WORDS = 12

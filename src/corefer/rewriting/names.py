@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corefer.mentions import EVENT, NAME, PERSON, PLURAL, PRONOUN, SINGULAR, Mentions
+from corefer.mentions.table import EVENT, NAME, PERSON, PLURAL, PRONOUN, SINGULAR, Mentions
 from corefer.rewriting.grammar import apposed_name, core_words
 
 _CONSIDERED = 40  # mentions of a chain; a character's full name comes early

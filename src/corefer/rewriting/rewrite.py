@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from corefer.inputs import checked_span
+from corefer.core.checks import checked_span
 from corefer.result import Cluster, Mention, Result
 from corefer.rewriting.edits import Rewrite, apply
 from corefer.rewriting.names import apostrophe_of, possessive_of

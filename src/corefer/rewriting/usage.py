@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from corefer.document import Span
+from corefer.core.document import Span
 
 
 class Change(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from corefer.document import Document, Marked
+from corefer.core.document import Document, Marked
 from corefer.errors import InputError
 from corefer.scoring import metrics
 from corefer.scoring.matching import MATCHES, align

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from corefer.document import Document, Span
-from corefer.language import Language
+from corefer.core.document import Document, Span
+from corefer.languages.language import Language
 from corefer.scoring.compare import distinct_clusters
 
 KINDS = {
@@ -82,7 +82,7 @@ def faults(key: Document, response: Document, language: Language) -> Iterator[Fa
 
 def comparison_views(key: Document, response: Document, language: Language) -> list[dict[str, object]]:
     """The key and the response for the viewer, each with its errors flagged."""
-    from corefer.viewer import corpus_view
+    from corefer.viewer.page import corpus_view
 
     notes: dict[bool, dict[Span, tuple[str, str]]] = {True: {}, False: {}}
     for found in faults(key, response, language):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from corefer.analysis.anchors import syntactic_head
-from corefer.document import Document, Marked
+from corefer.core.document import Document, Marked
+from corefer.text.anchors import syntactic_head
 
 MATCHES = ("exact", "partial", "head")
 _RELATION_WEIGHT = 10

@@ -11,22 +11,21 @@ from typing import Annotated
 import torch
 import typer
 
-from corefer.bench.config import Config
-from corefer.bench.experiment import Bench
 from corefer.formats.records import read_corpus
-from corefer.hindi import recipe as hindi
-from corefer.language import load_language
+from corefer.languages.language import load_language
 from corefer.model import Settings, check_replaceable
 from corefer.resolver import Resolver, load
-from corefer.training import corpora
-from corefer.training.augment import read_names
-from corefer.training.examples import Example
-from corefer.training.export import load_exported
-from corefer.training.finish import finish
-from corefer.training.fit import Course, Schedule, Trainer
-from corefer.training.losses import tag_label
-from corefer.training.pretrained import Labels, Trainable, from_encoder, load_checkpoint, student_of
-from corefer.training.silver import labelled_by
+from corefer.training.features.config import Config
+from corefer.training.features.experiment import Bench
+from corefer.training.neural.augment import read_names
+from corefer.training.neural.examples import Example
+from corefer.training.neural.export import load_exported
+from corefer.training.neural.finish import finish
+from corefer.training.neural.fit import Course, Schedule, Trainer
+from corefer.training.neural.losses import tag_label
+from corefer.training.neural.pretrained import Labels, Trainable, from_encoder, load_checkpoint, student_of
+from corefer.training.neural.silver import labelled_by
+from corefer.training.recipes import corpora, hindi
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # For each model: its schedule, and each corpus's share of the words at its start and at its end.

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from corefer.analysis.anchors import anchor
-from corefer.decoders import Partition
-from corefer.document import Document, Floats, Ints, Mask, Span
-from corefer.linking import Evidence, Linked, decode
-from corefer.mentions import Mentions
+from corefer.core.document import Document, Floats, Ints, Mask, Span
+from corefer.linking.decoders import Partition
+from corefer.linking.evidence import Evidence, Linked, decode
+from corefer.mentions.table import Mentions
 from corefer.model import Settings
 from corefer.scoring import metrics
 from corefer.scoring.compare import Comparison, distinct_clusters
+from corefer.text.anchors import anchor
 
 _UNLINK_WEIGHTS = (1.0, 0.3, 0.1, 0.03)
 

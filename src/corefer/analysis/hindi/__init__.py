@@ -1,0 +1,1 @@
+"""The analyser of the model `hi`."""

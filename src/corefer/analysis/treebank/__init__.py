@@ -1,0 +1,1 @@
+"""Mentions by rules, over the trees that a corpus brings."""

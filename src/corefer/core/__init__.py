@@ -1,0 +1,1 @@
+"""The values, checks and runtime that every stage shares."""

@@ -1,3 +1,0 @@
-"""Named atomic features of mention pairs. Importing the package declares the built-in ones."""
-
-from corefer.features import attributes, relations, soon  # noqa: F401

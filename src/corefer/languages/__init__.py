@@ -1,0 +1,1 @@
+"""The only home of a language's words and inflection: one folder for each."""

@@ -1,0 +1,1 @@
+"""The paper in its order: pairs, sieves, features, classifiers and decoders."""

@@ -1,0 +1,133 @@
+"""Pair features that need no tags or trees. The neural pair head reads these beside its vectors.
+
+A cue takes the antecedents `i` and the anaphors `j` of many pairs, and gives a small number for each.
+Neural models depend on the order and the values here: add to the end, and change nothing.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from corefer.core.document import Ints, Mask
+from corefer.mentions.surface import ABSENT, Surface
+
+GROUPS = 10
+CueFunction = Callable[[Surface, Ints, Ints], Ints | Mask]
+
+
+class Cue(NamedTuple):
+    name: str
+    labels: Sequence[str]
+    compute: CueFunction
+
+
+CUES: list[Cue] = []
+
+
+def _cue(*labels: str) -> Callable[[CueFunction], CueFunction]:
+    def declare(function: CueFunction) -> CueFunction:
+        CUES.append(Cue(function.__name__, labels, function))
+        return function
+
+    return declare
+
+
+def _distance(name: str, column: Callable[[Surface], Ints], limits: list[int]) -> None:
+    def compute(m: Surface, i: Ints, j: Ints) -> Ints:
+        return np.searchsorted(limits, np.abs(column(m)[j] - column(m)[i]))
+
+    CUES.append(Cue(name, [*(f"≤{limit}" for limit in limits), f">{limits[-1]}"], compute))
+
+
+_distance("mention_distance", lambda m: np.arange(len(m)), [1, 2, 3, 4, 6, 9, 14, 22, 35, 50, 100])
+_distance("sentence_distance", lambda m: m.sentence, [0, 1, 2, 3, 5, 8, 15])
+_distance("word_distance", lambda m: m.head, [1, 2, 3, 5, 8, 12, 20, 35, 70, 150, 400])
+
+
+def shared_words(m: Surface, a: Ints, b: Ints) -> Mask:
+    """For each content word of `a`, whether `b` has it too."""
+    own, other = m.bag[a], m.bag[b]
+    shared = own == other[:, :1]
+    for slot in range(1, other.shape[1]):
+        shared |= own == other[:, slot : slot + 1]
+    return shared & (own != ABSENT)
+
+
+@_cue("none", "stem", "head", "string")
+def string_match(m: Surface, i: Ints, j: Ints) -> Ints:
+    return np.select([m.form[i] == m.form[j], m.head_form[i] == m.head_form[j], m.stem[i] == m.stem[j]], [3, 2, 1])
+
+
+@_cue("neither", "anaphor's in antecedent", "antecedent's in anaphor", "both")
+def head_inclusion(m: Surface, i: Ints, j: Ints) -> Ints:
+    return (m.bag[i] == m.head_form[j, None]).any(1) + 2 * (m.bag[j] == m.head_form[i, None]).any(1)
+
+
+_OWN_WORDS = ("nothing", "words", "a name or number")
+
+
+@_cue("no shared word", *(f"antecedent adds {a}, anaphor {b}" for a in _OWN_WORDS for b in _OWN_WORDS))
+def word_overlap(m: Surface, i: Ints, j: Ints) -> Ints:
+    def own_words(a: Ints, b: Ints) -> Ints:
+        own = ~shared_words(m, a, b) & (m.bag[a] != ABSENT)
+        return own.any(1).astype(np.int64) + (own & m.distinctive[a]).any(1)
+
+    values = np.zeros(len(i), np.int64)
+    some = np.flatnonzero(shared_words(m, i, j).any(1))
+    values[some] = 1 + 3 * own_words(i[some], j[some]) + own_words(j[some], i[some])
+    return values
+
+
+@_cue("no", "yes")
+def acronym(m: Surface, i: Ints, j: Ints) -> Mask:
+    short = m.distinctive[:, 0]
+    return (m.initials[i] == m.head_form[j]) & short[j] | (m.initials[j] == m.head_form[i]) & short[i]
+
+
+@_cue("apart", "nested", "adjacent", "one word between")
+def nesting(m: Surface, i: Ints, j: Ints) -> Ints:
+    gap = m.start[j] - m.end[i]
+    return np.select([gap < 0, gap == 0, gap == 1], [1, 2, 3])
+
+
+@_cue("unknown", "same", "different")
+def same_voice(m: Surface, i: Ints, j: Ints) -> Ints:
+    return np.select([(m.voice[i] == 0) & (m.voice[j] == 0), m.voice[i] == m.voice[j]], [0, 1], 2)
+
+
+@_cue("0", "1", "2", "3 or more")
+def turn_distance(m: Surface, i: Ints, j: Ints) -> Ints:
+    return np.clip(m.turn[j] - m.turn[i], 0, 3)
+
+
+@_cue("neither", "antecedent", "anaphor", "same quote", "next quote", "next but one", "distant quotes")
+def quoted(m: Surface, i: Ints, j: Ints) -> Ints:
+    a, b = m.quote[i] > 0, m.quote[j] > 0
+    return np.where(a & b, 3 + np.clip(m.quote[j] - m.quote[i], 0, 3), a + 2 * b)
+
+
+@_cue(*(f"paradigms {a}, {b}" for a in range(GROUPS) for b in range(GROUPS)))
+def paradigms(m: Surface, i: Ints, j: Ints) -> Ints:
+    return np.minimum(m.group[i], GROUPS - 1) * GROUPS + np.minimum(m.group[j], GROUPS - 1)
+
+
+@_cue("0", "1", "2 or more")
+def repeats_between(m: Surface, i: Ints, j: Ints) -> Ints:
+    """How often the antecedent's head or pronoun comes again before the anaphor."""
+    low = int(j.min(initial=len(m))) - 2048
+    key = np.where(m.group > 0, -m.group, m.head_form)[max(low, 0) : int(j.max(initial=0)) + 1]
+    order = np.argsort(key, kind="stable")
+    following = np.full(len(m) + 1, len(m))
+    alike = key[order[1:]] == key[order[:-1]]
+    following[order[:-1][alike] + max(low, 0)] = order[1:][alike] + max(low, 0)
+    return (following[i] < j).astype(np.int64) + (following[following[i]] < j)
+
+
+def cue_rows(m: Surface, i: Ints, j: Ints, count: int | None = None) -> Ints:
+    """Pairs × cues, as rows of one table that holds the values of the first `count` cues in turn."""
+    rows, offset = [], 0
+    for cue in CUES[:count]:
+        rows.append(cue.compute(m, i, j).astype(np.int64) + offset)
+        offset += len(cue.labels)
+    return np.stack(rows, axis=1)

@@ -1,0 +1,134 @@
+"""From mentions to chains: build the pairs, sieve them, classify the rest, decode."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corefer.core.document import Floats, Ints
+from corefer.errors import InputError
+from corefer.linking.candidates import candidate_pairs
+from corefer.linking.classifiers import Classifier
+from corefer.linking.decoders import DECODERS, Partition, easy_first
+from corefer.linking.orphans import adopt
+from corefer.linking.pairs import Pairs
+from corefer.linking.sieves import UNDECIDED, Sieve, first_to_fire, has_verdict, named_sieves
+from corefer.mentions.table import Mentions
+from corefer.model import Settings
+
+MAX_EXHAUSTIVE_MENTIONS = 10_000
+MUST_LINK, CANNOT_LINK = -2, -3  # in `Evidence.fired`
+_SIEVE_CONFIDENCE, _CONSTRAINT_CONFIDENCE = 1e4, 1e5
+_MAX_ODDS = 100.0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Every pair that the decoder sees."""
+
+    i: np.ndarray
+    j: np.ndarray
+    odds: Floats  # the classifier's; 0 where it was not asked
+    fired: np.ndarray  # an index into `sieves`, UNDECIDED, MUST_LINK or CANNOT_LINK
+    sieves: Sequence[Sieve]
+
+    def scores(self, settings: Settings) -> Floats:
+        """Constraints outrank sieves, sieves outrank later sieves, and all outrank the classifier."""
+        margin = np.clip(self.odds - np.float32(settings.boundary), -_MAX_ODDS, _MAX_ODDS)
+        margin[margin < 0] *= settings.unlink_weight
+        signs = [1 if sieve.verdict == "positive" else -1 for sieve in self.sieves]
+        fixed = [sign * (_SIEVE_CONFIDENCE - rank) for rank, sign in enumerate(signs)]
+        fixed += [-_CONSTRAINT_CONFIDENCE - 1, _CONSTRAINT_CONFIDENCE, 0]
+        return np.where(self.fired == UNDECIDED, margin, np.array(fixed, np.float32)[self.fired])
+
+    def constrained(self, constraints: Sequence[tuple[int, int, int]]) -> "Evidence":
+        """With further pairs, each (mention, mention, MUST_LINK or CANNOT_LINK)."""
+        if not constraints:
+            return self
+        a, b, fired = np.array(constraints).T
+        added = (np.minimum(a, b), np.maximum(a, b), np.zeros(len(a)), fired)
+        old = (self.i, self.j, self.odds, self.fired)
+        i, j, odds, fired = (np.concatenate([x, y.astype(x.dtype)]) for x, y in zip(old, added, strict=True))
+        return Evidence(i, j, odds, fired, self.sieves)
+
+
+def built_pairs(mentions: Mentions, all_pairs: bool) -> Iterator[Pairs]:
+    if all_pairs and len(mentions) > MAX_EXHAUSTIVE_MENTIONS:
+        raise InputError(
+            f"{mentions.document.where()}: a model that builds all pairs takes at most "
+            f"{MAX_EXHAUSTIVE_MENTIONS} mentions, and there are {len(mentions)}"
+        )
+    partner = np.where(mentions.person == 1, mentions.speaker_mention, -1)
+    for i, j in candidate_pairs(mentions, exhaustive=all_pairs, partner=partner):
+        yield Pairs(mentions, i, j)
+
+
+def sieved_pairs(mentions: Mentions, settings: Settings) -> Iterator[tuple[Pairs, Ints]]:
+    """The pairs that are not irrelevant, with the sieve that fired on each."""
+    sieves = named_sieves(settings.sieves)
+    for pairs in built_pairs(mentions, settings.all_pairs):
+        fired = first_to_fire(pairs, sieves, settings.distances)
+        relevant = ~has_verdict(fired, sieves, "irrelevant")
+        yield pairs.select(relevant), fired[relevant]
+
+
+def weigh(mentions: Mentions, settings: Settings, classifier: Classifier) -> Evidence:
+    sieves = named_sieves(settings.sieves)
+    kinds = (np.int32, np.int32, np.float32, np.int8)
+    columns: list[list[np.ndarray]] = [[np.zeros(0, kind)] for kind in kinds]
+    for pairs, fired in sieved_pairs(mentions, settings):
+        # Positive pairs are scored too: they compete with the anaphor's others, and need a confidence.
+        asked = ~has_verdict(fired, sieves, "negative")
+        odds = np.zeros(len(pairs), np.float32)
+        if asked.any():
+            odds[asked] = classifier(pairs.select(asked))
+        for column, values, kind in zip(columns, (pairs.i, pairs.j, odds, fired), kinds, strict=True):
+            column.append(np.asarray(values, kind))
+    i, j, odds, fired = (np.concatenate(columns.pop(0)) for _ in kinds)
+    return Evidence(i, j, odds, fired, sieves)
+
+
+def decode(mentions: Mentions, evidence: Evidence, settings: Settings) -> Partition:
+    """Only EFMP can honour constraints, so it decodes whenever there are any."""
+    decoder = easy_first if (evidence.fired < UNDECIDED).any() else DECODERS[settings.decoder]
+    scores = evidence.scores(settings)
+    partition = decoder(len(mentions), evidence.i, evidence.j, scores)
+    if not settings.second_pass:
+        return partition
+    barred = (evidence.fired != UNDECIDED) & (scores < 0)
+    return adopt(mentions, partition, evidence.i, evidence.j, evidence.odds, barred)
+
+
+@dataclass(frozen=True)
+class Linked:
+    """A document's mentions, its chains, and all that led to them."""
+
+    mentions: Mentions
+    evidence: Evidence
+    partition: Partition
+    settings: Settings
+
+    def supports(self) -> Ints:
+        """For each mention, the pair that best ties it to its chain, to an earlier mention if any; or -1."""
+        evidence, chain = self.evidence, self.partition.chain
+        scores = evidence.scores(self.settings)
+        inside = np.concatenate([np.flatnonzero(scores > 0), np.array(sorted(self.partition.adopted), np.int64)])
+        inside = inside[chain[evidence.i[inside]] == chain[evidence.j[inside]]]
+        inside = inside[np.lexsort((evidence.odds[inside], scores[inside]))][::-1]
+        support = np.full(len(self.mentions), -1)
+        for side in (evidence.i, evidence.j):
+            mentions, first = np.unique(side[inside], return_index=True)
+            support[mentions] = inside[first]
+        return support
+
+    def pair_score(self, classifier: Classifier, i: int, j: int) -> float:
+        """The classifier's margin for any pair, built or not, in competition with the anaphor's other pairs."""
+        rivals = np.union1d(self.evidence.i[self.evidence.j == j], [i]).astype(np.int64)
+        odds = classifier(Pairs(self.mentions, rivals, np.full(len(rivals), j)))
+        return float(odds[np.searchsorted(rivals, i)] - self.settings.boundary)
+
+    def probabilities(self, pairs: Ints) -> Floats:
+        slope, intercept, bonus = self.settings.calibration
+        fired = self.evidence.fired[pairs]
+        odds = np.clip(slope * self.evidence.odds[pairs] + intercept + bonus * (fired >= 0), -30, 30)
+        return np.where(fired == MUST_LINK, 1, 1 / (1 + np.exp(-odds)))

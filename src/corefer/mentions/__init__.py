@@ -1,0 +1,1 @@
+"""The second stage: candidates become mentions, with attributes."""

@@ -1,0 +1,45 @@
+"""The head word of a mention, which no other mention shares.
+
+It is the syntactic head, with two changes: a name is headed by its last word, and a coordination by
+its conjunction, so that it differs from its first part.
+"""
+
+from corefer.core.document import Document
+from corefer.languages.language import Language
+
+_NEVER_HEADS = ("PUNCT", "DET", "ADP", "PART")
+_FLAT = ("flat", "flat:name", "name")
+
+
+def syntactic_head(document: Document, start: int, end: int) -> int:
+    outward = [word for word in range(start, end) if not start <= document.heads[word] < end]
+    return next((word for word in outward if not document.tags or document.tags[word] not in _NEVER_HEADS), outward[0])
+
+
+def anchor_in_tree(document: Document, start: int, end: int) -> int:
+    head = syntactic_head(document, start, end)
+    conjuncts = [word for word in document.dependents(head, "conj") if head < word < end]
+    joiners = [word for part in (head, *conjuncts) for word in document.dependents(part, "cc") if head < word < end]
+    if conjuncts and (joiners := joiners or document.dependents(conjuncts[0], "punct")[:1]):
+        return min(max(joiners), end - 1)
+    return max([head, *(word for word in document.dependents(head, *_FLAT) if word < end)])
+
+
+def anchor_by_words(document: Document, language: Language, start: int, end: int) -> int:
+    """Without a tree: the last word before anything that opens a modifier, or a conjunction there."""
+    lower, sets = document.lower, language.sets
+    anchor = start
+    for word in range(start + 1, end):
+        form = lower[word]
+        if form in sets["conjunctions"] and word + 1 < end and lower[word - 1] != "-":
+            return word
+        if form in sets["prepositions"] or form in sets["relativisers"] or form in (",", "(", "--", "—", ";", ":"):
+            if lower[word - 1] != "-" and lower[anchor] not in sets["definite"] | sets["indefinite"]:
+                break
+        elif form[:1].isalnum():
+            anchor = word
+    return anchor
+
+
+def anchor(document: Document, language: Language, start: int, end: int) -> int:
+    return anchor_in_tree(document, start, end) if document.heads else anchor_by_words(document, language, start, end)

@@ -1,0 +1,1 @@
+"""What each bundled model is built from."""

@@ -1,0 +1,93 @@
+"""The corpora that the bundled models train on, read from the data folder of docs/training.md."""
+
+import csv
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from corefer.core.document import Document, Marked
+from corefer.formats import conll2012, conllu, files
+from corefer.languages.language import Language
+from corefer.text.sentences import likely_sentence_starts
+from corefer.text.words import WordSplitter
+from corefer.training.neural.examples import Example, from_corpus, headed
+
+NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
+
+
+def free_to_use(document: Document) -> bool:
+    return not document.name.startswith(tuple(f"GUM_{genre}_" for genre in NON_COMMERCIAL_GENRES))
+
+
+def _conllu(path: Path) -> Iterator[Document]:
+    return conllu.read(files.lines(path), str(path))
+
+
+def gum(data: Path, language: Language, split: str = "train") -> Iterator[Example]:
+    """OntoGUM, with GUM's singletons, types and links for the same words."""
+    twins = zip(_conllu(data / f"ontogum/{split}.conllu.gz"), _conllu(data / f"gum/{split}.conllu.gz"), strict=True)
+    for document, twin in twins:
+        if split != "train" or free_to_use(document):
+            example, marked = from_corpus(document, language, "ontonotes", True), headed(twin, language)
+            # OntoNotes marks an event by its verb alone, where GUM marks the clause.
+            spans = {
+                head: (head, head + 1) if document.tags[head] in ("VERB", "AUX") else span
+                for head, (_, span, _) in marked.items()
+            }
+            yield replace(
+                example,
+                entities={**example.entities, "gum": {head: values[0] for head, values in marked.items()}},
+                spans={**spans, **example.spans},
+                types={head: values[2] for head, values in marked.items()},
+                singletons=True,
+            )
+
+
+def ewt(data: Path, language: Language) -> Iterator[Example]:
+    return map(Example, _conllu(data / "ud-english-ewt/train.conllu.gz"))
+
+
+def litbank(data: Path, language: Language) -> Iterator[Example]:
+    path = data / "litbank/train.conll.gz"
+    for document in conll2012.read(files.lines(path), str(path)):
+        yield from_corpus(document, language, "litbank", False)
+
+
+def _marked_text(document: Document, clusters: Sequence[Sequence[Sequence[int]]], blocks: list[int]) -> Document:
+    starts, ends = [start for start, _ in document.offsets], [end for _, end in document.offsets]
+    paragraphs = sorted({0, *(bisect_right(ends, block) for block in blocks)} - {len(ends)})
+    return replace(
+        document,
+        paragraph_starts=paragraphs,
+        sentence_starts=sorted({*paragraphs, *likely_sentence_starts(document.words)}),
+        clusters=[[Marked(bisect_right(ends, a), bisect_left(starts, b)) for a, b in spans] for spans in clusters],
+    )
+
+
+def tne(data: Path, language: Language) -> Iterator[Example]:
+    split = WordSplitter(language)
+    for _, line in files.lines(data / "tne/train.jsonl.gz"):
+        record = json.loads(line)
+        document = _marked_text(split(record["text"]), record["clusters"], [a for a, _ in record["blocks"]])
+        yield replace(from_corpus(document, language, "tne", False), true_sentences=False)
+
+
+def gap_rows(path: Path) -> Iterator[dict[str, str]]:
+    return csv.DictReader((line for _, line in files.lines(path)), delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def gap(data: Path, language: Language) -> Iterator[Example]:
+    split = WordSplitter(language)
+    for row in gap_rows(data / "gap/development.tsv.gz"):
+        span = {key: (at := int(row[f"{key}-offset"]), at + len(row[key])) for key in ("Pronoun", "A", "B")}
+        right = [span["Pronoun"], *(span[key] for key in "AB" if row[f"{key}-coref"] == "TRUE")]
+        clusters = [right, *([span[key]] for key in "AB" if span[key] not in right)]
+        document = _marked_text(split(row["Text"]), clusters, [])
+        example = from_corpus(document, language, "gap", False)
+        pronoun = document.clusters[0][0].start
+        yield replace(example, true_sentences=False, anaphors=frozenset([pronoun]))
+
+
+READERS = {"gum": gum, "ewt": ewt, "litbank": litbank, "tne": tne, "gap": gap}

@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+from conftest import texts
+
+import corefer
+from corefer.analysis.treebank.rules import tree_analysis
+from corefer.core.document import Document
+from corefer.languages.language import load_language
+from corefer.linking.evidence import Evidence
+from corefer.linking.pairs import Pairs
+from corefer.linking.sieves import SIEVES, TABLE_1, Distances, named_sieves
+from corefer.mentions.table import find_mentions
+from corefer.model import Settings
+
+SUBJECTS = {
+    "He": "PRON",
+    "She": "PRON",
+    "I": "PRON",
+    "You": "PRON",
+    "Ann": "PROPN",
+    "Bob": "PROPN",
+    "Dogs": "NOUN",
+    "Cats": "NOUN",
+}
+
+
+def fires(name, *sentences, speakers=()):
+    """Whether a sieve fires on the first and the last mention. A word is form/tag/head/relation."""
+    rows, starts, voices = [], [], []
+    for number, sentence in enumerate(sentences):
+        sentence = f"{sentence}/{SUBJECTS[sentence]}/2/nsubj ran/VERB/0/root" if sentence in SUBJECTS else sentence
+        starts.append(len(rows))
+        for word, tag, head, relation in (item.split("/") for item in sentence.split()):
+            rows.append((word, tag, starts[-1] + int(head) - 1 if head != "0" else -1, relation))
+            voices += speakers[number : number + 1]
+    words, tags, heads, relations = zip(*rows, strict=True)
+    fine = ["NNS" if word in ("Dogs", "Cats") else "X" for word in words]
+    document = Document(words, "", starts, speakers=voices, tags=tags, fine_tags=fine, heads=heads, relations=relations)
+    m = find_mentions(tree_analysis(document, load_language("en")), load_language("en"))
+    return bool(SIEVES[name].fires(Pairs(m, np.array([0]), np.array([len(m) - 1])), Distances(1, 1))[0])
+
+
+def test_table_1_is_complete():
+    assert " ".join(TABLE_1) == (
+        "Expletive Span Agreement Syntax SpeakerAliasProFalse Pronouns SpeakerAliasPro SpeakerAliasNE SameNE "
+        "ProNonpro DistantPro DistantNP DistantNE"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "yes", "no"),
+    [
+        ("Expletive", ["Ann", "It/PRON/2/expl rains/VERB/0/root"], ["Ann", "It/PRON/2/nsubj ran/VERB/0/root"]),
+        ("Span", ["his/PRON/2/nmod:poss dog/NOUN/0/root"], ["He", "Dogs"]),
+        ("Agreement", ["He", "She"], ["Ann", "He"]),
+        ("Agreement", ["Dogs", "He"], ["Ann", "They/PRON/2/nsubj ran/VERB/0/root"]),
+        (
+            "Syntax",
+            ["Ann/PROPN/2/nsubj hit/VERB/0/root her/PRON/2/obj"],
+            ["Ann/PROPN/2/nsubj hit/VERB/0/root herself/PRON/2/obj"],
+        ),
+        (
+            "Syntax",
+            ["Ann/PROPN/2/nsubj came/VERB/0/root and/CCONJ/4/cc hit/VERB/2/conj her/PRON/4/obj"],
+            ["Ann/PROPN/2/nsubj asked/VERB/0/root Bob/PROPN/2/obj help/VERB/2/xcomp her/PRON/4/obj"],
+        ),
+        ("SpeakerAliasProFalse", ["Ann/PROPN/3/vocative I/PRON/3/nsubj ran/VERB/0/root"], ["Ann", "I"]),
+        ("Pronouns", ["I", "She"], ["She", "She"]),
+        ("SameNE", ["Ann", "Ann"], ["Dogs", "Dogs"]),
+        ("ProNonpro", ["She", "Ann"], ["Ann", "She"]),
+        ("ProNonproAsPrinted", ["Ann", "She"], ["She", "Ann"]),
+        ("DistantPro", ["Ann", "Bob", "She"], ["Ann", "She"]),
+        ("DistantNP", ["Dogs", "Bob", "Cats"], ["Dogs", "Bob", "Dogs"]),
+        ("DistantNE", ["Ann", "Dogs", "Bob"], ["Bob", "Dogs", "Bob"]),
+    ],
+)
+def test_sieve(name, yes, no):
+    assert fires(name, *yes) and not fires(name, *no)
+
+
+def test_speaker_sieves():
+    assert fires("SpeakerAliasPro", "I", "I", speakers=["A", "A"]) and not fires(
+        "SpeakerAliasPro", "I", "I", speakers=["A", "B"]
+    )
+    assert fires("SpeakerAliasProFalse", "I", "I", speakers=["A", "B"])
+    assert fires("SpeakerAliasProFalse", "I", "You", speakers=["A", "A"])
+    assert fires("SpeakerAliasNE", "Ann", "I", speakers=["Bob", "Ann"])
+    assert not fires("SpeakerAliasNE", "Ann", "I", speakers=["Ann", "Bob"])
+
+
+def test_sieves_outrank_every_classified_pair():
+    odds, fired = np.array([1e9, -1e9, -5, 5], np.float32), np.array([-1, -1, 1, 0])
+    scores = Evidence(np.zeros(4), np.zeros(4), odds, fired, named_sieves(["SameNE", "Span"])).scores(Settings())
+    assert scores[3] < scores[1] < 0 < scores[0] < scores[2]
+
+
+def test_each_sieve_can_be_switched(en):
+    text = "Ann sold her car."
+    assert texts(en.resolve(text)) == [["Ann", "her"]]
+    assert texts(corefer.load(sieves=["ProNonproAsPrinted"]).resolve(text)) == []
+    with pytest.raises(corefer.InputError, match="no sieve is called 'Nope'"):
+        corefer.load(sieves=["Nope"])
