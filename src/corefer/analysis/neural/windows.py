@@ -7,15 +7,24 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from corefer.core.document import Document, Ints
-from corefer.text.sentences import likely_sentence_starts
+from corefer.text.quotes import quotations
+from corefer.text.sentences import CLOSERS, STOPS, likely_sentence_starts
 
 WINDOW_PIECES = 384
-CONTEXT_PIECES = 48
 MAX_WORD_PIECES = 8
 SHAPES, BREAKS = 8, 3
 _MAX_CACHED_WORDS = 200_000
 _PLAIN_MARKS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _PLAIN_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
+_TOUCH_THE_WORD_BEFORE = frozenset(".,;:!?%)]}…-/'’।") | {"...", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "-rrb-"}
+_TOUCH_THE_WORD_AFTER = frozenset("([{$£#-/¿¡") | {"-lrb-"}
+
+
+class Pieces(NamedTuple):
+    """Those of one word."""
+
+    ids: list[int]
+    shapes: list[int]
 
 
 class Window(NamedTuple):
@@ -25,6 +34,8 @@ class Window(NamedTuple):
     start: int
     end: int
     inputs: dict[str, Ints]
+    first_pieces: Ints  # of each word from `context` on
+    last_pieces: Ints
 
 
 def shape(word: str) -> int:
@@ -50,49 +61,95 @@ def breaks(document: Document) -> Ints:
 
 
 class Windower:
+    """For the encoders that are trained here, which read each word on its own."""
+
+    context_pieces = 48
+
     def __init__(self, tokenizer: Tokenizer) -> None:
         # From tokenizers 1.0 on, only a compiled tokenizer encodes.
         compiled: Callable[[], Any] = getattr(tokenizer, "compile", lambda: tokenizer)
         self._tokenizer = compiled()
         self._open, self._close = map(int, self._tokenizer.encode("").ids)
-        self._unknown, self.mask = (self._tokenizer.token_to_id(name) or 0 for name in ("[UNK]", "[MASK]"))
-        self._cache: dict[str, tuple[list[int], list[int]]] = {}
+        self._unknown = self._tokenizer.token_to_id("[UNK]") or self._tokenizer.token_to_id("<unk>") or 0
+        self.mask = self._tokenizer.token_to_id("[MASK]") or 0
+        self._cache: dict[str, Pieces] = {}
 
-    def _encode(self, word: str) -> tuple[list[int], list[int]]:
+    def _ids(self, text: str) -> list[int]:
+        encodable = text.encode("utf-8", "replace").decode()  # the tokenizer refuses lone surrogates
+        return self._tokenizer.encode(encodable, add_special_tokens=False).ids
+
+    def _encode(self, word: str, space: str = "") -> Pieces:
         if len(self._cache) > _MAX_CACHED_WORDS:
             self._cache.clear()
         plain = _PLAIN_MARKS.get(word, word[:64]).translate(_PLAIN_QUOTES)
-        plain = plain.encode("utf-8", "replace").decode()  # the tokenizer refuses lone surrogates
-        ids = self._tokenizer.encode(plain, add_special_tokens=False).ids or [self._unknown]
+        ids = self._word_ids(plain, space) or [self._unknown]
         ids = ids[:-1][: MAX_WORD_PIECES - 1] + ids[-1:]
-        self._cache[word[:65]] = encoded = (ids, [shape(word[:64])] + [1] * (len(ids) - 1))
-        return encoded
+        pieces = Pieces(ids, [shape(word[:64])] + [1] * (len(ids) - 1))
+        self._cache[space + word[:65]] = pieces
+        return pieces
+
+    def _word_ids(self, word: str, space: str) -> list[int]:
+        return self._ids(word)
+
+    def _pieces(self, document: Document, marks: Ints) -> list[Pieces]:
+        return [self._cache.get(word) or self._encode(word) for word in document.words]
 
     def __call__(self, document: Document, limit: int = WINDOW_PIECES) -> Iterator[Window]:
         if not document.words:
             return
-        encoded = [self._cache.get(word) or self._encode(word) for word in document.words]
-        before = np.cumsum([0] + [len(ids) for ids, _ in encoded])
         marks = breaks(document)
+        words = self._pieces(document, marks)
+        before = np.cumsum([0] + [len(word.ids) for word in words])
         cuts = marks > 0
         if not document.sentence_starts:
             cuts[likely_sentence_starts(document.words)] = True
         start = 0
-        while start < len(encoded):
-            context = int(np.searchsorted(before, before[start] - CONTEXT_PIECES))
+        while start < len(words):
+            context = int(np.searchsorted(before, before[start] - min(self.context_pieces, limit // 4)))
             end = int(np.searchsorted(before, before[context] + limit - 2, side="right")) - 1
-            if end < len(encoded) and len(inner := np.flatnonzero(cuts[start + 1 : end + 1])):
+            if end < len(words) and len(inner := np.flatnonzero(cuts[start + 1 : end + 1])):
                 end = start + 1 + int(inner[-1])
-            first = before[context:end] - before[context] + 1
-            pieces = [self._open, *(piece for ids, _ in encoded[context:end] for piece in ids), self._close]
-            piece_breaks = np.zeros(len(pieces), np.int64)
+            read = words[context:end]
+            ids = np.array([self._open, *(piece for word in read for piece in word.ids), self._close], np.int64)
+            shapes = np.array([0, *(value for word in read for value in word.shapes), 0], np.int64)
+            first = np.flatnonzero(shapes > 1).astype(np.int64)
+            last = (before[context + 1 : end + 1] - before[context]).astype(np.int64)
+            piece_breaks = np.zeros(len(ids), np.int64)
             piece_breaks[first] = marks[context:end]
-            inputs = {
-                "pieces": np.array(pieces),
-                "shapes": np.array([0, *(value for _, shapes in encoded[context:end] for value in shapes), 0]),
-                "breaks": piece_breaks,
-                "first": first[start - context :],
-                "last": before[start + 1 : end + 1] - before[context],
-            }
-            yield Window(context, start, end, {name: value.astype(np.int64) for name, value in inputs.items()})
+            own = slice(start - context, None)
+            inputs = {"pieces": ids, "shapes": shapes, "breaks": piece_breaks, "first": first[own], "last": last[own]}
+            yield Window(context, start, end, inputs, first, last)
             start = end
+
+
+class ProseWindower(Windower):
+    """For a frozen encoder, which expects the spaces and line breaks of the prose that it was trained on.
+
+    They are worked out from the words, so that a corpus without spacing reads as raw text does.
+    """
+
+    context_pieces = 96
+
+    def _word_ids(self, word: str, space: str) -> list[int]:
+        ids = self._ids(space + word)
+        adds_a_space = not space and len(ids) > 1 and ids[0] == self._tokenizer.token_to_id("▁")
+        return ids[1:] if adds_a_space else ids
+
+    def _pieces(self, document: Document, marks: Ints) -> list[Pieces]:
+        lower, line_break = document.lower, self._ids("\n")
+        spaced = np.array([word not in _TOUCH_THE_WORD_BEFORE for word in lower] + [False])
+        spaced[1:] &= [word not in _TOUCH_THE_WORD_AFTER for word in lower]
+        for start, end in quotations(document):
+            spaced[start] = True
+            spaced[start + 1] = False
+            spaced[end - 1] &= lower[end - 1] not in CLOSERS
+        found = []
+        for index, word in enumerate(document.words):
+            space = " " * bool(spaced[index])
+            pieces = self._cache.get(space + word) or self._encode(word, space)
+            if index and marks[index]:
+                unstopped = lower[index - 1][-1:] not in STOPS and lower[index - 1] not in CLOSERS
+                if unstopped or marks[index] == 2:
+                    pieces = Pieces(line_break + pieces.ids, [0] * len(line_break) + pieces.shapes)
+            found.append(pieces)
+        return found

@@ -28,6 +28,8 @@ class Example:
     singletons: bool = False  # `spans` holds every mention, so any other word heads none
     true_sentences: bool = True
     anaphors: frozenset[int] | None = None
+    # A group's entity -> those of its members, both in the scheme that `entities` lists last; None if unknown.
+    members: Mapping[int, Sequence[int]] | None = None
 
     def excerpt(self, start: int, end: int) -> "Example":
         """The whole sentences from word `start` to word `end`."""

@@ -6,12 +6,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from corefer.core.document import Document, Marked
 from corefer.formats import conll2012, conllu, files
 from corefer.languages.language import Language
 from corefer.text.sentences import likely_sentence_starts
-from corefer.text.words import WordSplitter
+from corefer.text.words import WordSplitter, paragraph_starts
 from corefer.training.neural.examples import Example, from_corpus, headed
 
 NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
@@ -91,3 +92,34 @@ def gap(data: Path, language: Language) -> Iterator[Example]:
 
 
 READERS = {"gum": gum, "ewt": ewt, "litbank": litbank, "tne": tne, "gap": gap}
+
+
+def json_lines(path: Path) -> Iterator[dict[str, Any]]:
+    return (json.loads(line) for _, line in files.lines(path))
+
+
+def marked_record(record: dict[str, Any], language: Language) -> Document:
+    """A text with `clusters` as characters, and perhaps its own `words` and `sentences`."""
+    text = record["text"]
+    document = WordSplitter(language)(text)
+    if "words" in record:
+        offsets = [(start, end) for start, end in record["words"] if text[start:end].strip()]
+        words = [text[start:end] for start, end in offsets]
+        document = Document(words, text=text, offsets=offsets, paragraph_starts=paragraph_starts(text, offsets))
+    blocks = [document.offsets[word][0] for word in document.paragraph_starts]
+    document = _marked_text(document, record.get("clusters", ()), blocks)
+    if len(record.get("sentences", ())) > 1:
+        ends = [end for _, end in document.offsets]
+        starts = {bisect_right(ends, record["words"][word][0]) for word in record["sentences"]}
+        document = replace(document, sentence_starts=sorted({0, *starts, *document.paragraph_starts} - {len(ends)}))
+    return document
+
+
+def craft(data: Path, language: Language) -> Iterator[Example]:
+    for record in json_lines(data / "craft/train.jsonl.gz"):
+        yield from_corpus(marked_record(record, language), language, "craft", False)
+
+
+def fantasy(data: Path, language: Language) -> Iterator[Example]:
+    for record in json_lines(data / "fantasycoref/train.jsonl.gz"):
+        yield from_corpus(marked_record(record, language), language, "litbank", False)
