@@ -1,0 +1,86 @@
+"""How a language puts a name where a pronoun stood. Rewriting asks this, and spells no word itself.
+
+A language overrides what it can do in `CODE/inflection.py`, as a subclass of `Inflection` with the name
+`Inflector`. The base class replaces nothing, so a language without that file is glossed.
+"""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+from corefer.core.document import Document
+from corefer.languages.language import FOLDER, Language
+
+
+class Name(NamedTuple):
+    """What an entity is called."""
+
+    text: str
+    words: range = range(0)  # the words that spell it; none for a speaker's label, a caller's name or "A and B"
+    head: int | None = None  # the head among those words
+    proper: bool = True
+    plural: bool = False
+    person: bool = False
+
+
+class Slot(NamedTuple):
+    """The mention that a name is to stand for: a pronoun, or the core of a noun phrase."""
+
+    words: range
+    head: int
+    possessive: bool = False
+
+
+class Change(NamedTuple):
+    """The characters `start` to `end` become `text`."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Inflection:
+    """Made for one document. Its tags and trees may be predicted, and `fine_tags` or `morphology` may be empty."""
+
+    def __init__(self, document: Document, language: Language) -> None:
+        self.document, self.language = document, language
+
+    def cite(self, name: Name) -> str:
+        """The name out of its sentence, as a cluster is called: *a lamp* is *the lamp*, and लड़के is लड़का."""
+        return name.text
+
+    def conjoin(self, names: Sequence[str]) -> str:
+        """One name for several entities."""
+        return ", ".join(names)
+
+    def leaves_alone(self, slot: Slot) -> bool:
+        """The pronoun gets neither a name nor a gloss, like the *'s* of *let's*."""
+        return False
+
+    def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
+        """The pronoun's own change, then those of the words that agree with it. None if that is not safe.
+
+        `name.text` is as `cite` gave it. The caller gives a capital to a name that opens a sentence.
+        """
+        return None
+
+    def replace_phrase(self, slot: Slot, name: Name) -> Sequence[Change] | None:
+        """As `replace_pronoun`, for a noun phrase. A possessive marker or a postposition is outside the slot."""
+        return None
+
+    def gloss(self, slot: Slot, name: Name) -> Change:
+        """The name in brackets, after the slot."""
+        end = self.document.offsets[slot.words[-1]][1]
+        return Change(end, end, f" [{name.text}]")
+
+    def put(self, slot: Slot, text: str) -> Change:
+        """The change that writes `text` over the slot."""
+        offsets = self.document.offsets
+        return Change(offsets[slot.words[0]][0], offsets[slot.words[-1]][1], text)
+
+
+def inflection_of(document: Document, language: Language) -> Inflection:
+    bundled = {path.parent.name for path in FOLDER.glob("*/inflection.py")}
+    if language.code not in bundled:
+        return Inflection(document, language)
+    return import_module(f"corefer.languages.{language.code}.inflection").Inflector(document, language)
