@@ -1,65 +1,182 @@
 """What the stages know about a language. The facts are data: `CODE/language.toml`, or a user's own file."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from difflib import get_close_matches
 from functools import cache, cached_property
+from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, get_args
 
 import tomli
 
 from corefer.errors import InputError
+from corefer.languages.facts import Agreement, Gender, Number, Pronoun, Role, Tables, Words
 
+FORMAT = 2
 FOLDER = Path(__file__).parent
-
-
-class Pronoun(NamedTuple):
-    """`group` numbers the paradigm, from 1: *he*, *him* and *his* share one. "" is an unknown value."""
-
-    group: int
-    person: int
-    number: str
-    gender: str
-    role: str  # plain, possessive, independent (*hers*), reflexive or demonstrative
+FILE = "language.toml"
+PERSONS = (1, 2, 3)
+# Release 0.1.0 copied the bundled English file into every English model. These begin its copies' SHA-256.
+_COPIES_OF_ENGLISH = ("8453cda12ae79660", "b15c036b470fd584")
+_MISSPELT = 0.8  # how alike two keys must be for one to pass for a slip of the other
 
 
 @dataclass(frozen=True)
 class Language:
-    source: str  # the TOML text, which a model stores
     code: str
-    pronouns: Mapping[str, Pronoun]
-    words: Mapping[str, Sequence[str]]  # named word lists; one that the file lacks is empty
-    tables: Mapping[str, Mapping[str, str]]
+    source: str = field(repr=False)  # the TOML text
+    pronouns: Mapping[str, Pronoun] = field(repr=False)
+    agreement: Agreement = field(repr=False)
+    words: Words = field(repr=False)
+    tables: Tables = field(repr=False)
+
+    @property
+    def is_bundled(self) -> bool:
+        """Whether `load_language(code)` gives this language, so that a model need not store its file."""
+        return self.code in bundled_languages() and load_language(self.code).source == self.source
 
     @cached_property
     def sets(self) -> Mapping[str, frozenset[str]]:
-        lowered = {name: frozenset(word.lower() for word in words) for name, words in self.words.items()}
-        return defaultdict(frozenset, lowered)
+        return {**vars(self.words), "agreement": frozenset(k for k, v in asdict(self.agreement).items() if v)}
 
 
-def parse_language(source: str, origin: str) -> Language:
+def bundled_languages() -> list[str]:
+    return sorted(path.parent.name for path in FOLDER.glob(f"*/{FILE}"))
+
+
+def load_language(name: str) -> Language:
+    """A bundled language by its code, or a TOML file by its path."""
+    if name in bundled_languages():
+        return _bundled(name)
+    if Path(name).is_file():
+        return parse_language(_read(Path(name)), name)
+    raise InputError(f"language {name!r} is neither a TOML file nor one of: {', '.join(bundled_languages())}")
+
+
+def language_for(code: str) -> Language:
+    """The bundled language of that code, or else a neutral one, which knows no words."""
+    return _bundled(code) if code in bundled_languages() else neutral_language(code)
+
+
+@cache
+def neutral_language(code: str = "und") -> Language:
+    return parse_language(f'format = {FORMAT}\ncode = "{code}"\n', f"language {code!r}")
+
+
+def stored_language(path: Path) -> Language:
+    """The file in a model's folder. An unchanged copy of an earlier English file stands for today's."""
+    source = _read(path)
+    if sha256(source.encode()).hexdigest().startswith(_COPIES_OF_ENGLISH):
+        return _bundled("en")
+    return parse_language(source, str(path), stored=True)
+
+
+def parse_language(source: str, origin: str, *, stored: bool = False) -> Language:
+    """`stored` says that a model was trained with this file as it is, slips and all."""
     try:
         data = tomli.loads(source)
-        pronouns: dict[str, Pronoun] = {}
-        for group, entry in enumerate(data.get("pronouns", []), 1):
-            for role in ("plain", "possessive", "independent", "reflexive", "demonstrative"):
-                values = Pronoun(group, entry["person"], entry.get("number", ""), entry.get("gender", ""), role)
-                for form in entry.get(role, "").split():
-                    pronouns.setdefault(form, values)
-        words = defaultdict(list, {name: forms.split() for name, forms in data.get("words", {}).items()})
-        return Language(source, data["code"], pronouns, words, defaultdict(dict, data.get("tables", {})))
-    except KeyError as error:
-        raise InputError(f"{origin}: the key {error} is missing") from error
-    except (tomli.TOMLDecodeError, AttributeError, TypeError) as error:
+        version = data.get("format", 1)
+        if version not in (1, FORMAT):
+            raise InputError(f"format {version!r} is unknown to this release, which reads 1 to {FORMAT}")
+        return _Reader(version, stored).language(data, source)
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None
+    except tomli.TOMLDecodeError as error:
         raise InputError(f"{origin}: not a language file: {error}") from error
 
 
 @cache
-def load_language(name: str) -> Language:
-    """A bundled language by its code, or a TOML file by its path."""
-    for path in (FOLDER / name / "language.toml", Path(name)):
-        if path.is_file():
-            return parse_language(path.read_text(encoding="utf-8-sig"), str(path))
-    bundled = ", ".join(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
-    raise InputError(f"language {name!r} is neither a TOML file nor one of: {bundled}")
+def _bundled(code: str) -> Language:
+    path = FOLDER / code / FILE
+    return parse_language(_read(path), str(path))
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text: {error}") from error
+
+
+def _keys(facts: type) -> list[str]:
+    return [fact.name for fact in fields(facts)]
+
+
+def _typed(value: Any, kind: type, place: str) -> Any:
+    if not isinstance(value, kind):
+        wanted = {str: "a string", dict: "a table", list: "a list of tables"}[kind]
+        raise InputError(f"{place} must be {wanted}, not {value!r}")
+    return value
+
+
+def _one_of(value: Any, choices: Collection[object], place: str) -> Any:
+    if value not in choices:
+        raise InputError(f"{place} is {value!r}, which is not one of: {', '.join(map(repr, choices))}")
+    return value
+
+
+@dataclass(frozen=True)
+class _Reader:
+    version: int
+    stored: bool
+
+    def language(self, data: dict[str, Any], source: str) -> Language:
+        data = self.known(data, ("format", "code", "pronouns", "words", "tables"), "the file")
+        if "code" not in data:
+            raise InputError("the key 'code' is missing")
+        lists = self.known(data.get("words", {}), [*_keys(Words), "agreement"], "[words]")
+        forms = {key: _typed(value, str, f"[words] {key}").split() for key, value in lists.items()}
+        switches = self.known(dict.fromkeys(forms.pop("agreement", ()), True), _keys(Agreement), "[words] agreement")
+        return Language(
+            code=_typed(data["code"], str, "code"),
+            source=source,
+            pronouns=self.pronouns(data.get("pronouns", [])),
+            agreement=Agreement(**switches),
+            words=self.words(forms),
+            tables=self.tables(data.get("tables", {})),
+        )
+
+    def known(self, table: object, keys: Collection[str], place: str) -> dict[str, Any]:
+        """The entries under `keys`. Format 1 allowed any other key, so there only a likely slip is an error."""
+        entries = _typed(table, dict, place)
+        for key in sorted(entries.keys() - set(keys)):
+            meant = get_close_matches(key.lower(), keys, n=1, cutoff=_MISSPELT)
+            if self.version > 1 or (meant and not self.stored):
+                hint = f"did you mean {meant[0]!r}?" if meant else f"the keys are: {', '.join(keys)}"
+                raise InputError(f"{place} has the unknown key {key!r}; {hint}")
+        return {key: value for key, value in entries.items() if key in keys}
+
+    def pronouns(self, paradigms: object) -> dict[str, Pronoun]:
+        """A form that stands in two paradigms belongs to the first."""
+        pronouns: dict[str, Pronoun] = {}
+        for group, paradigm in enumerate(_typed(paradigms, list, "pronouns"), 1):
+            place = f"[[pronouns]] number {group}"
+            entry = self.known(paradigm, ("person", "number", "gender", *get_args(Role)), place)
+            if "person" not in entry:
+                raise InputError(f"{place}: the key 'person' is missing")
+            person = entry["person"] if self.stored else _one_of(entry["person"], PERSONS, f"{place}: person")
+            number = _one_of(entry.get("number", ""), get_args(Number), f"{place}: number")
+            gender = _one_of(entry.get("gender", ""), get_args(Gender), f"{place}: gender")
+            for role in get_args(Role):
+                for form in _typed(entry.get(role, ""), str, f"{place}: {role}").split():
+                    pronouns.setdefault(_folded(form), Pronoun(group, person, number, gender, role))
+        return pronouns
+
+    def words(self, forms: Mapping[str, list[str]]) -> Words:
+        for form in forms.get("fused", ()):
+            if "|" not in form.strip("|"):
+                raise InputError(f"[words] fused: {form!r} needs a | where it is cut")
+        folded = Words(**{key: frozenset(map(_folded, words)) for key, words in forms.items()})
+        return replace(folded, abbreviations=frozenset(forms.get("abbreviations", ())))
+
+    def tables(self, data: object) -> Tables:
+        tables = self.known(data, _keys(Tables), "[tables]")
+        for name, table in tables.items():
+            for key, value in _typed(table, dict, f"[tables.{name}]").items():
+                _typed(value, str, f"[tables.{name}] {key}")
+        return Tables(**tables)
+
+
+def _folded(form: str) -> str:
+    return form.lower().replace("’", "'")

@@ -27,14 +27,14 @@ def anchor_in_tree(document: Document, start: int, end: int) -> int:
 
 def anchor_by_words(document: Document, language: Language, start: int, end: int) -> int:
     """Without a tree: the last word before anything that opens a modifier, or a conjunction there."""
-    lower, sets = document.lower, language.sets
+    lower, lists = document.lower, language.words
     anchor = start
     for word in range(start + 1, end):
         form = lower[word]
-        if form in sets["conjunctions"] and word + 1 < end and lower[word - 1] != "-":
+        if form in lists.conjunctions and word + 1 < end and lower[word - 1] != "-":
             return word
-        if form in sets["prepositions"] or form in sets["relativisers"] or form in (",", "(", "--", "—", ";", ":"):
-            if lower[word - 1] != "-" and lower[anchor] not in sets["definite"] | sets["indefinite"]:
+        if form in lists.prepositions or form in lists.relativisers or form in (",", "(", "--", "—", ";", ":"):
+            if lower[word - 1] != "-" and lower[anchor] not in lists.definite | lists.indefinite:
                 break
         elif form[:1].isalnum():
             anchor = word

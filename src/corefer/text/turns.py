@@ -24,7 +24,7 @@ _LABEL = regex.compile(
 def labelled_turns(text: str, language: Language) -> list[Turn]:
     """Turns of a transcript. Glossaries and mail headers look alike, so someone must say *I* or *you*."""
     found = _LABEL.finditer(with_line_feeds(text))
-    labels = [match for match in found if match[1].lower() not in language.sets["field_labels"]]
+    labels = [match for match in found if match[1].lower() not in language.words.field_labels]
     counts = Counter(match[1].casefold() for match in labels)
     if len(counts) < 2 or (max(counts.values()) < 2 and text[: labels[0].start()].strip("\ufeff \t\r\n")):
         return []

@@ -1,7 +1,7 @@
 """Raw text to words with exact character offsets, split as the English treebanks split them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,8 +13,8 @@ from corefer.languages.language import Language
 _WORD = r"[\w--[_\p{Cf}]][\w--_]*+(?:_[\w--_]++)*+"
 
 
-def _alternatives(words: Sequence[str]) -> str:
-    return "|".join(map(regex.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+def _alternatives(words: Iterable[str]) -> str:
+    return "|".join(map(regex.escape, sorted(words, key=lambda word: (-len(word), word)))) or "(?!)"
 
 
 def token_pattern(language: Language) -> regex.Pattern[str]:
@@ -25,10 +25,10 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
         | (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
         | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+){{1,8}}
         | (?:\p{{Latin}}\.){{2,8}}+(?!\w)
-        | (?:{_alternatives(language.words["abbreviations"])})\.
+        | (?:{_alternatives(language.words.abbreviations)})\.
         | (?!I\.)\p{{Lu}}\.(?=\ ?\p{{Lu}})
         | \d++(?:[.,:/]\d++)++
-        | (?i:(?:{_alternatives(language.words["bound_prefixes"])})-(?=\w))?
+        | (?i:(?:{_alternatives(language.words.bound_prefixes)})-(?=\w))?
           {_WORD}(?:(?:['’]|(?<=\p{{Lu}})&(?=\p{{Lu}})|\.(?=(?:com|org|net)\b)){_WORD})*+
         | (?i:['’](?:s|re|ve|ll|d|m)\b)
         | \.{{2,}}+ | -{{2,}}+ | [!?]{{2,}}+ | `` | '' | [*=_\#~`]{{2,}}+
@@ -41,8 +41,8 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
 class WordSplitter:
     def __init__(self, language: Language) -> None:
         self._token = token_pattern(language)
-        self._clitics = tuple(language.words["clitics"])
-        self._fused = {form.replace("|", ""): form.index("|") for form in language.words["fused"]}
+        self._clitics = tuple(sorted(language.words.clitics, key=len, reverse=True))
+        self._fused = {form.replace("|", ""): form.index("|") for form in language.words.fused}
 
     def __call__(self, text: str) -> Document:
         offsets: list[Span] = []

@@ -1,0 +1,92 @@
+"""What a language file can say. Each field is a key of that file; docs/languages.md describes them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Number = Literal["", "singular", "plural"]
+Gender = Literal["", "masculine", "feminine", "neuter"]
+Role = Literal["plain", "possessive", "independent", "reflexive", "demonstrative"]
+Forms = frozenset[str]
+Table = Mapping[str, str]
+
+
+class Pronoun(NamedTuple):
+    """`group` numbers the paradigm, from 1: *he*, *him* and *his* share one. "" is an unknown value."""
+
+    group: int
+    person: int
+    number: Number
+    gender: Gender
+    role: Role  # an independent pronoun is a possessive with no noun, as *hers* is
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How far a pronoun's form tells what it can refer to."""
+
+    natural_gender: bool = False  # a masculine or feminine pronoun is a person
+    strict_number: bool = False  # a singular pronoun never takes a plural noun
+    gender_from_verb: bool = False  # a pronoun with no gender of its own takes its verb's
+
+
+@dataclass(frozen=True)
+class Words:
+    """Word lists. All but `abbreviations` are in lower case, to be compared with `Document.lower`."""
+
+    # Splitting text
+    abbreviations: Forms = Forms()
+    bound_prefixes: Forms = Forms()
+    clitics: Forms = Forms()
+    fused: Forms = Forms()
+    field_labels: Forms = Forms()
+
+    # Noun phrases
+    definite: Forms = Forms()
+    indefinite: Forms = Forms()
+    demonstrative: Forms = Forms()
+    proximal: Forms = Forms()
+    quantifiers: Forms = Forms()
+    possessive_markers: Forms = Forms()
+    conjunctions: Forms = Forms()
+    disjunctions: Forms = Forms()
+    prepositions: Forms = Forms()
+    relativisers: Forms = Forms()
+    units: Forms = Forms()
+    outside_mentions: Forms = Forms()
+
+    # People and pronouns
+    titles: Forms = Forms()
+    masculine: Forms = Forms()
+    feminine: Forms = Forms()
+    speech_verbs: Forms = Forms()
+    argument_prepositions: Forms = Forms()
+    object_or_possessive: Forms = Forms()
+    number_from_tags: Forms = Forms()
+
+    # For an analyser that works by rules
+    clause_openers: Forms = Forms()
+    copulas: Forms = Forms()
+    opinion_nouns: Forms = Forms()
+    feminine_verbs: Forms = Forms()
+    masculine_verbs: Forms = Forms()
+    plurals: Forms = Forms()
+    times: Forms = Forms()
+    names: Forms = Forms()
+    people: Forms = Forms()
+    bodies: Forms = Forms()
+
+    def __getitem__(self, name: str) -> list[str]:
+        return sorted(getattr(self, name))
+
+
+@dataclass(frozen=True)
+class Tables:
+    tags: Table = field(default_factory=dict)
+    morphology: Table = field(default_factory=dict)
+    heads: Table = field(default_factory=dict)
+    relations: Table = field(default_factory=dict)
+    fused_markers: Table = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Table:
+        return getattr(self, name)
