@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import regex
 
@@ -10,6 +9,7 @@ from corefer.core.checks import checked_span
 from corefer.result import Cluster, Mention, Result
 from corefer.rewriting.edits import Rewrite, apply
 from corefer.rewriting.names import apostrophe_of, possessive_of
+from corefer.rewriting.style import Style
 
 # Markdown's code and links. Indented code is left out: plain prose is indented as often.
 _VERBATIM = regex.compile(
@@ -19,14 +19,6 @@ _VERBATIM = regex.compile(
       | <[A-Za-z/][^<>\n]{0,2000}+>""",
     regex.VERBOSE | regex.MULTILINE,
 )
-
-
-class Style(NamedTuple):
-    noun_phrases: bool = False
-    first_and_second_person: bool = False
-    once_per_sentence: bool = False
-    gloss: bool = False
-    min_confidence: float = 0.0
 
 
 class _Writer:

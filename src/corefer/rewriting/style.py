@@ -1,0 +1,17 @@
+"""What a caller asks of a rewrite."""
+
+from typing import NamedTuple
+
+SURE = 0.7  # the least confidence of a default edit; docs/benchmarks.md has the curve that it was chosen on
+
+
+class Style(NamedTuple):
+    noun_phrases: bool = False
+    first_and_second_person: bool = False
+    once_per_sentence: bool = False
+    gloss: bool = False
+    min_confidence: float = SURE
+
+    @classmethod
+    def for_chunks(cls, *, gloss: bool, min_confidence: float, pronouns_only: bool) -> "Style":
+        return cls(not pronouns_only, first_and_second_person=True, gloss=gloss, min_confidence=min_confidence)
