@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from corefer.errors import InputError
 from corefer.hindi.grammar import Case, Grammar
-from corefer.hindi.tags import Distance
 from corefer.languages.hi.paradigm import forms
 from corefer.languages.hi.script import SENTENCE_ENDS, normal
 
@@ -87,11 +86,11 @@ class Algorithm:
         after = len(phrase) if place is None else place + 1
         case = self._case(fused + words[after:], window) if after < self.window else None
         marker = case.marker if case and case.in_tag and (place is not None or not modifier) else None
-        if not case and form and form.kind != "oblique" and (form.distance is Distance.PROXIMAL or len(phrase) == 1):
+        if not case and form and form.kind != "oblique" and (form.proximal or len(phrase) == 1):
             marker = next((word for word in window if word in self.grammar.markers.connectives), None)
         facts: dict[str, set[str] | set[bool]] = {
             "function": {"M" if modifier else "H"},
-            "proximal": {bool(form and form.distance is Distance.PROXIMAL)},
+            "proximal": {bool(form and form.proximal)},
             "number": {"plural" if form and form.number == "plural" else "singular"},
             "pronoun": {pronoun},
             "pattern": {self.grammar.patterns[window[place]]} if place is not None else set(),

@@ -10,7 +10,7 @@ from corefer.core.document import Document, Span
 from corefer.core.runtime import Runtime
 from corefer.hindi.algorithm import Algorithm, Finding
 from corefer.hindi.annotation import Demonstrative, following_words, with_finding
-from corefer.hindi.tags import Distance, Tag
+from corefer.hindi.tags import Tag
 from corefer.languages.hi.paradigm import Form, forms
 from corefer.linking.evidence import Linked
 from corefer.mentions.table import PERSON, PRONOUN
@@ -84,19 +84,19 @@ class _Context:
             if (
                 modifier
                 or form.kind != "direct"
-                or form.distance is Distance.DISTAL
+                or not form.proximal
                 or form.number == "plural"
                 or verb not in self.m.language.sets["copulas"]
             ):
                 return noun
         relative = next((w for w in ahead if words[w].startswith(_RELATIVES) and words[w] != "जबकि"), None)
-        if relative is not None and (form.kind == "adjectival" or form.distance is Distance.DISTAL):
+        if relative is not None and (form.kind == "adjectival" or not form.proximal):
             return Reference("DCRC", (relative, end))
-        if finding.noun in _CALENDAR and form.distance is Distance.PROXIMAL:
+        if finding.noun in _CALENDAR and form.proximal:
             return Reference("000O", None, 0.8)
         if finding.category is not None:
             return self._clause_before(word, "IARP" if finding.category in ("fact", "statement") else "IARC")
-        if not modifier and form.distance is Distance.PROXIMAL and form.number != "plural":
+        if not modifier and form.proximal and form.number != "plural":
             return self._clause_before(word, "DARC")
         return Reference("N0RO", None, 0.4)
 
@@ -122,12 +122,10 @@ class Linker:
             odds = analyser.tagger.modifier(document.words, document.tags, word)
             finding = self._algorithm(spelling, following_words(document.text, end, self._algorithm.reach), modifier)
             found = context.reference(word, form, modifier, finding)
-            personal = (
-                found.person or form.marker == "ने" or (form.distance is Distance.DISTAL and form.kind != "adjectival")
-            )
+            personal = found.person or form.marker == "ने" or (not form.proximal and form.kind != "adjectival")
             deixis = "P" if personal and not modifier and finding.category is None else "D"
             tag = Tag.parse(
-                f"{form.distance.value}{deixis}{found.letters[:3]}{'M' if modifier else 'H'}{found.letters[3]}"
+                f"{'P' if form.proximal else 'D'}{deixis}{found.letters[:3]}{'M' if modifier else 'H'}{found.letters[3]}"
             )
             antecedent = None
             if found.antecedent and found.antecedent[0] < found.antecedent[1]:

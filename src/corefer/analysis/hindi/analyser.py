@@ -124,7 +124,7 @@ class HindiAnalyser:
     def __init__(self, folder: Path, language: Language) -> None:
         self.tagger, self._language = Tagger.load(folder), language
 
-    def split(self, text: str) -> Document:
+    def split(self, text: str, language: Language | None = None) -> Document:
         return split_text(text)
 
     def __call__(self, document: Document, given: Sequence[Span] = (), progress: Progress | None = None) -> Analysis:

@@ -56,7 +56,7 @@ def function_features(words: Sequence[str], tags: Sequence[str], index: int) -> 
     phrase = "noun" if {"NOUN", "PROPN"} & set(tags[index + 1 : end]) else "no noun"
     closing = "postposition" if _at(words, end) in POSTPOSITIONS else "other"
     form = forms()[words[index]]
-    kind, following = f"{form.kind} {form.distance.value}", _at(tags, index + 1)
+    kind, following = f"{form.kind} {'P' if form.proximal else 'D'}", _at(tags, index + 1)
     return [
         words[index], following, _at(words, index + 1), f"{kind} {following}", f"{form.kind} {phrase} {closing}",
         f"{kind} {phrase} {closing}", f"{following} {_at(tags, index + 2)}", f"{kind} {following} {closing}",

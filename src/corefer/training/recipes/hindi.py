@@ -19,9 +19,9 @@ from corefer.analysis.hindi.tagger import (
 from corefer.core.document import Document
 from corefer.errors import require
 from corefer.formats.files import replacing_folder
-from corefer.languages.hi.paradigm import DATA, forms
+from corefer.languages.hi.paradigm import forms
 from corefer.languages.hi.script import normal
-from corefer.languages.language import parse_language
+from corefer.languages.language import FOLDER, parse_language
 from corefer.linking.classifiers.stored import Linear
 from corefer.linking.features.binarise import Binariser
 from corefer.linking.features.registry import combined, value_code
@@ -89,8 +89,8 @@ def language_source() -> str:
         return json.dumps(" ".join(words), ensure_ascii=False)
 
     personal = {word: form for word, form in forms().items() if form.kind != "adjectival" and form.marker != "लिए"}
-    source = normal((DATA / "lexicon.toml").read_text(encoding="utf-8")).split("\n", 1)[1]
-    source += f"proximal = {listed([word for word, form in forms().items() if form.distance.value == 'P'])}\n"
+    source = normal((FOLDER / "hi/lexicon.toml").read_text(encoding="utf-8")).split("\n", 1)[1]
+    source += f"proximal = {listed([word for word, form in forms().items() if form.proximal])}\n"
     for number in ("singular", "plural", ""):
         own = [word for word, form in personal.items() if form.number == number]
         source += f'\n[[pronouns]]\nperson = 3\nnumber = "{number}"\nplain = {listed(own)}\n'
