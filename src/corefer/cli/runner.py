@@ -64,7 +64,7 @@ class Run:
         if self.output and (
             by_ending := "html" if files.suffix(self.output) in (".html", ".htm") else format_of(self.output)
         ):
-            return by_ending
+            return {"tsv": "csv", "json": "jsonl"}.get(by_ending, by_ending)
         return "pretty" if self.on_terminal else input_format if input_format in ("conllu", "conll2012") else "jsonl"
 
     def go(
@@ -159,16 +159,14 @@ class Run:
         outputs = (answer["output"] for _, answer in answers)
         rows = ((record, record.fields | answer["fields"]) for record, answer in answers)
         parts: Iterable[str]
-        if self.form == "parquet":
-            from corefer.formats.tables import write_parquet
+        if self.form in ("parquet", "csv"):
+            from corefer.formats.base import Output, Row
+            from corefer.formats.table import FORMATS
 
-            write_parquet(rows, stream)
+            form = "tsv" if self.output and files.suffix(self.output) == ".tsv" else self.form
+            FORMATS[form].write((Row(fields, record) for record, fields in rows), Output(stream))
             return
-        if self.form == "csv":
-            from corefer.formats.tables import csv_lines
-
-            parts = csv_lines(rows, "\t" if self.output and files.suffix(self.output) == ".tsv" else ",")
-        elif self.form == "html":
+        if self.form == "html":
             from corefer.viewer.page import page_parts
 
             parts = page_parts(outputs)

@@ -1,10 +1,13 @@
 """The nested brackets in which both CoNLL formats mark mentions."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from corefer.errors import located
+from corefer.core.document import Document
+from corefer.errors import InputError, located
+from corefer.formats.spans import crossing_spans
 
 
 class Bracket(NamedTuple):
@@ -43,13 +46,35 @@ class BracketReader:
         return self._found
 
 
-def chunks(brackets: Iterable[Bracket]) -> dict[float, list[str]]:
-    """What to write at each position: closers, shortest first, then openers, longest first."""
+def chunks(document: Document, brackets: Iterable[Bracket]) -> dict[float, list[str]]:
+    """What to write at each position, in the order that CorefUD prescribes.
+
+    Shorter mentions close first and longer ones open first. Mentions of one word stand last where
+    a longer one opens, and otherwise first.
+    """
     ordered = sorted(brackets, key=lambda bracket: (bracket.first, -bracket.last))
+    _check_nesting(document, ordered)
+    longer = [bracket for bracket in ordered if bracket.first != bracket.last]
+    openings = {bracket.first for bracket in longer}
     cells: dict[float, list[str]] = defaultdict(list)
-    for bracket in reversed(ordered):
-        if bracket.first != bracket.last:
-            cells[bracket.last].append(f"{bracket.label})")
     for bracket in ordered:
-        cells[bracket.first].append(f"({bracket.opener}" + (")" if bracket.first == bracket.last else ""))
+        if bracket.first not in openings:
+            cells[bracket.first].append(f"({bracket.opener})")
+    for bracket in reversed(longer):
+        cells[bracket.last].append(f"{bracket.label})")
+    for bracket in ordered:
+        if bracket.first in openings:
+            cells[bracket.first].append(f"({bracket.opener}" + (")" if bracket.first == bracket.last else ""))
     return cells
+
+
+def _check_nesting(document: Document, brackets: list[Bracket]) -> None:
+    for _, alike in groupby(sorted(brackets, key=lambda b: b.label), key=lambda b: b.label):
+        if crossing := crossing_spans((b.first, b.last) for b in alike):
+            raise InputError(
+                f"{document.where(min(crossing)[0])}: two mentions of one entity cross, which brackets cannot mark"
+            )
+
+
+def cell(column: Sequence[str], word: int, blank: str) -> str:
+    return ("_".join(column[word].split()) if column else "") or blank

@@ -1,4 +1,4 @@
-"""Reading CoNLL-2012, in its full layout, with UD columns first, or with fewer columns."""
+"""CoNLL-2012, in its full layout, with UD columns first, or with fewer columns."""
 
 import re
 from bisect import bisect_right
@@ -9,8 +9,12 @@ from typing import Any
 
 from corefer.core.document import Document, Marked, Source
 from corefer.errors import located
-from corefer.formats.brackets import BracketReader
+from corefer.formats import text
+from corefer.formats.base import Format, Record, Takes
+from corefer.formats.brackets import Bracket, BracketReader, cell, chunks
 from corefer.formats.conllu import checked_heads
+from corefer.formats.files import Input
+from corefer.formats.spans import plain_spans
 
 BEGIN = re.compile(r"#\s*begin\s+document\b\s*(.*)", re.IGNORECASE)
 END = re.compile(r"#\s*end\s+document\b", re.IGNORECASE)
@@ -92,10 +96,10 @@ def _document(lines: list[str], first: int, source: str, count: int) -> Document
             )
         if not holds_coreference(cells, layout["words"]):
             continue
-        cell = cells[-1]
-        if _CHUNK.sub("", cell).strip("|"):
-            raise located(source, number, f"{cell!r} is no run of brackets (document {name!r})")
-        for opener, closes, closer in _CHUNK.findall(cell):
+        marks = cells[-1]
+        if _CHUNK.sub("", marks).strip("|"):
+            raise located(source, number, f"{marks!r} is no run of brackets (document {name!r})")
+        for opener, closes, closer in _CHUNK.findall(marks):
             if opener:
                 brackets.open(opener, opener, word, number)
             if closes or closer:
@@ -140,9 +144,70 @@ def _columns(table: list[list[str]], layout: dict[str, int]) -> dict[str, Any]:
         values["speakers"] = ["" if speaker in _EMPTY else speaker for speaker in values["speakers"]]
     if "entity_types" in values:
         types, current = [], ""
-        for cell in values["entity_types"]:
-            current = cell.strip("(*)") if cell[0:1] == "(" else current
+        for bit in values["entity_types"]:
+            current = bit.strip("(*)") if bit[0:1] == "(" else current
             types.append(current)
-            current = "" if cell.endswith(")") else current
+            current = "" if bit.endswith(")") else current
         values["entity_types"] = types
     return values
+
+
+def _new_lines(document: Document) -> tuple[list[str], dict[float, int]]:
+    name, part = "_".join(document.name.split()) or "document", "0"
+    if (parts := name.rpartition("_"))[0] and parts[2].isdecimal() and parts[2] == str(int(parts[2])):
+        name, _, part = parts
+    lines: list[str] = [f"#begin document ({name}); part {part:0>3}"]
+    rows: dict[float, int] = {}
+    for start, end in document.sentences:
+        for word in range(start, end):
+            columns = (
+                document.words,
+                document.fine_tags,
+                document.parse_bits,
+                document.lemmas,
+                (),
+                (),
+                document.speakers,
+            )
+            rows[word] = len(lines)
+            lines.append(
+                "\t".join([name, part, str(word - start), *(cell(column, word, "-") for column in columns), "*", "-"])
+            )
+        lines.append("")
+    return [*lines, "#end document"], rows
+
+
+def to_conll2012(document: Document, ordinal: int) -> str:
+    source = document.source if document.source and document.source.format == "conll2012" else None
+    lines, rows = (list(source.lines), source.rows) if source else _new_lines(document)
+    ids = document.cluster_ids if source and document.cluster_ids else [str(n) for n in range(len(document.clusters))]
+    brackets = [Bracket(start, end - 1, ids[n], ids[n]) for (start, end), n in plain_spans(document).items()]
+    cells = chunks(document, brackets)
+    table = {position: split_row(lines[row]) for position, row in rows.items()}
+    word_column = layout_of(list(table.values()))["words"]
+    marked = any(holds_coreference(columns, word_column) for columns in table.values())
+    # Where a corpus leaves the cell blank, the rows without a mention are one column short.
+    full = min((len(c) for c in table.values() if holds_coreference(c, word_column)), default=0)
+    for position, columns in table.items():
+        blank = len(columns) == word_column + 1 or (len(columns) < full if marked else columns[-1] not in ("-", "_"))
+        lines[rows[position]] = "\t".join([*(columns if blank else columns[:-1]), "|".join(cells.get(position, "-"))])
+    return "\n".join(lines) + "\n"
+
+
+def records(file: Input) -> Iterator[Record]:
+    for document in read(file, file.label):
+        assert document.source is not None
+        file.check(document.source.lines, document.source.first_line)
+        yield Record(file.label, document.source.first_line, "conll2012", document=document)
+
+
+FORMAT = Format(
+    name="conll2012",
+    aliases=("conll", "conll-2012"),
+    endings=(".conll", "_conll"),
+    opening=BEGIN,
+    read=records,
+    takes=Takes.DOCUMENTS,
+    spell=to_conll2012,
+    write=text.write,
+)

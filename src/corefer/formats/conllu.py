@@ -1,21 +1,27 @@
-"""Reading CoNLL-U, with the coreference of CorefUD 1.x."""
+"""CoNLL-U, with the coreference of CorefUD 1.x."""
 
 import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, groupby
 from pathlib import Path
 
 import numpy as np
 
 from corefer.core.document import Document, Marked, Source, Span
 from corefer.errors import InputError, located
-from corefer.formats.brackets import Bracket, BracketReader
+from corefer.formats import text
+from corefer.formats.base import Format, Record, Takes
+from corefer.formats.brackets import Bracket, BracketReader, cell, chunks
+from corefer.formats.files import Input
+from corefer.formats.spans import distinct_mentions
+from corefer.text.anchors import syntactic_head
 
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 ID_FIELDS = ("eid", "GRP")
 COMMENT = re.compile(r"#\s*(newdoc|newpar|speaker|global\.Entity)(?:\s+id)?\s*(?:=\s*(.*))?$", re.IGNORECASE)
+_COREFERENCE_KEYS = ("Entity=", "SplitAnte=", "Bridge=")
 _ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
 _CHUNK = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
 _PART = re.compile(r"(.+)\[(\d+)/(\d+)\]")
@@ -263,3 +269,118 @@ class _Parser:
             zeros=self.zeros,
             source=Source("conllu", self.source, self.first_line, self.lines, self.rows, self.fields),
         )
+
+
+def _new_lines(document: Document) -> tuple[list[str], dict[float, int]]:
+    lines: list[str] = [f"# newdoc id = {' '.join(document.name.split())}"]
+    rows: dict[float, int] = {}
+    offsets, paragraphs = document.with_text().offsets, set(document.paragraph_starts)
+    for number, (start, end) in enumerate(document.sentences, 1):
+        touching = [word + 1 < len(offsets) and offsets[word][1] == offsets[word + 1][0] for word in range(start, end)]
+        forms = [" ".join(word.split()) or "_" for word in document.words[start:end]]
+        lines += ["# newpar"] * (start in paragraphs)
+        lines.append(f"# sent_id = {'_'.join(document.name.split())}-{number}")
+        if document.speakers and document.speakers[start]:
+            lines.append(f"# speaker = {' '.join(document.speakers[start].split())}")
+        lines.append(
+            "# text = " + "".join(form + " " * (not touch) for form, touch in zip(forms, touching, strict=True)).strip()
+        )
+        for word in range(start, end):
+            tags = [
+                cell(column, word, "_")
+                for column in (document.lemmas, document.tags, document.fine_tags, document.morphology)
+            ]
+            head = str(max(document.heads[word] - start + 1, 0)) if document.heads else "_"
+            misc = "SpaceAfter=No" if touching[word - start] else "_"
+            rows[word] = len(lines)
+            lines.append(
+                "\t".join(
+                    [
+                        str(word - start + 1),
+                        forms[word - start],
+                        *tags,
+                        head,
+                        cell(document.relations, word, "_"),
+                        "_",
+                        misc,
+                    ]
+                )
+            )
+        lines.append("")
+    return lines, rows
+
+
+def _entity_brackets(
+    document: Document, ids: Sequence[str], fields: Sequence[str], positions: list[float]
+) -> list[Bracket]:
+    brackets = []
+    for number, mention in distinct_mentions(document):
+        nodes = (
+            mention.nodes or positions[bisect_left(positions, mention.start) : bisect_right(positions, mention.end - 1)]
+        )
+        head = mention.head
+        if head is None:
+            head = (
+                syntactic_head(document, mention.start, mention.end)
+                if document.heads and not mention.nodes
+                else nodes[0]
+            )
+        runs = [
+            list(run)
+            for _, run in groupby(enumerate(nodes), key=lambda item: bisect_left(positions, item[1]) - item[0])
+        ]
+        for part, run in enumerate(runs, 1):
+            label = ids[number] + (f"[{part}/{len(runs)}]" if len(runs) > 1 else "")
+            values = dict(mention.attributes) | dict.fromkeys(ID_FIELDS, label) | {"head": str(nodes.index(head) + 1)}
+            opener = "-".join(values.get(name, "") for name in fields).rstrip("-")
+            brackets.append(Bracket(run[0][1], run[-1][1], label, opener))
+    return brackets
+
+
+def to_conllu(document: Document, ordinal: int) -> str:
+    """`ordinal` keeps new entity ids unique across the documents of a file."""
+    source = document.source if document.source and document.source.format == "conllu" else None
+    lines, rows = (list(source.lines), source.rows) if source else _new_lines(document)
+    kept = bool(source and source.entity_fields)
+    fields = source.entity_fields if source and kept else DEFAULT_FIELDS
+    ids = document.cluster_ids if kept else [f"d{ordinal}.e{number}" for number in range(1, len(document.clusters) + 1)]
+    brackets = _entity_brackets(document, ids, fields, sorted(rows))
+    cells = chunks(document, brackets)
+    for position, row in rows.items():
+        row_cells = columns(lines[row])
+        misc = [
+            item
+            for item in row_cells[9].split("|")
+            if item != "_" and not item.startswith("Entity=" if kept else _COREFERENCE_KEYS)
+        ]
+        if position in cells:
+            misc.insert(sum(item.lower() < "entity" for item in misc), "Entity=" + "".join(cells[position]))
+        lines[row] = "\t".join([*row_cells[:9], "|".join(misc) or "_"])
+    comments = [(comment[1].lower() if (comment := COMMENT.match(line)) else "") for line in lines]
+    header = f"# global.Entity = {'-'.join(fields)}"
+    if "global.entity" in comments:
+        lines[comments.index("global.entity")] = header
+    else:
+        lines.insert(comments.index("newdoc") + 1 if "newdoc" in comments else 0, header)
+    if "newdoc" not in comments:
+        lines.insert(0, f"# newdoc id = {document.name}")
+    return "\n".join(lines).strip("\n") + "\n\n"
+
+
+def records(file: Input) -> Iterator[Record]:
+    for document in read(file, file.label):
+        assert document.source is not None
+        file.check(document.source.lines, document.source.first_line)
+        yield Record(file.label, document.source.first_line, "conllu", document=document)
+
+
+FORMAT = Format(
+    name="conllu",
+    aliases=("conll-u", "corefud"),
+    endings=(".conllu",),
+    opening=re.compile(r"#\s*(newdoc|newpar\b|sent_id|global\.|text\s*=)|1(-\d+)?(\t[^\t]*){9}", re.IGNORECASE),
+    read=records,
+    takes=Takes.DOCUMENTS,
+    spell=to_conllu,
+    write=text.write,
+)

@@ -5,8 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from corefer.core.document import Document, Marked
-from corefer.formats import writers
-from corefer.formats.records import Record, annotated
+from corefer.formats.base import Record
+from corefer.formats.conll2012 import to_conll2012
+from corefer.formats.conllu import to_conllu
+from corefer.formats.e2e import e2e_record
+from corefer.formats.jsonl import json_line
+from corefer.formats.records import annotated
+from corefer.formats.spans import losses
 from corefer.languages.language import Language, load_language
 from corefer.text.sentences import likely_sentence_starts
 from corefer.text.words import WordSplitter, cut_words
@@ -37,11 +42,11 @@ def converted(records: Iterable[Record], form: str, predicted: bool, lost: list[
     for ordinal, record in enumerate(records, 1):
         document = annotated(record, predicted)
         if form == "jsonl" and isinstance(document.words, str):
-            yield writers.json_line(record.fields)
+            yield json_line(record.fields)
             continue
         document = in_words(document, load_language("en"))
-        lost += writers.losses(document, form)
+        lost += losses(document, form)
         if form in ("jsonl", "e2e"):
-            yield writers.json_line(record.fields | writers.e2e_record(document))
+            yield json_line(record.fields | e2e_record(document))
         else:
-            yield (writers.to_conllu if form == "conllu" else writers.to_conll2012)(document, ordinal)
+            yield (to_conllu if form == "conllu" else to_conll2012)(document, ordinal)

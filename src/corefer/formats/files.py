@@ -1,14 +1,17 @@
-"""Opening files: UTF-8 lines in, and output that appears whole or not at all."""
+"""Opening files: lines of text in, and output that appears whole or not at all."""
 
+import codecs
 import gzip
 import io
 import os
+import re
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
@@ -16,6 +19,10 @@ from corefer.errors import InputError, located
 
 MAX_RECORD_BYTES = 256 * 2**20
 STANDARD_STREAM = "-"
+BOM = "\ufeff"
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_NAME_IT = "name the file's encoding with --encoding"
 
 
 def label(path: str | Path) -> str:
@@ -28,9 +35,9 @@ def suffix(path: str | Path) -> str:
 
 
 @contextmanager
-def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
+def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
     if str(path) == STANDARD_STREAM:
-        yield sys.stdin.buffer
+        yield cast(io.BufferedReader, sys.stdin.buffer)
         return
     try:
         with open(path, "rb") as stream:
@@ -40,32 +47,89 @@ def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
 
 
-def byte_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
-    with open_bytes(path) as stream:
-        number = 0
-        for block in iter(partial(stream.readline, MAX_RECORD_BYTES + 1), b""):
-            if len(block) > MAX_RECORD_BYTES:
-                raise located(label(path), number + 1, f"the line is over the limit of {MAX_RECORD_BYTES >> 20} MiB")
-            for line in block.splitlines(keepends=True):  # a bare CR ends a line too
-                yield (number := number + 1), line
+class Input:
+    """A file that is read once, as text. Bytes that spell no text stay in it as surrogates, which `flaw` finds."""
+
+    def __init__(self, path: str | Path, *, encoding: str | None = None, column: str = "text") -> None:
+        self.path, self.label = str(path), label(path)
+        self.column = column  # the field that holds a record's text
+        self.encoding = encoding or "utf-8"  # once reading has begun, it names the byte order that a BOM gave
+        self._unread = self._read()
+
+    def _read(self) -> Iterator[str]:
+        with open_bytes(self.path) as stream:
+            self.encoding = _UTF_16.get(stream.peek(2)[:2], self.encoding)
+            try:
+                text = io.TextIOWrapper(stream, self.encoding, "surrogateescape", newline="")
+            except LookupError:
+                raise InputError(f"--encoding {self.encoding!r} names no text encoding") from None
+            try:
+                yield from iter(partial(text.readline, MAX_RECORD_BYTES + 1), "")
+            except UnicodeError as error:
+                raise InputError(f"{self.label}: not {self.encoding.upper()} text; {_NAME_IT}") from error
+            finally:
+                if not text.closed:
+                    text.detach()  # standard input stays open
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines, with their ends and without a BOM."""
+        for number, line in enumerate(self._unread, 1):
+            if len(line) > MAX_RECORD_BYTES:
+                raise located(self.label, number, over_the_limit("line"))
+            yield number, line.removeprefix(BOM)
+
+    def first_line(self) -> str:
+        """The first line that is not blank, stripped. It stays to be read."""
+        seen, first = [], ""
+        for line in self._unread:
+            seen.append(line)
+            if first := line.removeprefix(BOM).strip():
+                break
+        self._unread = chain(seen, self._unread)
+        return first
+
+    def whole(self) -> str:
+        """All of the text, with its BOM. It stays to be read."""
+        seen, size = [], 0
+        for line in self._unread:
+            seen.append(line)
+            if (size := size + len(line)) > MAX_RECORD_BYTES:
+                raise located(self.label, len(seen), over_the_limit("file"))
+        self._unread = iter(seen)
+        self.check(seen, 1)
+        return "".join(seen)
+
+    def flaw(self, text: str) -> str:
+        """Why this is no text, if it is none."""
+        if not text.isascii() and (byte := _UNDECODED.search(text)):
+            place = len(text[: byte.start()].encode(self.encoding, "replace")) + 1
+            return f"byte {place} is not {self.encoding.upper()} text; {_NAME_IT}"
+        return f"it holds a NUL byte, so it is binary, or UTF-16 with no BOM; {_NAME_IT}" if "\0" in text else ""
+
+    def check(self, lines: Sequence[str], first: int) -> None:
+        """Refuse the first of these lines that is no text. `first` is the number of `lines[0]`."""
+        if self.flaw("".join(lines)):
+            number, cause = next(found for found in enumerate(map(self.flaw, lines), first) if found[1])
+            raise located(self.label, number, cause)
 
 
-def decode(line: bytes, source: str, number: int) -> str:
-    try:
-        text = line.decode().removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        cause = f"byte {error.start + 1} is not UTF-8 text; save the file as UTF-8"
-        raise located(source, number, cause) from error
-    if "\0" in text:
-        raise located(source, number, "it holds a NUL byte, so it is binary or UTF-16; save it as UTF-8 text")
-    return text
+def over_the_limit(what: str) -> str:
+    return f"the {what} is over the limit of {MAX_RECORD_BYTES >> 20} MiB"
 
 
 def lines(path: str | Path) -> Iterator[tuple[int, str]]:
-    """Numbered lines, with their ends and without a BOM."""
-    source = label(path)
-    for number, line in byte_lines(path):
-        yield number, decode(line, source, number)
+    """Numbered lines of UTF-8, with their ends and without a BOM."""
+    file = Input(path)
+    for number, line in file:
+        if cause := file.flaw(line):
+            raise located(file.label, number, cause.replace(_NAME_IT, "save the file as UTF-8"))
+        yield number, line
+
+
+def write_parts(stream: IO[bytes], parts: Iterable[str]) -> None:
+    """As UTF-8. A lone surrogate is written as its escape, which JSON reads back."""
+    for part in parts:
+        stream.write(part.encode("utf-8", "backslashreplace"))
 
 
 def _beside(path: Path, purpose: str) -> Path:

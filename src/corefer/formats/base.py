@@ -1,0 +1,80 @@
+"""What a format is, what its reader gives, and what its writer takes."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from corefer.core.document import Document
+from corefer.errors import InputError
+from corefer.formats.files import Input
+
+
+@dataclass(frozen=True)
+class Record:
+    """A text, a JSON object, a table's row or a corpus's document. One that cannot be read has a `fault`."""
+
+    source: str
+    line: int
+    format: str
+    fields: dict[str, Any] = field(default_factory=dict)
+    document: Document | None = None
+    fault: str = ""
+    origin: Any = field(default=None, compare=False)  # what the format's own writer needs to keep the rest as it was
+
+    @property
+    def name(self) -> str:
+        if self.document is not None:
+            return self.document.name
+        return str(self.fields.get("doc_key", self.fields.get("id", f"{Path(self.source).name}:{self.line}")))
+
+    def error(self, cause: object) -> InputError:
+        if str(cause).startswith((f"{self.source}, ", f"{self.source}: ")):
+            return InputError(str(cause))
+        return InputError(f"{self.source}, {'row' if self.format == 'parquet' else 'line'} {self.line}: {cause}")
+
+
+class Row(NamedTuple):
+    """Fields to write, and the record that they answer, if there is one."""
+
+    fields: dict[str, Any]
+    record: Record | None = None
+
+    def error(self, cause: object) -> InputError:
+        return self.record.error(cause) if self.record else InputError(str(cause))
+
+
+def stop(row: Row, cause: str) -> None:
+    raise row.error(cause)
+
+
+class Output(NamedTuple):
+    """Where a writer writes. It hands `refuse` each row that the format cannot hold, and goes on if that returns."""
+
+    stream: IO[bytes]
+    refuse: Callable[[Row, str], None] = stop
+
+
+class Takes(Enum):
+    """The items that a writer is given."""
+
+    TEXTS = auto()  # strings
+    DOCUMENTS = auto()  # strings, each a document as the format's `spell` gave it
+    ROWS = auto()  # `Row`s
+    VIEWS = auto()  # the viewer's views
+
+
+@dataclass(frozen=True, kw_only=True)
+class Format:
+    name: str
+    takes: Takes
+    write: Callable[[Iterable[Any], Output], None]
+    read: Callable[[Input], Iterator[Record]] | None = None
+    spell: Callable[[Document, int], str] | None = None  # a document, given its place in the file, from 1
+    aliases: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()  # the first is given to new files
+    opening: re.Pattern[str] | None = None  # matches a file's first line
+    in_folders: bool = True  # a folder stands for these files without `--from`
+    binary: bool = False

@@ -1,0 +1,16 @@
+"""The viewer's page."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from corefer.formats.base import Format, Output, Takes
+from corefer.formats.files import write_parts
+
+
+def write(views: Iterable[dict[str, Any]], output: Output) -> None:
+    from corefer.viewer.page import page_parts
+
+    write_parts(output.stream, page_parts(views))
+
+
+FORMAT = Format(name="html", endings=(".html", ".htm"), takes=Takes.VIEWS, write=write)

@@ -1,0 +1,151 @@
+"""Parquet. A file has one schema, which only the last row settles, so rows wait in a temporary file."""
+
+import io
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from typing import Any, NamedTuple
+
+from corefer.errors import InputError, require
+from corefer.formats import files
+from corefer.formats.base import Format, Output, Record, Row, Takes
+
+_ROWS_PER_GROUP = 1024
+
+
+class Place(NamedTuple):
+    """Where a record stands in Arrow's memory. Its values are written back from there, with their exact types."""
+
+    batch: Any
+    row: int
+
+
+def _arrow() -> Any:
+    return require("pyarrow", "parquet")
+
+
+def _without_nanoseconds(kind: Any) -> Any:
+    """Python's times end at microseconds, so finer ones are read as strings, and durations as numbers."""
+    arrow = _arrow()
+    if getattr(kind, "unit", None) == "ns":
+        return arrow.int64() if arrow.types.is_duration(kind) else arrow.string()
+    if arrow.types.is_struct(kind):
+        return arrow.struct([part.with_type(_without_nanoseconds(part.type)) for part in kind])
+    if arrow.types.is_map(kind):
+        return arrow.map_(_without_nanoseconds(kind.key_type), _without_nanoseconds(kind.item_type))
+    if kind.num_fields == 1 and (inner := _without_nanoseconds(kind.value_type)) != kind.value_type:
+        return arrow.large_list(inner)
+    return kind
+
+
+def _values(column: Any) -> list[Any]:
+    readable = _without_nanoseconds(column.type)
+    return (column if readable == column.type else column.cast(readable)).to_pylist()
+
+
+def records(file: files.Input) -> Iterator[Record]:
+    arrow, parquet = _arrow(), require("pyarrow.parquet", "parquet")
+    number = 0
+    with files.open_bytes(file.path) as stream:
+        try:
+            table = parquet.ParquetFile(stream if stream.seekable() else io.BytesIO(stream.read()))
+            if len(set(names := table.schema_arrow.names)) < len(names):
+                raise InputError(f"{file.label}: two columns are called {max(names, key=names.count)!r}")
+            for batch in table.iter_batches(_ROWS_PER_GROUP):
+                for row, values in enumerate(zip(*map(_values, batch.columns), strict=True)):
+                    fields = dict(zip(names, values, strict=True))
+                    yield Record(file.label, number := number + 1, "parquet", fields, origin=Place(batch, row))
+        except (arrow.ArrowException, OSError, OverflowError, UnicodeError) as error:
+            raise InputError(f"{file.label}, row {number + 1}: not a readable Parquet file: {error}") from error
+
+
+def _place(row: Row) -> Place | None:
+    return row.record.origin if row.record and isinstance(row.record.origin, Place) else None
+
+
+def _cell(row: Row, name: str) -> Any:
+    """An Arrow array of the one value."""
+    arrow, value, place = _arrow(), row.fields[name], _place(row)
+    if place and row.record and name in row.record.fields and value is row.record.fields[name]:
+        return place.batch.column(name).slice(place.row, 1)
+    cell = arrow.array([value])
+    offsets = arrow.list_(arrow.list_(arrow.list_(arrow.int64())))
+    no_clusters = name.endswith("clusters") and value == []
+    return arrow.array([value], offsets) if no_clusters else cell
+
+
+def _common(name: str, kind: Any, other: Any) -> Any:
+    """The type that holds both: 1 and 1.5 are floats, null fits anything, and objects pool their keys."""
+    if kind is None or kind == other:
+        return other
+    arrow = _arrow()
+    schemas = [arrow.schema([(name, kind)]), arrow.schema([(name, other)])]
+    return arrow.unify_schemas(schemas, promote_options="permissive").field(name).type
+
+
+def _widened(column: Any, kind: Any) -> Any:
+    if column.type == kind:
+        return column
+    # A cast cannot add keys to a struct.
+    return _arrow().array(column.to_pylist(), kind) if kind.num_fields else column.cast(kind)
+
+
+class _Columns:
+    """The types of the rows so far."""
+
+    def __init__(self) -> None:
+        self.kinds: dict[str, Any] = {}
+
+    def admitted(self, rows: Iterable[Row], output: Output) -> Iterator[dict[str, Any]]:
+        arrow = _arrow()
+        for row in rows:
+            cells, kinds = {}, {}
+            try:
+                for name in row.fields:
+                    name.encode()
+                    cells[name] = _cell(row, name)
+                    kinds[name] = _common(name, self.kinds.get(name), cells[name].type)
+                    _widened(cells[name], kinds[name])
+            except (arrow.ArrowException, UnicodeError, OverflowError) as error:
+                output.refuse(row, f"the field {name!r} does not fit a Parquet column ({error}); write JSON Lines")
+            else:
+                self.kinds |= kinds
+                yield cells
+
+    def table(self, columns: dict[str, list[Any]]) -> Any:
+        """Of each column's pieces, with the types as they now stand."""
+        arrow, whole = _arrow(), {}
+        for name, kind in self.kinds.items():
+            try:
+                runs = (arrow.concat_arrays(list(run)) for _, run in groupby(columns[name], lambda piece: piece.type))
+                whole[name] = arrow.concat_arrays([_widened(run, kind) for run in runs])
+            except (arrow.ArrowException, OverflowError, TypeError, ValueError) as error:
+                cause = f"the values of {name!r} do not fit one Parquet column ({error})"
+                raise InputError(f"{cause}; write JSON Lines") from error
+        return arrow.table(whole)
+
+
+def write(rows: Iterable[Row], output: Output) -> None:
+    arrow, parquet = _arrow(), require("pyarrow.parquet", "parquet")
+    columns, sizes, null = _Columns(), [], arrow.nulls(1)
+    admitted = columns.admitted(rows, output)
+    with tempfile.TemporaryFile() as waiting:
+        while group := list(islice(admitted, _ROWS_PER_GROUP)):
+            table = columns.table({name: [cells.get(name, null) for cells in group] for name in columns.kinds})
+            start = waiting.tell()
+            with arrow.ipc.new_stream(waiting, table.schema) as spool:
+                spool.write_table(table)
+            sizes.append(waiting.tell() - start)
+        waiting.seek(0)
+        try:
+            with parquet.ParquetWriter(output.stream, arrow.schema(columns.kinds)) as writer:
+                for size in sizes:
+                    table = arrow.ipc.open_stream(waiting.read(size)).read_all()
+                    pieces = {name: [arrow.nulls(len(table))] for name in columns.kinds}
+                    pieces |= {name: table[name].chunks for name in table.column_names}
+                    writer.write_table(columns.table(pieces))
+        except arrow.ArrowException as error:
+            raise InputError(f"the records do not fit one Parquet table ({error}); write JSON Lines") from error
+
+
+FORMAT = Format(name="parquet", endings=(".parquet",), binary=True, read=records, takes=Takes.ROWS, write=write)
