@@ -1,5 +1,6 @@
 """How a feature is declared. Stored models know a feature by its name and its values, so neither may change."""
 
+import logging
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from corefer.errors import InputError
 from corefer.linking.pairs import Pairs
 from corefer.mentions.table import Mentions
 
+log = logging.getLogger(__name__)
+
 PairFunction = Callable[[Pairs], Any]
 MentionFunction = Callable[[Mentions, int], object]
 
@@ -19,11 +22,15 @@ class Feature(NamedTuple):
     name: str
     family: str
     description: str
-    codes: Callable[[Pairs], Ints]  # a number for each pair, equal for equal values in any document
+    # For each pair a whole number, equal for equal values in any document; or the real number that a user's gives.
+    codes: Callable[[Pairs], np.ndarray]
     value: Callable[[Pairs], str]  # the first pair's value, in words
+    atomic: bool = True  # or a conjunction of others, made by hand
 
 
 FEATURES: dict[str, Feature] = {}
+_OWN_FAMILY = "user"
+_MULTIPLIER = 0x5851F42D4C957F2D  # large and odd, so that combinations which overflow seldom collide
 
 
 def _hashed(values: Iterable[object]) -> Ints:
@@ -41,15 +48,17 @@ def combined(columns: Sequence[np.ndarray]) -> Ints:
     """One code for each combination of values."""
     code = columns[0].astype(np.int64)
     for column in columns[1:]:
-        code = code * 0x5851F42D4C957F2D + column + 1
+        code = code * _MULTIPLIER + column + 1
     return code
 
 
 def declare(name: str, family: str, description: str, function: PairFunction, labels: Sequence[str] = ()) -> None:
-    def codes(pairs: Pairs) -> Ints:
+    def codes(pairs: Pairs) -> np.ndarray:
         values = np.asarray(function(pairs))
-        if values.shape != (len(pairs),) or values.dtype.kind == "f":
-            raise InputError(f"the feature {name} must give one string, whole number or truth value for each pair")
+        if values.shape != (len(pairs),):
+            raise InputError(f"the feature {name} must give one string, number or truth value for each pair")
+        if values.dtype.kind == "f":
+            return values.astype(np.float64)
         return values.astype(np.int64, copy=False) if values.dtype.kind in "biu" else _hashed(values)
 
     def value(pairs: Pairs) -> str:
@@ -67,17 +76,24 @@ def relation(family: str) -> Callable[[PairFunction], PairFunction]:
 
 
 def feature(function: PairFunction) -> PairFunction:
-    """Declare your own feature, named after the function, which gives one value for each pair."""
-    return relation("user")(function)
+    """Declare your own feature, named after the function, which gives one value for each pair.
+
+    Models that are already loaded keep the features that they have.
+    """
+    if function.__name__ in FEATURES and FEATURES[function.__name__].family != _OWN_FAMILY:
+        log.warning("Your feature %s hides the built-in one from models that are loaded from now on", function.__name__)
+    return relation(_OWN_FAMILY)(function)
 
 
 def conjunction(name: str, family: str, parts: Sequence[str]) -> None:
+    features = [FEATURES[part] for part in parts]
     FEATURES[name] = Feature(
         name,
         family,
-        " with ".join(parts),
-        lambda pairs: combined([FEATURES[part].codes(pairs) for part in parts]),
-        lambda pairs: " / ".join(FEATURES[part].value(pairs) for part in parts),
+        description=" with ".join(parts),
+        codes=lambda pairs: combined([part.codes(pairs) for part in features]),
+        value=lambda pairs: " / ".join(part.value(pairs) for part in features),
+        atomic=False,
     )
 
 
@@ -111,10 +127,14 @@ def attribute(family: str, name: str, description: str, function: MentionFunctio
 
 
 def named_features(names: Sequence[str]) -> list[str]:
-    """A name is a feature, a family such as "soon" or "syntax", or "all"."""
+    """A name is a feature, a family such as "soon" or "syntax", "atomic" or "all"."""
+
+    def goes_by(item: Feature, name: str) -> bool:
+        return name in ("all", item.name, item.family) or (name == "atomic" and item.atomic)
+
     chosen = []
     for name in names:
-        matching = [item.name for item in FEATURES.values() if name in ("all", item.name, item.family)]
+        matching = [item.name for item in FEATURES.values() if goes_by(item, name)]
         if not matching:
             families = ", ".join(dict.fromkeys(item.family for item in FEATURES.values()))
             raise InputError(

@@ -1,6 +1,7 @@
 """Rules that decide or drop a pair before the classifier sees it. Importing the package declares the built-in ones."""
 
 from corefer.linking.sieves import hindi  # noqa: F401
+from corefer.linking.sieves.as_printed import AS_PRINTED
 from corefer.linking.sieves.registry import (
     SIEVES,
     UNDECIDED,
@@ -14,6 +15,7 @@ from corefer.linking.sieves.registry import (
 from corefer.linking.sieves.table1 import TABLE_1
 
 __all__ = [
+    "AS_PRINTED",
     "SIEVES",
     "TABLE_1",
     "UNDECIDED",

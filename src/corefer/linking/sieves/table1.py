@@ -1,6 +1,7 @@
-"""The sieves of Uryupina & Moschitti's Table 1.
+"""The sieves of Uryupina & Moschitti's Table 1, in the form that models have by default.
 
 A negative sieve fires only on values that are nearly always right, since one false unlink can cost a chain.
+Where that makes one narrower than the paper's, `as_printed.py` has the paper's.
 """
 
 import numpy as np
@@ -8,139 +9,183 @@ import numpy as np
 from corefer.core.document import Ints, Mask
 from corefer.linking.cues import shared_words
 from corefer.linking.pairs import Pairs, Side
-from corefer.linking.sieves.registry import SIEVES, Distances, declare
-from corefer.mentions.table import CLASSES, NAME, NOMINAL, PLURAL, PRONOUN, SINGULAR, Mentions
+from corefer.linking.sieves.registry import built_in
+from corefer.linking.sieves.terms import (
+    is_addressee,
+    is_masculine_or_feminine,
+    is_name,
+    is_personal_third,
+    is_pronoun,
+    is_speaker,
+    is_third_person,
+)
+from corefer.mentions.table import CLASSES, NAME, NOMINAL, PLURAL, SINGULAR, Mentions
 
-_FIRST = len(SIEVES)
+TABLE_1 = (
+    "Expletive", "Span", "Agreement", "Syntax", "SpeakerAliasProFalse", "Pronouns",
+    "SpeakerAliasPro", "SpeakerAliasNE", "SameNE",
+    "ProNonpro", "DistantPro", "DistantNP", "DistantNE",
+)  # fmt: skip
 
 
-def _me(side: Side) -> Mask:
-    return (side.person == 1) & (side.number == SINGULAR)
-
-
-@declare("Expletive", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("negative")
+def Expletive(pairs: Pairs) -> Mask:
     """One is a pronoun that refers to nothing, as in *it rains*."""
-    a, b = p.antecedent, p.anaphor
-    return a.has_relation("expl") & (a.kind == PRONOUN) | b.has_relation("expl") & (b.kind == PRONOUN)
+
+    def is_expletive(side: Side) -> Mask:
+        return is_pronoun(side) & side.has_relation("expl")
+
+    return is_expletive(pairs.antecedent) | is_expletive(pairs.anaphor)
 
 
-@declare("Span", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("negative")
+def Span(pairs: Pairs) -> Mask:
     """One spans the other; a pronoun after the head is exempt, as in *a man who lost his hat*."""
-    a, b = p.antecedent, p.anaphor
-    return (b.end <= a.end) & ((b.kind != PRONOUN) | (b.start < a.head) | a.coordination)
+    outer, inner = pairs.antecedent, pairs.anaphor
+    nested = inner.end <= outer.end
+    exempt = is_pronoun(inner) & (inner.start >= outer.head) & ~outer.coordination
+    return nested & ~exempt
 
 
-@declare("Agreement", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+def _has_natural_gender(pairs: Pairs) -> bool:
+    return "natural_gender" in pairs.mentions.language.sets["agreement"]
+
+
+def _needs_a_person(pairs: Pairs, pronoun: Side) -> Mask:
+    """*He* and *she*, in a language that keeps them for people."""
+    return is_personal_third(pronoun) & is_masculine_or_feminine(pronoun) & _has_natural_gender(pairs)
+
+
+def _rejects(pairs: Pairs, pronoun: Side, other: Side) -> Mask:
+    strict_number = "strict_number" in pairs.mentions.language.sets["agreement"]
+    human = _needs_a_person(pairs, pronoun)
+    # A plural name can be one thing, as in *the United States*.
+    several = (other.number == PLURAL) & (~is_name(other) | (other.coordination & human))
+    too_many = (pronoun.number == SINGULAR) & several & (human | is_pronoun(other) | strict_number)
+    too_few = (pronoun.number == PLURAL) & (other.number == SINGULAR) & strict_number
+    no_person = human & other.demonstrative
+    return is_personal_third(pronoun) & (too_many | too_few | no_person)
+
+
+@built_in("negative")
+def PronounAgreement(pairs: Pairs) -> Mask:
+    """They disagree in gender, or a third-person pronoun disagrees in number.
+
+    This is `Agreement` without its trust in the semantic class, which names such as *Dawn* and *June* mislead.
+    """
+    antecedent, anaphor = pairs.antecedent, pairs.anaphor
+    two_pronouns = is_personal_third(antecedent) & is_personal_third(anaphor)
+    genders_differ = pairs.conflict("gender") & (two_pronouns | _has_natural_gender(pairs))
+    return genders_differ | _rejects(pairs, antecedent, anaphor) | _rejects(pairs, anaphor, antecedent)
+
+
+@built_in("negative")
+def Agreement(pairs: Pairs) -> Mask:
     """They disagree in gender, or a third-person pronoun disagrees in number or in being a person."""
-    a, b = p.antecedent, p.anaphor
-    grammatical = p.mentions.language.sets["agreement"]
 
-    def personal(side: Side) -> Mask:
-        return (side.kind == PRONOUN) & (side.person == 3) & ~side.demonstrative
+    def person_and_time(pronoun: Side, other: Side) -> Mask:
+        is_time = (other.semantic_class == CLASSES.index("time")) & (other.kind == NOMINAL)
+        return _needs_a_person(pairs, pronoun) & is_time & ~other.bare_subject
 
-    def rejects(pronoun: Side, other: Side) -> Mask:
-        human = np.isin(pronoun.gender, (1, 2)) & ("natural_gender" in grammatical)
-        # A plural name can be one thing, as in *the United States*.
-        many = (other.number == PLURAL) & ((other.kind != NAME) | other.coordination & human)
-        numbers = (
-            many & (pronoun.number == SINGULAR) & (human | (other.kind == PRONOUN) | ("strict_number" in grammatical))
-        )
-        numbers |= (other.number == SINGULAR) & (pronoun.number == PLURAL) & ("strict_number" in grammatical)
-        time = (other.semantic_class == CLASSES.index("time")) & (other.kind == NOMINAL) & ~other.bare_subject
-        return personal(pronoun) & (numbers | human & (other.demonstrative | time))
-
-    genders = p.conflict("gender") & (personal(a) & personal(b) | ("natural_gender" in grammatical))
-    return genders | rejects(a, b) | rejects(b, a)
+    antecedent, anaphor = pairs.antecedent, pairs.anaphor
+    return PronounAgreement(pairs) | person_and_time(antecedent, anaphor) | person_and_time(anaphor, antecedent)
 
 
-@declare("Syntax", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("negative")
+def Syntax(pairs: Pairs) -> Mask:
     """An object that is not reflexive, and the subject of its verb."""
-    a, b = p.antecedent, p.anaphor
-    return (a.root == b.local_subject) & ~b.reflexive & ~b.possessive & (b.person == 3)
+    anaphor = pairs.anaphor
+    own_subject = pairs.antecedent.root == anaphor.local_subject
+    return own_subject & is_third_person(anaphor) & ~anaphor.reflexive & ~anaphor.possessive
 
 
-def _different_names(m: Mentions, a: Ints, b: Ints) -> Mask:
-    return (a >= 0) & (b >= 0) & (m.kind[a] == NAME) & (m.kind[b] == NAME) & ~shared_words(m, a, b).any(1)
+def _different_names(mentions: Mentions, first: Ints, second: Ints) -> Mask:
+    both_known = (first >= 0) & (second >= 0)
+    both_names = (mentions.kind[first] == NAME) & (mentions.kind[second] == NAME)
+    return both_known & both_names & ~shared_words(mentions, first, second).any(1)
 
 
-@declare("SpeakerAliasProFalse", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+def _two_speakers(pairs: Pairs) -> Mask:
+    antecedent, anaphor = pairs.antecedent, pairs.anaphor
+    differ = is_speaker(antecedent) & is_speaker(anaphor) & ~pairs.same("speaker")
+    # Two quotations may have one speaker, so only their names can tell them apart.
+    both_given = (antecedent.speaker > 0) & (anaphor.speaker > 0)
+    unsure = np.flatnonzero(differ & ~both_given)
+    naming = antecedent.speaker_mention[unsure], anaphor.speaker_mention[unsure]
+    differ[unsure] = _different_names(pairs.mentions, *naming)
+    return differ
+
+
+@built_in("negative")
+def SpeakerAliasProFalse(pairs: Pairs) -> Mask:
     """*I* of two named speakers; or *I*, and whom its speaker addresses as *you* or by name."""
-    a, b = p.antecedent, p.anaphor
-    two_speakers = _me(a) & _me(b) & ~p.same("speaker")
-    both = np.flatnonzero(two_speakers & ((a.speaker <= 0) | (b.speaker <= 0)))
-    two_speakers[both] = _different_names(p.mentions, a.speaker_mention[both], b.speaker_mention[both])
-    one_speaker = (_me(a) & (b.person == 2) | _me(b) & (a.person == 2)) & p.same("speaker") & (a.speaker != 0)
-    by_name = (_me(a) & b.has_relation("vocative") | _me(b) & a.has_relation("vocative")) & p.same("speaker")
-    return two_speakers | one_speaker | by_name & (p.distance < 2)
+
+    def addresses(speaker: Side, other: Side) -> Mask:
+        as_you = is_addressee(other) & (speaker.speaker != 0)
+        by_name = other.has_relation("vocative") & (pairs.distance <= 1)
+        return is_speaker(speaker) & pairs.same("speaker") & (as_you | by_name)
+
+    antecedent, anaphor = pairs.antecedent, pairs.anaphor
+    return _two_speakers(pairs) | addresses(antecedent, anaphor) | addresses(anaphor, antecedent)
 
 
-@declare("Pronouns", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("negative")
+def Pronouns(pairs: Pairs) -> Mask:
     """Two pronouns of one speaker, only one of them in the third person."""
-    a, b = p.antecedent, p.anaphor
-    return (a.kind == PRONOUN) & (b.kind == PRONOUN) & p.same("speaker") & ((a.person == 3) != (b.person == 3))
+    two_pronouns = is_pronoun(pairs.antecedent) & is_pronoun(pairs.anaphor)
+    persons_differ = is_third_person(pairs.antecedent) != is_third_person(pairs.anaphor)
+    return two_pronouns & pairs.same("speaker") & persons_differ
 
 
-@declare("SpeakerAliasPro", "positive")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("positive")
+def SpeakerAliasPro(pairs: Pairs) -> Mask:
     """*I* and *I* of one speaker."""
-    return _me(p.antecedent) & _me(p.anaphor) & p.same("speaker")
+    return is_speaker(pairs.antecedent) & is_speaker(pairs.anaphor) & pairs.same("speaker")
 
 
-@declare("SpeakerAliasNE", "positive")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("positive")
+def SpeakerAliasNE(pairs: Pairs) -> Mask:
     """*I* and the mention that names its speaker."""
-    a, b = p.antecedent, p.anaphor
-    return _me(b) & (b.speaker_mention == p.i) | _me(a) & (a.speaker_mention == p.j)
+    named_before = is_speaker(pairs.anaphor) & (pairs.anaphor.speaker_mention == pairs.i)
+    named_after = is_speaker(pairs.antecedent) & (pairs.antecedent.speaker_mention == pairs.j)
+    return named_before | named_after
 
 
-@declare("SameNE", "positive")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("positive")
+def SameNE(pairs: Pairs) -> Mask:
     """The same name, with neither a mere modifier."""
-    a, b = p.antecedent, p.anaphor
-    modifiers = a.has_relation("compound", "appos") | b.has_relation("compound", "appos")
-    return (a.kind == NAME) & (b.kind == NAME) & p.same("form") & ~modifiers
+
+    def is_free_name(side: Side) -> Mask:
+        return is_name(side) & ~side.has_relation("compound", "appos")
+
+    return is_free_name(pairs.antecedent) & is_free_name(pairs.anaphor) & pairs.same("form")
 
 
-@declare("ProNonpro", "irrelevant")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("irrelevant")
+def ProNonpro(pairs: Pairs) -> Mask:
     """A third-person pronoun is no antecedent for a noun in a later sentence."""
-    a, b = p.antecedent, p.anaphor
-    return (a.kind == PRONOUN) & (a.person == 3) & (b.kind != PRONOUN) & (p.distance > 0)
+    pronoun_first = is_pronoun(pairs.antecedent) & is_third_person(pairs.antecedent)
+    return pronoun_first & ~is_pronoun(pairs.anaphor) & (pairs.distance > 0)
 
 
-@declare("DistantPro", "irrelevant")
-def _(p: Pairs, distances: Distances) -> Mask:
+@built_in("irrelevant", beyond="thr1")
+def DistantPro(pairs: Pairs) -> Mask:
     """A pronoun, and a mention more than `thr1` sentences before it that is not the same pronoun."""
-    return (p.anaphor.kind == PRONOUN) & (p.distance > distances.thr1) & ~(p.same("group") & _far_reaching(p.anaphor))
+    # Unlike Table 1: "I", "you", "he" and "she" keep their referent over long stretches.
+    refers_to_person = ~is_third_person(pairs.anaphor) | is_masculine_or_feminine(pairs.anaphor)
+    repeated = pairs.same("group") & refers_to_person
+    return is_pronoun(pairs.anaphor) & ~repeated
 
 
-def _far_reaching(side: Side) -> Mask:
-    return (side.person < 3) | np.isin(side.gender, (1, 2))
-
-
-@declare("DistantNP", "irrelevant")
-def _(p: Pairs, distances: Distances) -> Mask:
+@built_in("irrelevant", beyond="thr2")
+def DistantNP(pairs: Pairs) -> Mask:
     """A common noun phrase, and a mention more than `thr2` sentences before it with another head."""
-    return (p.anaphor.kind >= NOMINAL) & (p.distance > distances.thr2) & ~p.same("head_form")
+    common = ~is_pronoun(pairs.anaphor) & ~is_name(pairs.anaphor)
+    return common & ~pairs.same("head_form")
 
 
-@declare("DistantNE", "irrelevant")
-def _(p: Pairs, distances: Distances) -> Mask:
+@built_in("irrelevant", beyond="thr2")
+def DistantNE(pairs: Pairs) -> Mask:
     """A name, and a mention more than `thr2` sentences before it that does not match it."""
-    far = (p.anaphor.kind == NAME) & (p.distance > distances.thr2)
-    return far & (p.cue("head_inclusion") == 0) & (p.cue("acronym") == 0)
-
-
-TABLE_1 = tuple(SIEVES)[_FIRST:]
-
-
-@declare("ProNonproAsPrinted", "irrelevant")
-def _(p: Pairs, _: Distances) -> Mask:
-    """`ProNonpro` as Table 1 prints it, which drops every pair of a noun and a later pronoun."""
-    return (p.anaphor.kind == PRONOUN) & (p.antecedent.kind != PRONOUN)
+    match = (pairs.cue("head_inclusion") > 0) | (pairs.cue("acronym") > 0)
+    return is_name(pairs.anaphor) & ~match
