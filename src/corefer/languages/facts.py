@@ -38,7 +38,12 @@ class Words:
     abbreviations: Forms = Forms()
     bound_prefixes: Forms = Forms()
     clitics: Forms = Forms()
+    elisions: Forms = Forms()
+    enclitics: Forms = Forms()
+    enclitic_hosts: Forms = Forms()
     fused: Forms = Forms()
+    unsplit: Forms = Forms()
+    unspaced_scripts: Forms = Forms()
     field_labels: Forms = Forms()
 
     # Noun phrases
@@ -53,6 +58,8 @@ class Words:
     prepositions: Forms = Forms()
     relativisers: Forms = Forms()
     units: Forms = Forms()
+    company_suffixes: Forms = Forms()
+    generations: Forms = Forms()
     outside_mentions: Forms = Forms()
 
     # People and pronouns

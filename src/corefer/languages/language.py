@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cache, cached_property
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,9 +17,15 @@ from corefer.languages.facts import Agreement, Gender, Number, Pronoun, Role, Ta
 FORMAT = 2
 FOLDER = Path(__file__).parent
 FILE = "language.toml"
+NEUTRAL = FOLDER / "neutral.toml"
+UNDETERMINED = "und"  # ISO 639's code for no particular language
 PERSONS = (1, 2, 3)
 # Release 0.1.0 copied the bundled English file into every English model. These begin its copies' SHA-256.
 _COPIES_OF_ENGLISH = ("8453cda12ae79660", "b15c036b470fd584")
+_LISTS_OF_FORMAT_1 = """
+    abbreviations bound_prefixes clitics fused field_labels definite indefinite demonstrative proximal quantifiers
+    possessive_markers conjunctions disjunctions prepositions relativisers units outside_mentions titles masculine
+    feminine speech_verbs argument_prepositions object_or_possessive number_from_tags""".split()
 _MISSPELT = 0.8  # how alike two keys must be for one to pass for a slip of the other
 
 
@@ -60,8 +67,9 @@ def language_for(code: str) -> Language:
 
 
 @cache
-def neutral_language(code: str = "und") -> Language:
-    return parse_language(f'format = {FORMAT}\ncode = "{code}"\n', f"language {code!r}")
+def neutral_language(code: str = UNDETERMINED) -> Language:
+    source = _read(NEUTRAL).replace(f'code = "{UNDETERMINED}"', f'code = "{code}"')
+    return parse_language(source, str(NEUTRAL))
 
 
 def stored_language(path: Path) -> Language:
@@ -74,12 +82,25 @@ def stored_language(path: Path) -> Language:
 
 def parse_language(source: str, origin: str, *, stored: bool = False) -> Language:
     """`stored` says that a model was trained with this file as it is, slips and all."""
+    language, version = _parsed(source, origin, stored)
+    if version == FORMAT or language.code not in bundled_languages():
+        return language
+    # Format 1 had no keys for the later lists, so they come from the bundled language of that code.
+    later = {
+        key: getattr(language.words, key) or forms
+        for key, forms in vars(_bundled(language.code).words).items()
+        if key not in _LISTS_OF_FORMAT_1
+    }
+    return replace(language, words=replace(language.words, **later))
+
+
+def _parsed(source: str, origin: str, stored: bool = False) -> tuple[Language, int]:
     try:
         data = tomli.loads(source)
         version = data.get("format", 1)
         if version not in (1, FORMAT):
             raise InputError(f"format {version!r} is unknown to this release, which reads 1 to {FORMAT}")
-        return _Reader(version, stored).language(data, source)
+        return _Reader(version, stored).language(data, source), version
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
     except tomli.TOMLDecodeError as error:
@@ -89,7 +110,10 @@ def parse_language(source: str, origin: str, *, stored: bool = False) -> Languag
 @cache
 def _bundled(code: str) -> Language:
     path = FOLDER / code / FILE
-    return parse_language(_read(path), str(path))
+    source = _read(path)
+    if (path.parent / "paradigm.py").is_file():  # pronouns that are generated from stems and endings
+        source += import_module(f"corefer.languages.{code}.paradigm").pronoun_tables()
+    return _parsed(source, str(path))[0]
 
 
 def _read(path: Path) -> str:

@@ -2,8 +2,12 @@
 
 from corefer.core.document import Document, Span
 
-_CLOSER = {"“": "”", "``": "''", "«": "»", "„": "“", '"': '"', "‘": "’"}
+_CLOSER = {"“": "”", "``": "''", "«": "»", "„": "“", '"': '"', "‘": "’", "‚": "‘", "「": "」", "『": "』"}
+# These also serve as an apostrophe or a pointer, so they open a quotation only where they touch a capital.
+_DOUBTFUL_CLOSER = {"'": "'", "»": "«"}
+_MARKS = frozenset([*_CLOSER, *_CLOSER.values(), *_DOUBTFUL_CLOSER])
 MAX_QUOTE_WORDS = 400
+_NONE_OPEN = -1
 
 
 def quotations(document: Document) -> list[Span]:
@@ -13,22 +17,25 @@ def quotations(document: Document) -> list[Span]:
     text without paragraphs is given up after `MAX_QUOTE_WORDS`.
     """
     words, paragraphs = document.words, set(document.paragraph_starts)
+    marks = {index for index, word in enumerate(words) if word in _MARKS}
     found: list[Span] = []
-    start = -1
+    start = _NONE_OPEN
     closers: tuple[str, ...] = ()
-    for index, word in enumerate(words):
-        if start >= 0 and (index in paragraphs or index - start > MAX_QUOTE_WORDS):
-            if index in paragraphs:
-                found.append((start, index))
-            start = -1
-        if start >= 0 and word in closers and not _plural_possessive(document, index):
-            found.append((start, index + 1))
-            start = -1
-        elif start < 0 and word in _CLOSER and not (word == '"' and _closes(document, index)):
-            start, closers = index, (_CLOSER[word], *('"”' if word in '"“' else ""))
-        elif start < 0 and word == "'" and _opens(document, index):
-            start, closers = index, ("'",)
-    if start >= 0 and words[start] != "'":
+    for index in sorted(marks | paragraphs - {len(words)}):
+        word = words[index]
+        if start != _NONE_OPEN and index in paragraphs and index - start <= MAX_QUOTE_WORDS + 1:
+            found.append((start, index))
+        if index in paragraphs or index - start > MAX_QUOTE_WORDS:
+            start = _NONE_OPEN
+        if start != _NONE_OPEN:
+            if word in closers and not _plural_possessive(document, index):
+                found.append((start, index + 1))
+                start = _NONE_OPEN
+        elif word in _CLOSER and not (word == '"' and _closes(document, index)):
+            start, closers = index, (_CLOSER[word], *('"”' if word in '"“„' else ""))
+        elif word in _DOUBTFUL_CLOSER and _opens(document, index):
+            start, closers = index, (_DOUBTFUL_CLOSER[word],)
+    if start != _NONE_OPEN and words[start] not in _DOUBTFUL_CLOSER and len(words) - start <= MAX_QUOTE_WORDS + 1:
         found.append((start, len(words)))
     return found
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-STOPS = frozenset(".!?…।")
-CLOSERS = frozenset("\"”’')]»") | {"''"}
+STOPS = frozenset(".!?…।॥。！？؟۔։።")
+CLOSERS = frozenset("\"”’')]»」』）") | {"''"}
 
 
 def likely_sentence_starts(words: Sequence[str]) -> list[int]:

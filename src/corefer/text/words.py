@@ -1,65 +1,116 @@
-"""Raw text to words with exact character offsets, split as the English treebanks split them."""
+"""Raw text to words with exact character offsets, split as the language's treebanks split them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import regex
 
 from corefer.core.document import Document, Span
+from corefer.errors import InputError
 from corefer.languages.language import Language
+from corefer.text.sentences import STOPS
 
-_WORD = r"[\w--[_\p{Cf}]][\w--_]*+(?:_[\w--_]++)*+"
+_MAX_ENCLITICS = 2
 
 
 def _alternatives(words: Iterable[str]) -> str:
-    return "|".join(map(regex.escape, sorted(words, key=lambda word: (-len(word), word)))) or "(?!)"
+    """A pattern for any of the words, longest first, with either apostrophe."""
+    ordered = sorted(words, key=lambda word: (-len(word), word))
+    return "|".join(regex.escape(word).replace("'", "['’]") for word in ordered) or "(?!)"
 
 
 def token_pattern(language: Language) -> regex.Pattern[str]:
     """Every part is possessive or bounded, so that matching takes linear time."""
-    return regex.compile(
-        rf"""
-          \x1b\[[\d;]{{0,32}}+m(*SKIP)(*FAIL)  # a terminal's colour code
-        | (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
-        | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+){{1,8}}
-        | (?:\p{{Latin}}\.){{2,8}}+(?!\w)
-        | (?:{_alternatives(language.words.abbreviations)})\.
-        | (?!I\.)\p{{Lu}}\.(?=\ ?\p{{Lu}})
-        | \d++(?:[.,:/]\d++)++
-        | (?i:(?:{_alternatives(language.words.bound_prefixes)})-(?=\w))?
-          {_WORD}(?:(?:['’]|(?<=\p{{Lu}})&(?=\p{{Lu}})|\.(?=(?:com|org|net)\b)){_WORD})*+
-        | (?i:['’](?:s|re|ve|ll|d|m)\b)
-        | \.{{2,}}+ | -{{2,}}+ | [!?]{{2,}}+ | `` | '' | [*=_\#~`]{{2,}}+
-        | (?![\s\p{{Cc}}\p{{Cf}}])\X
-        """,
-        regex.VERBOSE | regex.VERSION1,
-    )
+    lists = language.words
+    unspaced = "".join(rf"\p{{Script={script}}}" for script in sorted(lists.unspaced_scripts))
+    letter = rf"[\w--[_{unspaced}]]"
+    word = rf"(?!\p{{Cf}}){letter}++(?:_{letter}++)*+"
+    # A word of one letter, such as "I", more often ends a sentence than stands for a name.
+    no_initials = [form.upper() for form, pronoun in language.pronouns.items() if len(form) == pronoun.person == 1]
+    lone_clitics = [clitic for clitic in lists.clitics if clitic.startswith("'")]
+    try:
+        return regex.compile(
+            rf"""
+              [A-Za-z]++(?=[\ ,\n]) | ,  # most words, tried first for speed
+            | \x1b\[[\d;]{{0,32}}+m(*SKIP)(*FAIL)  # a terminal's colour code
+            | (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
+            | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+){{1,8}}
+            | (?:\p{{Latin}}\.){{2,8}}+(?!\w)
+            | (?:{_alternatives(lists.abbreviations)})\.
+            | (?!(?:{_alternatives(no_initials)})\.)\p{{Lu}}\.(?=\ ?\p{{Lu}})
+            | \d++(?:[.,:/]\d++)++
+            | (?i:{_alternatives(form for form in lists.unsplit if not form.isalpha())})(?![\w'’])
+            | (?i:{_alternatives(lists.elisions)})
+            | (?i:(?:{_alternatives(lists.bound_prefixes)})-(?=\w))?
+              {word}(?:(?:['’]|(?<=\p{{Lu}})&(?=\p{{Lu}})|\.(?=(?:com|org|net)\b)){word})*+
+            | (?i:{_alternatives(lone_clitics)})\b
+            | \.{{2,}}+ | -{{2,}}+ | [!?]{{2,}}+ | `` | '' | [*=_\#~`]{{2,}}+
+            | (?![\s\p{{Cc}}\p{{Cf}}])\X
+            """,
+            regex.VERBOSE | regex.VERSION1,
+        )
+    except regex.error as error:
+        raise InputError(f"language {language.code!r}: unspaced_scripts must name Unicode scripts") from error
 
 
 class WordSplitter:
     def __init__(self, language: Language) -> None:
+        lists = language.words
         self._token = token_pattern(language)
-        self._clitics = tuple(sorted(language.words.clitics, key=len, reverse=True))
-        self._fused = {form.replace("|", ""): form.index("|") for form in language.words.fused}
+        self._unsplit = lists.unsplit | lists.clitics
+        self._clitics = tuple(sorted(lists.clitics, key=len, reverse=True))
+        self._fused = {form.replace("|", ""): tuple(map(len, form.split("|")[:-1])) for form in lists.fused}
+        self._enclitics = tuple(lists.enclitics)
+        self._host = regex.compile(
+            rf"(\w*?(?:{_alternatives(lists.enclitic_hosts)}))({_alternatives(lists.enclitics)}){{1,{_MAX_ENCLITICS}}}"
+        )
 
     def __call__(self, text: str) -> Document:
+        offsets = self.offsets(text)
+        return Document(
+            spelled(text, offsets), text=text, offsets=offsets, paragraph_starts=paragraph_starts(text, offsets)
+        )
+
+    def offsets(self, text: str) -> list[Span]:
+        spans = [match.span() for match in self._token.finditer(text)]
+        tokens = [text[start:end] for start, end in spans]
+        cuts = {token: places for token in set(tokens) if (places := self._cuts(token))}
         offsets: list[Span] = []
-        for match in self._token.finditer(text):
-            start, end = match.span()
-            form = match[0].lower().replace("’", "'")
-            if form in self._fused:
-                cut = start + self._fused[form]
-            elif form.endswith(self._clitics) and form not in self._clitics:
-                cut = end - next(len(clitic) for clitic in self._clitics if form.endswith(clitic))
-            else:
-                offsets.append((start, end))
+        done = 0
+        for index in (index for index, token in enumerate(tokens) if token in cuts):
+            if self._enclitics and _looks_like_a_name(tokens, index):
                 continue
-            offsets += [(start, cut), (cut, end)]
-        forms: dict[str, str] = {}
-        words = [forms.setdefault(word := text[start:end], word) for start, end in offsets]
-        return Document(words, text=text, offsets=offsets, paragraph_starts=paragraph_starts(text, offsets))
+            start, end = spans[index]
+            offsets += spans[done:index]
+            offsets += pairwise([start, *(start + place for place in cuts[tokens[index]]), end])
+            done = index + 1
+        return offsets + spans[done:]
+
+    def _cuts(self, token: str) -> Sequence[int]:
+        """The places inside a token at which a new word starts."""
+        form = token.lower().replace("’", "'")
+        if form in self._unsplit:
+            return ()
+        if form in self._fused:
+            return list(accumulate(self._fused[form]))
+        if form.endswith(self._clitics):
+            return [len(token) - next(len(clitic) for clitic in self._clitics if form.endswith(clitic))]
+        if form.endswith(self._enclitics) and len(form) == len(token) and (verb := self._host.fullmatch(form)):
+            return verb.starts(2)
+        return ()
+
+
+def _looks_like_a_name(tokens: Sequence[str], index: int) -> bool:
+    """Capitalised inside a sentence: *Ugarte* only seems to end in an enclitic."""
+    return index > 0 and tokens[index].istitle() and tokens[index - 1] not in STOPS | {"¿", "¡"}
+
+
+def spelled(text: str, offsets: Iterable[Span]) -> list[str]:
+    """The words at these offsets. Equal ones are one string, to save memory."""
+    forms: dict[str, str] = {}
+    return [forms.setdefault(word := text[start:end], word) for start, end in offsets]
 
 
 # A blank line always ends a paragraph. A single line break may be mere wrapping, so it ends one only
