@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from corefer.core.document import Document, Marked
 from corefer.linking.constraints import Constraints
-from corefer.resolver import Request, Resolver
+from corefer.resolver import Resolver
 from corefer.scoring.compare import in_characters
 
 
@@ -21,12 +21,12 @@ def predict(resolver: Resolver, key: Document, raw: bool = False, gold_mentions:
     """The model's response. With `raw`, or for a key of raw text, it sees only the text and answers in characters."""
     raw = raw or isinstance(key.words, str)
     frame = in_characters(key) if raw else key
-    source = str(frame.words) if raw else hidden(key, resolver.analyser is None)
+    source = str(frame.words) if raw else hidden(key, resolver.model.analyser is None)
     constraints = None
     if gold_mentions:
         spans = in_characters(key if isinstance(source, str) else replace(source, clusters=key.clusters)).clusters
         constraints = Constraints(mentions=[(m.start, m.end) for cluster in spans for m in cluster], detect=False)
-    linked = resolver.link(Request(resolver.recipe, source, None, constraints))
+    linked = resolver.run(source, constraints=constraints).linked
     m = linked.mentions
 
     def marked(index: int) -> Marked:

@@ -1,52 +1,24 @@
-"""A model folder: one choice for each stage, in `model.json`, and the arrays that go with them."""
+"""A model: its folder on disk, the `ModelSpec` that says how to load it, and the loaded `Model`."""
 
+import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from corefer.analysis.base import Analyser
+from corefer.core.runtime import Runtime
 from corefer.errors import InputError, ModelError
 from corefer.languages.language import Language, parse_language
-from corefer.linking.decoders import DECODERS
-from corefer.linking.sieves import TABLE_1, Distances
+from corefer.linking.classifiers import Classifier
+from corefer.linking.plugins import Plugin
+from corefer.linking.settings import Settings
+from corefer.linking.sieves import named_sieves
 
 FORMAT = 1
 BUNDLED = Path(__file__).parent / "models"
 SETTINGS_FILE, LANGUAGE_FILE = "model.json", "language.toml"
-_CHOICES = {
-    "analyser": ("neural", "hindi", "corpus"),
-    "mentions": ("learned", "rules"),
-    "classifier": ("neural", "linear", "trees"),
-    "decoder": tuple(DECODERS),
-}
-
-
-@dataclass(frozen=True)
-class Settings:
-    analyser: str = "neural"  # "corpus": the input brings its own tags and trees
-    analyser_folder: str = "."  # relative to the model's folder
-    mentions: str = "learned"
-    sieves: tuple[str, ...] = TABLE_1
-    thr1: int = Distances.thr1
-    thr2: int = Distances.thr2
-    all_pairs: bool = False
-    classifier: str = "neural"
-    mixture: tuple[float, ...] = ()  # the neural head's weights for its signals
-    decoder: str = "efmp"
-    boundary: float = 0.0  # the log-odds above which a pair is labelled coreferent
-    unlink_weight: float = 1.0  # scales the confidence of the pairs below it
-    second_pass: bool = False  # find someone for each chain of nothing but "he" or "she"
-    # A link is right with the probability sigmoid(slope × log-odds + intercept + bonus if a sieve made it).
-    calibration: tuple[float, ...] = (1.0, 0.0, 2.0)
-
-    def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise InputError(f"{name} {getattr(self, name)!r} is not one of: {', '.join(choices)}")
-
-    @property
-    def distances(self) -> Distances:
-        return Distances(self.thr1, self.thr2)
 
 
 def bundled_models() -> list[str]:
@@ -90,3 +62,93 @@ def check_replaceable(folder: Path) -> None:
     """Training replaces its output folder, so that must hold a model or nothing."""
     if folder.exists() and (not folder.is_dir() or (any(folder.iterdir()) and not (folder / SETTINGS_FILE).is_file())):
         raise InputError(f"{folder} exists and is not a model folder; choose another place")
+
+
+def load_analyser(folder: Path, settings: Settings, language: Language, runtime: Runtime) -> Analyser | None:
+    if settings.analyser == "neural":
+        from corefer.analysis.neural.analyser import NeuralAnalyser
+
+        return NeuralAnalyser(folder / settings.analyser_folder, language, runtime)
+    if settings.analyser == "hindi":
+        from corefer.analysis.hindi.analyser import HindiAnalyser
+
+        return HindiAnalyser(folder, language)
+    return None
+
+
+def _load_classifier(folder: Path, settings: Settings, runtime: Runtime) -> Classifier:
+    if settings.classifier == "neural":
+        from corefer.linking.classifiers.neural import NeuralClassifier
+
+        return NeuralClassifier(folder, settings.mixture, runtime)
+    from corefer.linking.classifiers.stored import load_classifier
+
+    return load_classifier(folder, settings.classifier)
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """All that another process needs to load the same model. None keeps the model's own choice."""
+
+    model: str | Path = "en"  # a bundled model's name, or a folder
+    sieves: tuple[str, ...] | None = None
+    decoder: str | None = None
+    boundary: float | None = None
+    plugins: tuple[Plugin, ...] = ()
+    runtime: Runtime = field(default_factory=Runtime)
+
+    def __post_init__(self) -> None:
+        """A name stays a name, which holds on any machine. A folder stays the same when the working one changes."""
+        if self.model not in bundled_models() and not Path(self.model).is_absolute():
+            object.__setattr__(self, "model", locate(self.model))
+
+    @property
+    def folder(self) -> Path:
+        return locate(self.model)
+
+    def _changes(self) -> dict[str, Any]:
+        choices = {"sieves": self.sieves, "decoder": self.decoder, "boundary": self.boundary}
+        return {name: choice for name, choice in choices.items() if choice is not None}
+
+    def read(self) -> tuple[Settings, Language]:
+        """Runs the plugins and checks the choices, but loads no weights."""
+        for plugin in self.plugins:
+            plugin.run()
+        stored, language = read_model(self.folder)
+        settings = replace(stored, **self._changes())
+        named_sieves(settings.sieves)
+        return settings, language
+
+    def settings(self) -> Settings:
+        return self.read()[0]
+
+    def fingerprint(self) -> str:
+        """It changes with whatever can change an answer. The times of bundled files tell only of their installation."""
+        bundled = self.model in bundled_models()
+        stats = [(path.name, path.stat()) for path in sorted(self.folder.iterdir())]
+        files = [(name, stat.st_size, None if bundled else stat.st_mtime_ns) for name, stat in stats]
+        settings = (self.folder / SETTINGS_FILE).read_bytes()
+        sources = [plugin.source for plugin in self.plugins]
+        return hashlib.sha256(repr((files, settings, self._changes(), sources)).encode()).hexdigest()
+
+
+class Model:
+    """Each stage, loaded. Nothing that later happens to the folder, or to the names of sieves, changes it."""
+
+    def __init__(self, spec: ModelSpec) -> None:
+        self.spec = spec
+        self.folder = spec.folder
+        self.fingerprint = spec.fingerprint()
+        self.settings, self.language = spec.read()
+        self.sieves = named_sieves(self.settings.sieves)
+        self.analyser = load_analyser(self.folder, self.settings, self.language, spec.runtime)
+        self.classifier = _load_classifier(self.folder, self.settings, spec.runtime)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return shared_model, (self.spec,)
+
+
+@cache
+def shared_model(spec: ModelSpec) -> Model:
+    """Loaded once in each process."""
+    return Model(spec)

@@ -1,8 +1,8 @@
-"""A loaded model, and the path from a text to its result."""
+"""The path from a text to its result."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,39 +11,16 @@ from corefer.analysis.treebank.rules import tree_analysis
 from corefer.core.checks import Turn, check_length, checked_turns, joined_turns, words_document
 from corefer.core.document import Document, Span
 from corefer.core.runtime import Runtime
-from corefer.describe import describe
 from corefer.errors import InputError
 from corefer.languages.language import Language
-from corefer.linking.classifiers import Classifier
 from corefer.linking.constraints import BoundConstraints, Constraints
 from corefer.linking.evidence import Linked, decode, weigh
-from corefer.linking.sieves import named_sieves
+from corefer.linking.settings import Settings
 from corefer.mentions.table import Mentions, find_mentions
-from corefer.model import Settings, locate, read_model
+from corefer.model import Model, ModelSpec, shared_model
+from corefer.model import load_analyser as load_analyser
 from corefer.result import Result
 from corefer.text.turns import labelled_turns, with_turns
-
-
-def load_analyser(folder: Path, settings: Settings, language: Language, runtime: Runtime) -> Analyser | None:
-    if settings.analyser == "neural":
-        from corefer.analysis.neural.analyser import NeuralAnalyser
-
-        return NeuralAnalyser(folder / settings.analyser_folder, language, runtime)
-    if settings.analyser == "hindi":
-        from corefer.analysis.hindi.analyser import HindiAnalyser
-
-        return HindiAnalyser(folder, language)
-    return None
-
-
-def _load_classifier(folder: Path, settings: Settings, runtime: Runtime) -> Classifier:
-    if settings.classifier == "neural":
-        from corefer.linking.classifiers.neural import NeuralClassifier
-
-        return NeuralClassifier(folder, settings.mixture, runtime)
-    from corefer.linking.classifiers.stored import load_classifier
-
-    return load_classifier(folder, settings.classifier)
 
 
 def mentions_of(
@@ -65,44 +42,18 @@ def mentions_of(
     return find_mentions(analysis, language, given, detect)
 
 
-@dataclass(frozen=True)
-class Request:
-    """All that decides a result. A result keeps it, and works out its explanations when they are asked for."""
-
-    recipe: tuple[Any, ...]
-    source: str | Document
-    speakers: Sequence[Turn] | None = None
-    constraints: Constraints | None = None
-
-    @cached_property
-    def resolver(self) -> "Resolver":
-        return shared_resolver(*self.recipe)
-
-    @cached_property
-    def linked(self) -> Linked:
-        return self.resolver.link(self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Request, (self.recipe, self.source, self.speakers, self.constraints)
-
-
 class Resolver:
     """Made by `corefer.load`. It may be shared between threads, and pickles as the arguments that load it."""
 
-    def __init__(self, model: str | Path, changes: Iterable[tuple[str, Any]], runtime: Runtime) -> None:
-        self.folder = locate(model)
-        self.recipe = (model if model == self.folder.name else self.folder, tuple(changes), runtime)
-        settings, self.language = read_model(self.folder)
-        self.settings = replace(settings, **dict(self.recipe[1]))
-        named_sieves(self.settings.sieves)
-        self.analyser = load_analyser(self.folder, self.settings, self.language, runtime)
-        self.classifier = _load_classifier(self.folder, self.settings, runtime)
+    def __init__(self, model: Model | ModelSpec) -> None:
+        self.model = Model(model) if isinstance(model, ModelSpec) else model
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return shared_resolver, self.recipe
+    @property
+    def spec(self) -> ModelSpec:
+        return self.model.spec
 
     def __repr__(self) -> str:
-        return f"corefer.load({str(self.recipe[0])!r})"
+        return f"corefer.load({str(self.spec.model)!r})"
 
     def resolve(
         self, text: str, *, speakers: Sequence[Turn] | None = None, constraints: Constraints | None = None
@@ -137,34 +88,76 @@ class Resolver:
         constraints: Constraints | None = None,
         progress: Progress | None = None,
     ) -> Result:
-        request = Request(self.recipe, source, speakers, constraints)
-        return describe(self.link(request, progress), request)
+        """Every stage in turn. A document keeps its words; a text is split into them."""
+        model, settings = self.model, self.model.settings
+        if constraints is None:
+            constraints = Constraints()
+        elif not isinstance(constraints, Constraints):
+            raise InputError(f"constraints must be corefer.Constraints(...), not {type(constraints).__name__}")
+        document = self._split(source, speakers) if isinstance(source, str) else source.with_text()
+        check_length(len(document.text))
+        bound = BoundConstraints(constraints, document, may_cut=isinstance(source, str))
+        mentions = mentions_of(
+            bound.document,
+            model.analyser,
+            settings,
+            model.language,
+            given=bound.spans,
+            detect=constraints.detect,
+            progress=progress,
+        )
+        constrained = bound.pairs(mentions)
+        evidence = weigh(mentions, settings, model.classifier, model.sieves).constrained(constrained)
+        partition = decode(mentions, evidence, settings)
+        bound.check(constrained, partition)
+        linked = Linked(mentions, evidence, partition, settings)
+        return Result(linked, model, given=None if isinstance(source, str) else source)
 
-    def link(self, request: Request, progress: Progress | None = None) -> Linked:
-        constraints = request.constraints or Constraints()
-        bound = BoundConstraints(constraints, self._document(request), isinstance(request.source, str))
-        stages = (self.analyser, self.settings, self.language)
-        mentions = mentions_of(bound.document, *stages, bound.spans, constraints.detect, progress)
-        pairs = bound.pairs(mentions)
-        evidence = weigh(mentions, self.settings, self.classifier).constrained(pairs)
-        partition = decode(mentions, evidence, self.settings)
-        bound.check(pairs, partition)
-        return Linked(mentions, evidence, partition, self.settings)
-
-    def _document(self, request: Request) -> Document:
-        source = request.source if isinstance(request.source, str) else request.source.with_text()
-        check_length(length := len(source if isinstance(source, str) else source.text))
-        if isinstance(source, Document):
-            return source
-        if self.analyser is None:
+    def _split(self, text: str, speakers: Sequence[Turn] | None) -> Document:
+        model = self.model
+        check_length(len(text))
+        if model.analyser is None:
             raise InputError(
-                f"{self.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text"
+                f"{model.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text"
             )
-        turns = checked_turns(request.speakers, length) if request.speakers else labelled_turns(source, self.language)
-        return with_turns(self.analyser.split(source), turns)
+        turns = checked_turns(speakers, len(text)) if speakers else labelled_turns(text, model.language)
+        return with_turns(model.analyser.split(text), turns)
+
+    # OLD FORMS
+    def __getattr__(self, name: str) -> Any:
+        if name in ("settings", "language", "analyser", "classifier", "folder"):
+            return getattr(self.model, name)
+        raise AttributeError(name)
+
+    @property
+    def recipe(self) -> tuple[Any, ...]:
+        return (self.spec,)
+
+    def link(self, request: "Request", progress: Progress | None = None) -> Linked:
+        return self.run(request.source, request.speakers, request.constraints, progress).linked
 
 
-shared_resolver = cache(Resolver)
+@dataclass(frozen=True)
+class Request:
+    recipe: tuple[Any, ...]
+    source: str | Document
+    speakers: Sequence[Turn] | None = None
+    constraints: Constraints | None = None
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return shared_resolver(*self.recipe)
+
+    @cached_property
+    def linked(self) -> Linked:
+        return self.resolver.link(self)
+
+
+def shared_resolver(spec: Any, changes: Any = (), runtime: Runtime | None = None) -> Resolver:
+    """Its model is loaded once in each process."""
+    if runtime:
+        spec = ModelSpec(spec, **dict(changes), runtime=runtime)
+    return Resolver(shared_model(spec))
 
 
 def load(
@@ -176,8 +169,8 @@ def load(
     device: str = "cpu",
 ) -> Resolver:
     """Load a bundled model or a model folder. `sieves` and `decoder` replace the model's own."""
-    changes = {"sieves": None if sieves is None else tuple(sieves), "decoder": decoder}
-    return Resolver(name_or_folder, [item for item in changes.items() if item[1] is not None], Runtime(threads, device))
+    names = None if sieves is None else tuple(sieves)
+    return Resolver(ModelSpec(name_or_folder, sieves=names, decoder=decoder, runtime=Runtime(threads, device)))
 
 
 def resolve(
@@ -188,4 +181,4 @@ def resolve(
     constraints: Constraints | None = None,
 ) -> Result:
     """Resolve one text. The model is loaded on the first call, and kept."""
-    return shared_resolver(model, (), Runtime()).resolve(text, speakers=speakers, constraints=constraints)
+    return shared_resolver(ModelSpec(model)).resolve(text, speakers=speakers, constraints=constraints)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from corefer.analysis.attention import Attention
 from corefer.core.document import Document, Ints, Span
 
 Progress = Callable[[float], None]  # told the share of a document that is done
@@ -18,7 +19,8 @@ class Analysis:
     document: Document
     spans: Ints  # candidates × (start, end, head)
     types: Sequence[str]  # the entity type of each, or ""
-    vectors: np.ndarray | None = None
+    vectors: np.ndarray | None = None  # one for each candidate
+    attention: Attention | None = None  # between words
 
 
 class Analyser(Protocol):

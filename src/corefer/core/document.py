@@ -61,6 +61,7 @@ class Document:
     speakers: Sequence[str] = ()  # "" where nobody is named
     text: str = ""
     offsets: Sequence[Span] = ()
+    norms: Sequence[str] = ()  # each word in its language's normal spelling, where an analyser gives one
     lemmas: Sequence[str] = ()
     tags: Sequence[str] = ()  # Universal Dependencies parts of speech
     fine_tags: Sequence[str] = ()
@@ -75,7 +76,10 @@ class Document:
     split_antecedents: Mapping[int, Sequence[int]] = field(default_factory=dict)
     # position of an empty node -> its sentence and its enhanced dependencies
     zeros: Mapping[float, tuple[int, str]] = field(default_factory=dict)
+    # word -> the tagger's log-odds that a word such as *her* is a possessive
+    possessive_odds: Mapping[int, float] = field(default_factory=dict)
     source: Source | None = None
+    raw: bool = False  # it came as text, so the words are corefer's, and it is compared with others by characters
 
     @cached_property
     def sentences(self) -> list[Span]:
@@ -87,7 +91,9 @@ class Document:
 
     @cached_property
     def lower(self) -> list[str]:
-        """The words in lower case, with straight apostrophes."""
+        """The words in lower case, with straight apostrophes; or their `norms`."""
+        if self.norms:
+            return list(self.norms)
         forms = {word: word.lower().replace("’", "'") for word in set(self.words)}
         return [forms[word] for word in self.words]
 
@@ -101,6 +107,9 @@ class Document:
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         return [child for child in self.children.get(word, ()) if self.relations[child] in relations]
+
+    def character_span(self, mention: Marked) -> Span:
+        return self.offsets[mention.start][0], self.offsets[mention.end - 1][1]
 
     def with_clusters(self, clusters: Sequence[Sequence[Marked]]) -> "Document":
         source = self.source and self.source._replace(entity_fields=())

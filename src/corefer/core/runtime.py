@@ -1,5 +1,6 @@
-"""ONNX sessions."""
+"""Where a model runs, and on how many threads."""
 
+import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,30 +8,78 @@ from typing import Any
 
 from corefer.errors import InputError, ModelError
 
-_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+DEVICES = ("cpu", "cuda", "mps")
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_CGROUP = Path("/sys/fs/cgroup")
+_MEMBERSHIP = Path("/proc/self/cgroup")
+
+
+def _quota(folder: Path) -> float:
+    """The cores' worth of time that one control group allows, under either version of them."""
+    for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+        try:
+            quota, period = map(int, " ".join((folder / name).read_text() for name in names).split())
+        except (OSError, ValueError):  # no such file, or "max"
+            continue
+        if quota > 0:
+            return quota / period
+    return math.inf
+
+
+def _control_groups() -> set[Path]:
+    """This process's groups and those above them, since each may set a limit."""
+    lines = _MEMBERSHIP.read_text().splitlines() if _MEMBERSHIP.exists() else []
+    own = [Path(line.split(":", 2)[-1].lstrip("/")) for line in lines]
+    return {root / group for root in (_CGROUP, _CGROUP / "cpu") for path in own for group in (path, *path.parents)}
+
+
+def usable_cores() -> int:
+    """Those of the affinity mask, or fewer if a container's quota allows no more."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return math.ceil(min([cores, *map(_quota, _control_groups())]))
 
 
 @dataclass(frozen=True)
 class Runtime:
-    threads: int | None = None  # None uses every core
+    threads: int | None = None  # None uses every core that the process may
     device: str = "cpu"
+
+    def __post_init__(self) -> None:
+        if self.device not in DEVICES:
+            raise InputError(f"device {self.device!r} is not one of: {', '.join(DEVICES)}")
+        if self.threads is not None and not (isinstance(self.threads, int) and self.threads >= 0):
+            raise InputError(f"threads must be a whole number from 1, not {self.threads!r}")
+
+    @property
+    def thread_count(self) -> int:
+        return self.threads or usable_cores()
+
+    def on_cpu(self) -> "Runtime":
+        """For the small graphs of a model whose encoder runs in torch."""
+        return Runtime(self.threads, "cpu")
 
     def session(self, path: Path) -> Any:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # onnxruntime reports on its use unless told not to
         import onnxruntime
 
-        if self.device not in _PROVIDERS:
-            raise InputError(f"device {self.device!r} is not one of: {', '.join(_PROVIDERS)}")
-        if _PROVIDERS[self.device] not in onnxruntime.get_available_providers():
+        if self.device == "mps":
+            raise InputError("device 'mps' is for models with a frozen encoder, such as en-large; use 'cpu'")
+        provider = _CUDA if self.device == "cuda" else _CPU
+        if provider not in onnxruntime.get_available_providers():
             raise InputError("device 'cuda' needs the package onnxruntime-gpu in place of onnxruntime")
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self.threads or 0
+        options.intra_op_num_threads = self.thread_count
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan for every window length
         # The graphs are fused as they are built. onnxruntime's further fusions make them slower.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            return onnxruntime.InferenceSession(str(path), options, providers=[_PROVIDERS[self.device]])
+            session = onnxruntime.InferenceSession(str(path), options, providers=[provider])
         except Exception as error:  # onnxruntime's errors share no other base class
             raise ModelError(f"{path}: missing, or not a usable ONNX graph") from error
+        if provider not in session.get_providers():  # onnxruntime falls back to the CPU by itself
+            raise InputError(
+                "device 'cuda' did not start: onnxruntime-gpu found no GPU, or no CUDA and cuDNN libraries"
+            )
+        return session

@@ -1,9 +1,10 @@
 """What the caller knows beforehand: aliases, pairs that must or cannot corefer, and mention spans."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import regex
 
@@ -25,6 +26,23 @@ class Constraints:
     cannot_link: Sequence[tuple[Span, Span]] = ()
     mentions: Sequence[Span] = ()
     detect: bool = True  # False: find no mentions beyond those given
+
+    def __post_init__(self) -> None:
+        """Any iterables will do. They are copied, so a generator serves twice, and a list may change afterwards."""
+        for name in ("aliases", "must_link", "cannot_link", "mentions"):
+            given = getattr(self, name)
+            if not _is_collection(given):
+                example = ', such as [["IBM", "Big Blue"]]' if name == "aliases" else ""
+                raise InputError(f"{name}: give a list{example}, not {type(given).__name__}")
+            object.__setattr__(self, name, _frozen(given, depth=3))
+
+
+def _is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _frozen(value: Any, depth: int) -> Any:
+    return tuple(_frozen(item, depth - 1) for item in value) if depth and _is_collection(value) else value
 
 
 def _pair(pair: object, length: int, what: str) -> tuple[Span, Span]:

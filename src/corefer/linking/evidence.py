@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,14 +14,23 @@ from corefer.linking.classifiers import Classifier
 from corefer.linking.decoders import DECODERS, Partition, easy_first
 from corefer.linking.orphans import adopt
 from corefer.linking.pairs import Pairs
+from corefer.linking.settings import Settings
 from corefer.linking.sieves import UNDECIDED, Sieve, first_to_fire, has_verdict, named_sieves
+from corefer.linking.splits import split_antecedents
 from corefer.mentions.table import Mentions
-from corefer.model import Settings
 
 MAX_EXHAUSTIVE_MENTIONS = 10_000
 MUST_LINK, CANNOT_LINK = -2, -3  # in `Evidence.fired`
 _SIEVE_CONFIDENCE, _CONSTRAINT_CONFIDENCE = 1e4, 1e5
 _MAX_ODDS = 100.0
+
+
+class _SieveLabel(NamedTuple):
+    """What a pickle keeps of a sieve, whose function may be a user's."""
+
+    name: str
+    verdict: str
+    description: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,14 @@ class Evidence:
     odds: Floats  # the classifier's; 0 where it was not asked
     fired: np.ndarray  # an index into `sieves`, UNDECIDED, MUST_LINK or CANNOT_LINK
     sieves: Sequence[Sieve]
+
+    def __getstate__(self) -> dict[str, Any]:
+        labels = [_SieveLabel(sieve.name, sieve.verdict, sieve.description) for sieve in self.sieves]
+        return vars(self) | {"sieves": labels}
+
+    def other(self, pair: int, mention: int) -> int:
+        """The pair's other mention."""
+        return int(self.j[pair] if self.i[pair] == mention else self.i[pair])
 
     def scores(self, settings: Settings) -> Floats:
         """Constraints outrank sieves, sieves outrank later sieves, and all outrank the classifier."""
@@ -63,20 +82,24 @@ def built_pairs(mentions: Mentions, all_pairs: bool) -> Iterator[Pairs]:
         yield Pairs(mentions, i, j)
 
 
-def sieved_pairs(mentions: Mentions, settings: Settings) -> Iterator[tuple[Pairs, Ints]]:
+def sieved_pairs(
+    mentions: Mentions, settings: Settings, sieves: Sequence[Sieve] | None = None
+) -> Iterator[tuple[Pairs, Ints]]:
     """The pairs that are not irrelevant, with the sieve that fired on each."""
-    sieves = named_sieves(settings.sieves)
+    sieves = named_sieves(settings.sieves) if sieves is None else sieves
     for pairs in built_pairs(mentions, settings.all_pairs):
         fired = first_to_fire(pairs, sieves, settings.distances)
         relevant = ~has_verdict(fired, sieves, "irrelevant")
         yield pairs.select(relevant), fired[relevant]
 
 
-def weigh(mentions: Mentions, settings: Settings, classifier: Classifier) -> Evidence:
-    sieves = named_sieves(settings.sieves)
+def weigh(
+    mentions: Mentions, settings: Settings, classifier: Classifier, sieves: Sequence[Sieve] | None = None
+) -> Evidence:
+    sieves = named_sieves(settings.sieves) if sieves is None else sieves
     kinds = (np.int32, np.int32, np.float32, np.int8)
     columns: list[list[np.ndarray]] = [[np.zeros(0, kind)] for kind in kinds]
-    for pairs, fired in sieved_pairs(mentions, settings):
+    for pairs, fired in sieved_pairs(mentions, settings, sieves):
         # Positive pairs are scored too: they compete with the anaphor's others, and need a confidence.
         asked = ~has_verdict(fired, sieves, "negative")
         odds = np.zeros(len(pairs), np.float32)
@@ -99,6 +122,14 @@ def decode(mentions: Mentions, evidence: Evidence, settings: Settings) -> Partit
     return adopt(mentions, partition, evidence.i, evidence.j, evidence.odds, barred)
 
 
+class Split(NamedTuple):
+    """A plural pronoun, and a mention of each entity that it stands for."""
+
+    anaphor: int
+    antecedents: tuple[int, ...]
+    confidence: float = 1.0
+
+
 @dataclass(frozen=True)
 class Linked:
     """A document's mentions, its chains, and all that led to them."""
@@ -108,7 +139,34 @@ class Linked:
     partition: Partition
     settings: Settings
 
+    @cached_property
+    def chains(self) -> list[list[int]]:
+        """Those of two or more mentions, in order of their first."""
+        return self.partition.clusters()
+
+    @cached_property
+    def unlinked(self) -> list[int]:
+        """The mentions that are in none of `chains`."""
+        chain = self.partition.chain
+        return np.flatnonzero(np.bincount(chain)[chain] == 1).tolist()
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        return [Split(*found) for found in split_antecedents(self.mentions, self.partition.chain)]
+
+    @cached_property
+    def confidences(self) -> Floats:
+        """For each mention, the probability that its support is right; 1 for one that has none."""
+        supported = self.support >= 0
+        confidences = np.ones(len(self.mentions), np.float32)
+        confidences[supported] = self.probabilities(self.support[supported])
+        return confidences
+
     def supports(self) -> Ints:
+        return self.support
+
+    @cached_property
+    def support(self) -> Ints:
         """For each mention, the pair that best ties it to its chain, to an earlier mention if any; or -1."""
         evidence, chain = self.evidence, self.partition.chain
         scores = evidence.scores(self.settings)

@@ -1,6 +1,7 @@
 """Why two mentions are, or are not, in one chain."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,8 @@ from corefer.errors import InputError
 from corefer.linking.classifiers import Classifier
 from corefer.linking.evidence import Linked
 from corefer.linking.pairs import Pairs
-from corefer.linking.sieves import UNDECIDED, first_to_fire
+from corefer.linking.sieves import UNDECIDED, Sieve, first_to_fire
 from corefer.mentions.table import Mentions
-from corefer.result import Mention
 
 _FEATURES_SHOWN = 5
 _LINKS_SHOWN = 8
@@ -48,7 +48,7 @@ def decision(linked: Linked, pair: int) -> str:
     return f"by the sieve {evidence.sieves[fired].name}" if fired >= 0 else "by your constraint"
 
 
-def find_mention(m: Mentions, wanted: Mention | Span | str, other_than: int = -1) -> int:
+def find_mention(m: Mentions, wanted: Span | str, other_than: int = -1) -> int:
     """The mention that overlaps a span best, or the first that reads as a string."""
     text, offsets = m.document.text, np.array(m.document.offsets).reshape(-1, 2)
     starts, ends = offsets[m.start, 0], offsets[m.end - 1, 1]
@@ -57,7 +57,7 @@ def find_mention(m: Mentions, wanted: Mention | Span | str, other_than: int = -1
             if found := [k for k in range(len(m)) if k != other_than and alike(k)]:
                 return found[0]
         raise InputError(f"no mention reads {wanted!r}")
-    start, end = checked_span(wanted.span if isinstance(wanted, Mention) else wanted, len(text), "mention")
+    start, end = checked_span(getattr(wanted, "span", wanted), len(text), "mention")
     overlap = (np.minimum(ends, end) - np.maximum(starts, start)) / np.maximum(
         np.maximum(ends, end) - np.minimum(starts, start), 1
     )
@@ -108,7 +108,7 @@ def _settled_by(linked: Linked, a: int, b: int) -> list[str]:
 
 
 def explain(
-    linked: Linked, classifier: Classifier, first: Mention | Span | str, second: Mention | Span | str
+    linked: Linked, classifier: Classifier, first: Span | str, second: Span | str, sieves: Sequence[Sieve] | None = None
 ) -> Explanation:
     m, evidence = linked.mentions, linked.evidence
     a, b = sorted((one := find_mention(m, first), find_mention(m, second, one)))
@@ -119,7 +119,9 @@ def explain(
     pair = Pairs(m, np.array([a]), np.array([b]))
     rows = np.flatnonzero((evidence.i == a) & (evidence.j == b))
     fired = int(
-        evidence.fired[rows[-1]] if len(rows) else first_to_fire(pair, evidence.sieves, linked.settings.distances)[0]
+        evidence.fired[rows[-1]]
+        if len(rows)
+        else first_to_fire(pair, sieves or evidence.sieves, linked.settings.distances)[0]
     )
     sieve, score, features = None, None, []
     if fired >= 0 and (len(rows) or evidence.sieves[fired].verdict == "irrelevant"):

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from corefer.analysis.attention import Attention
 from corefer.analysis.base import Analysis
 from corefer.core.document import Document, Ints, Mask, Span
 from corefer.languages.language import Language
+from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass
 from corefer.mentions.binding import local_subject
 from corefer.mentions.speakers import find_speakers
 from corefer.mentions.surface import Surface, document_order, read_surface
@@ -46,7 +48,38 @@ class Mentions(Surface):
     speaker: Ints  # equal for mentions of one speaker, as far as is known
     speaker_mention: Ints  # a mention that names the speaker, or -1
     vectors: np.ndarray | None = None
+    attention: Attention | None = None  # between words, not mentions
     cache: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @cached_property
+    def is_pronoun(self) -> Mask:
+        return self.kind == Kind.PRONOUN
+
+    @cached_property
+    def is_name(self) -> Mask:
+        return self.kind == Kind.NAME
+
+    @cached_property
+    def is_person(self) -> Mask:
+        return self.semantic_class == SemanticClass.PERSON
+
+    @cached_property
+    def is_singular(self) -> Mask:
+        return self.number == Number.SINGULAR
+
+    @cached_property
+    def is_plural(self) -> Mask:
+        return self.number == Number.PLURAL
+
+    @cached_property
+    def is_he_or_she(self) -> Mask:
+        return self.is_pronoun & np.isin(self.gender, (Gender.MASCULINE, Gender.FEMININE))
+
+    @cached_property
+    def characters(self) -> list[Span]:
+        offsets = self.document.offsets
+        spans = zip(self.start.tolist(), self.end.tolist(), strict=True)
+        return [(offsets[start][0], offsets[end - 1][1]) for start, end in spans]
 
     @cached_property
     def text(self) -> np.ndarray:
@@ -168,4 +201,5 @@ def find_mentions(
         speaker=speaker,
         speaker_mention=speaker_mention,
         vectors=None if analysis.vectors is None else analysis.vectors[kept],
+        attention=analysis.attention,
     )

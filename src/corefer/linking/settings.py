@@ -1,0 +1,45 @@
+"""A model's choice for each stage. These are the keys of `model.json`, which docs/architecture.md explains."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from corefer.errors import InputError
+from corefer.linking.decoders import DECODERS
+from corefer.linking.sieves import TABLE_1, Distances
+
+_CHOICES = {
+    "analyser": ("neural", "hindi", "corpus"),
+    "mentions": ("learned", "rules"),
+    "classifier": ("neural", "linear", "trees"),
+    "decoder": DECODERS,
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    analyser: str = "neural"  # "corpus": the input brings its own tags and trees
+    analyser_folder: str = "."  # relative to the model's folder
+    mentions: str = "learned"
+    sieves: tuple[str, ...] = TABLE_1
+    thr1: int = Distances.thr1
+    thr2: int = Distances.thr2
+    all_pairs: bool = False
+    classifier: str = "neural"
+    mixture: tuple[float, ...] = ()  # the neural head's weights for its signals
+    decoder: str = "efmp"
+    boundary: float = 0.0  # the log-odds above which a pair is labelled coreferent
+    unlink_weight: float = 1.0  # scales the confidence of the pairs below it
+    second_pass: bool = False  # find someone for each chain of nothing but "he" or "she"
+    # A link is right with the probability sigmoid(slope × log-odds + intercept + bonus if a sieve made it).
+    calibration: tuple[float, ...] = (1.0, 0.0, 2.0)
+    # The weights that say how sure a name is, for linking/identity.py; empty for its defaults.
+    naming: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise InputError(f"{name} {getattr(self, name)!r} is not one of: {', '.join(choices)}")
+
+    @property
+    def distances(self) -> Distances:
+        return Distances(self.thr1, self.thr2)

@@ -1,0 +1,138 @@
+"""What a resolver returns."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from corefer.core.document import Document, Span
+from corefer.errors import ModelError
+from corefer.linking.evidence import Linked
+from corefer.linking.explain import Explanation, explain
+from corefer.model import Model, shared_model
+from corefer.result.describe import Describer
+from corefer.result.document import marked_document
+from corefer.result.values import Cluster, Mention, SplitAntecedent
+from corefer.rewriting.edits import Rewrite
+
+__all__ = ["Cluster", "Mention", "Result", "SplitAntecedent"]
+
+
+class Result:
+    """A text's clusters, and all that led to them. Each part is worked out when it is first read."""
+
+    def __init__(self, linked: Linked, model: Model, given: Document | None = None) -> None:
+        self.linked = linked
+        self._given = given
+        self._model: Model | None = model
+        self._spec = model.spec
+        self._fingerprint = model.fingerprint
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the model, so that opening a pickle loads none."""
+        return vars(self) | {"_model": None}
+
+    def _values(self) -> tuple[object, ...]:
+        return self.text, self.clusters, self.split_antecedents
+
+    def __eq__(self, other: object) -> bool:
+        return self._values() == other._values() if isinstance(other, Result) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __repr__(self) -> str:
+        return f"Result(text={self.text!r}, clusters={self.clusters!r})"
+
+    @property
+    def model(self) -> Model:
+        """The one that gave this result. After pickling it is loaded again, if it is still the same."""
+        model = self._model or shared_model(self._spec)
+        if model.fingerprint != self._fingerprint:
+            raise ModelError(f"{model.folder} has changed since it gave this result; resolve the text again")
+        return model
+
+    @cached_property
+    def _describer(self) -> Describer:
+        return Describer(self.linked)
+
+    @property
+    def text(self) -> str:
+        return self.linked.mentions.document.text
+
+    @property
+    def clusters(self) -> tuple[Cluster, ...]:
+        """In order of first mention, with no singletons."""
+        return self._describer.clusters
+
+    @property
+    def singletons(self) -> tuple[Cluster, ...]:
+        """The mentions that are linked to no other, each as a cluster."""
+        return self._describer.singletons
+
+    @property
+    def split_antecedents(self) -> tuple[SplitAntecedent, ...]:
+        return self._describer.split_antecedents
+
+    @property
+    def _lone_speakers(self) -> tuple[Cluster, ...]:
+        return self._describer.lone_speakers
+
+    @property
+    def _request(self) -> Any:
+        from types import SimpleNamespace
+
+        return SimpleNamespace(linked=self.linked, resolver=self.model)
+
+    @property
+    def spans(self) -> list[list[Span]]:
+        """The clusters as plain character offsets."""
+        characters = self.linked.mentions.characters
+        return [[characters[index] for index in chain] for chain in self.linked.chains]
+
+    @cached_property
+    def resolved(self) -> str:
+        """The text with third-person pronouns replaced by their cluster's name."""
+        return self.rewrite().text
+
+    def rewrite(
+        self,
+        *,
+        noun_phrases: bool = False,
+        first_and_second_person: bool = False,
+        once_per_sentence: bool = False,
+        gloss: bool = False,
+        min_confidence: float = 0.0,
+    ) -> Rewrite:
+        """As `resolved`, with options, and with the edits that were made."""
+        from corefer.rewriting.rewrite import Style, rewrite
+
+        return rewrite(self, Style(noun_phrases, first_and_second_person, once_per_sentence, gloss, min_confidence))
+
+    def chunks(
+        self, offsets: Iterable[Sequence[int]], *, gloss: bool = False, min_confidence: float = 0.0
+    ) -> list[str]:
+        """Each `(start, end)` stretch of the text, naming once each entity that was introduced outside it."""
+        from corefer.rewriting.rewrite import self_contained
+
+        return self_contained(self, offsets, gloss, min_confidence)
+
+    def explain(self, a: Mention | Span | str, b: Mention | Span | str) -> Explanation:
+        """Why two mentions are, or are not, in one cluster. A string stands for the first mention that reads so."""
+        first, second = (wanted.span if isinstance(wanted, Mention) else wanted for wanted in (a, b))
+        return explain(self.linked, self.model.classifier, first, second, self.model.sieves)
+
+    def to_document(self, *, singletons: bool = False, split_antecedents: bool = True) -> Document:
+        """The answer in words, as writers and scorers take it. A document that was given keeps its own columns."""
+        document = self._given or self.linked.mentions.document
+        return marked_document(document, self.linked, singletons=singletons, split_antecedents=split_antecedents)
+
+    def to_html(self) -> str:
+        """One self-contained page."""
+        from corefer.viewer.page import page, result_view
+
+        return page([result_view(self)])
+
+    def _repr_html_(self) -> str:
+        from corefer.viewer.page import framed
+
+        return framed(self.to_html())

@@ -1,0 +1,57 @@
+"""The plain values of a result. None of them holds on to the result itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from corefer.core.document import Span
+from corefer.rewriting.usage import Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """`text[start:end]` of the input. An attribute that is not known is ""."""
+
+    start: int
+    end: int
+    text: str
+    confidence: float  # the probability that the link which ties it to its cluster is right
+    head: Span = field(repr=False)  # characters of the head word
+    words: Span = field(repr=False)  # the same span in words, end excluded
+    kind: str = field(repr=False)  # pronoun, name, nominal or event
+    number: str = field(repr=False)
+    gender: str = field(repr=False)
+    person: int = field(repr=False)
+    semantic_class: str = field(repr=False)
+    speaker: str = field(repr=False)
+    reason: str = field(repr=False)  # that link, in words
+    index: int = field(repr=False, compare=False)  # its row in the table of mentions
+    _usage: Usage = field(repr=False, compare=False)
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """The mentions of one entity, in the order of the text."""
+
+    name: str
+    mentions: tuple[Mention, ...]
+    main: Mention = field(repr=False)  # the mention that gave the name
+    _named: bool = field(repr=False, compare=False)  # the name can stand in place of a pronoun
+
+    def __iter__(self) -> Iterator[Mention]:
+        return iter(self.mentions)
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+
+@dataclass(frozen=True)
+class SplitAntecedent:
+    """A plural pronoun that stands for several entities, each named apart."""
+
+    anaphor: Mention
+    antecedents: tuple[Mention, ...]
+    confidence: float = 1.0
