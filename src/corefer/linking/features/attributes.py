@@ -4,13 +4,13 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from string import ascii_lowercase
 
 import numpy as np
 
 from corefer.linking.features.registry import attribute
 from corefer.mentions.table import CLASSES, GENDERS, KINDS, NAME, NUMBERS, PERSON, PRONOUN, Mentions
 
-_DETERMINERS = ("definite", "indefinite", "demonstrative", "quantifiers")
 _MAX_DEPTH = 6
 
 
@@ -36,8 +36,14 @@ def _has(m: Mentions, k: int, *relations: str) -> bool:
 
 
 def determiner(m: Mentions, k: int) -> str:
-    first = _word(m, m.start[k])
-    kind = next((name for name in _DETERMINERS if first in m.language.sets[name]), "bare")
+    words, first = m.language.words, _word(m, m.start[k])
+    kinds = {
+        "definite": words.definite,
+        "indefinite": words.indefinite,
+        "demonstrative": words.demonstrative,
+        "quantifiers": words.quantifiers,
+    }
+    kind = next((name for name, determiners in kinds.items() if first in determiners), "bare")
     return "possessed" if kind == "bare" and _has(m, k, "nmod:poss", "det:poss") else kind
 
 
@@ -113,7 +119,7 @@ _morphology("reflexive", "whether it is reflexive", lambda m, k: m.reflexive[k])
 _morphology(
     "proximal",
     "whether it opens with a word like *this*",
-    lambda m, k: _word(m, m.start[k]) in m.language.sets["proximal"],
+    lambda m, k: _word(m, m.start[k]) in m.language.words.proximal,
     paired=True,
 )
 _morphology("tag", "its head's tag", lambda m, k: _tag(m, m.head[k]), paired=True)
@@ -141,7 +147,7 @@ _syntax(
     lambda m, k: not m.coordination[k] and (m.relation[k] == "conj" or _has(m, k, "conj")),
 )
 
-_semantics("titled", "whether it opens with a title", lambda m, k: _word(m, m.start[k]) in m.language.sets["titles"])
+_semantics("titled", "whether it opens with a title", lambda m, k: _word(m, m.start[k]) in m.language.words.titles)
 _semantics(
     "auxiliary",
     "the auxiliary of its verb",
@@ -154,7 +160,7 @@ _semantics("counted", "whether it holds a number", lambda m, k: _has(m, k, "numm
 _semantics(
     "speaks",
     "whether it depends on a verb of speech",
-    lambda m, k: _word(m, m.governor[k]) in m.language.sets["speech_verbs"],
+    lambda m, k: _word(m, m.governor[k]) in m.language.words.speech_verbs,
 )
 
 _discourse(
@@ -170,7 +176,7 @@ _discourse("place", "its sentence's place in the document", lambda m, k: _bucket
 _discourse(
     "sentence_end",
     "the last word of its sentence, if a mark",
-    lambda m, k: _word(m, m.document.sentences[m.sentence[k]][1] - 1).strip("abcdefghijklmnopqrstuvwxyz")[:1],
+    lambda m, k: _word(m, m.document.sentences[m.sentence[k]][1] - 1).strip(ascii_lowercase)[:1],
 )
 
 _salience("rank", "how many mentions precede it in its sentence", _rank_in_sentence)

@@ -1,43 +1,95 @@
-"""The twelve features of Soon, Ng & Lim 2001, as the family "soon". An agreement is 0 no, 1 yes, 2 unknown."""
+"""The twelve features of Soon, Ng & Lim 2001, as the family "soon"."""
+
+from collections.abc import Collection
 
 import numpy as np
 
 from corefer.core.document import Ints, Mask
-from corefer.linking.features.registry import declare
+from corefer.linking.features.registry import relation
 from corefer.linking.pairs import Pairs
 from corefer.mentions.table import NAME, PRONOUN
 
-
-def _agreement(p: Pairs, column: str) -> Ints:
-    unknown = (getattr(p.antecedent, column) == 0) | (getattr(p.anaphor, column) == 0)
-    return np.where(unknown, 2, p.same(column))
+_UNKNOWN = 2  # an agreement's third value, after no and yes
+_FURTHEST = 10
 
 
-def _opens_with(p: Pairs, words: str) -> Mask:
-    m = p.mentions
-    return np.array([m.document.lower[start] in m.language.sets[words] for start in m.start])[p.j]
+def _agreement(pairs: Pairs, column: str) -> Ints:
+    unknown = (getattr(pairs.antecedent, column) == 0) | (getattr(pairs.anaphor, column) == 0)
+    return np.where(unknown, _UNKNOWN, pairs.same(column))
 
 
-def _names(p: Pairs) -> Mask:
-    return (p.antecedent.kind == NAME) & (p.anaphor.kind == NAME)
+def _anaphor_opens_with(pairs: Pairs, words: Collection[str]) -> Mask:
+    mentions = pairs.mentions
+    return np.array([mentions.document.lower[start] in words for start in mentions.start])[pairs.j]
 
 
-for _name, _description, _function in (
-    ("dist", "Distance in sentences", lambda p: np.minimum(p.distance, 10)),
-    ("i_pronoun", "The antecedent is a pronoun", lambda p: p.antecedent.kind == PRONOUN),
-    ("j_pronoun", "The anaphor is a pronoun", lambda p: p.anaphor.kind == PRONOUN),
-    ("str_match", "Equal without determiners", lambda p: p.same("form")),
-    ("def_np", "The anaphor is definite", lambda p: _opens_with(p, "definite")),
-    ("dem_np", "The anaphor is demonstrative", lambda p: _opens_with(p, "demonstrative")),
-    ("number", "Agreement in number", lambda p: _agreement(p, "number")),
-    ("semclass", "Agreement in semantic class", lambda p: _agreement(p, "semantic_class")),
-    ("gender", "Agreement in gender", lambda p: _agreement(p, "gender")),
-    ("proper_name", "Both are names", _names),
-    ("alias", "One name is short for the other", lambda p: _names(p) & (p.same("head_form") | (p.cue("acronym") > 0))),
-    (
-        "appositive",
-        "The anaphor is in apposition to the antecedent",
-        lambda p: p.anaphor.has_relation("appos") & (p.anaphor.governor == p.antecedent.root),
-    ),
-):
-    declare(f"soon_{_name}", "soon", _description, _function)
+@relation("soon")
+def soon_dist(pairs: Pairs) -> Ints:
+    """Distance in sentences."""
+    return np.minimum(pairs.distance, _FURTHEST)
+
+
+@relation("soon")
+def soon_i_pronoun(pairs: Pairs) -> Mask:
+    """The antecedent is a pronoun."""
+    return pairs.antecedent.kind == PRONOUN
+
+
+@relation("soon")
+def soon_j_pronoun(pairs: Pairs) -> Mask:
+    """The anaphor is a pronoun."""
+    return pairs.anaphor.kind == PRONOUN
+
+
+@relation("soon")
+def soon_str_match(pairs: Pairs) -> Mask:
+    """Equal without determiners."""
+    return pairs.same("form")
+
+
+@relation("soon")
+def soon_def_np(pairs: Pairs) -> Mask:
+    """The anaphor is definite."""
+    return _anaphor_opens_with(pairs, pairs.mentions.language.words.definite)
+
+
+@relation("soon")
+def soon_dem_np(pairs: Pairs) -> Mask:
+    """The anaphor is demonstrative."""
+    return _anaphor_opens_with(pairs, pairs.mentions.language.words.demonstrative)
+
+
+@relation("soon")
+def soon_number(pairs: Pairs) -> Ints:
+    """Agreement in number."""
+    return _agreement(pairs, "number")
+
+
+@relation("soon")
+def soon_semclass(pairs: Pairs) -> Ints:
+    """Agreement in semantic class."""
+    return _agreement(pairs, "semantic_class")
+
+
+@relation("soon")
+def soon_gender(pairs: Pairs) -> Ints:
+    """Agreement in gender."""
+    return _agreement(pairs, "gender")
+
+
+@relation("soon")
+def soon_proper_name(pairs: Pairs) -> Mask:
+    """Both are names."""
+    return (pairs.antecedent.kind == NAME) & (pairs.anaphor.kind == NAME)
+
+
+@relation("soon")
+def soon_alias(pairs: Pairs) -> Mask:
+    """One name is short for the other."""
+    return soon_proper_name(pairs) & (pairs.same("head_form") | (pairs.cue("acronym") > 0))
+
+
+@relation("soon")
+def soon_appositive(pairs: Pairs) -> Mask:
+    """The anaphor is in apposition to the antecedent."""
+    return pairs.anaphor.has_relation("appos") & (pairs.anaphor.governor == pairs.antecedent.root)

@@ -48,7 +48,7 @@ def Span(pairs: Pairs) -> Mask:
 
 
 def _has_natural_gender(pairs: Pairs) -> bool:
-    return "natural_gender" in pairs.mentions.language.sets["agreement"]
+    return pairs.mentions.language.agreement.natural_gender
 
 
 def _needs_a_person(pairs: Pairs, pronoun: Side) -> Mask:
@@ -57,7 +57,7 @@ def _needs_a_person(pairs: Pairs, pronoun: Side) -> Mask:
 
 
 def _rejects(pairs: Pairs, pronoun: Side, other: Side) -> Mask:
-    strict_number = "strict_number" in pairs.mentions.language.sets["agreement"]
+    strict_number = pairs.mentions.language.agreement.strict_number
     human = _needs_a_person(pairs, pronoun)
     # A plural name can be one thing, as in *the United States*.
     several = (other.number == PLURAL) & (~is_name(other) | (other.coordination & human))
