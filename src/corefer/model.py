@@ -10,13 +10,14 @@ from typing import Any
 from corefer.analysis.base import Analyser
 from corefer.core.runtime import Runtime
 from corefer.errors import InputError, ModelError
-from corefer.languages.language import Language, parse_language
+from corefer.languages.language import Language, bundled_languages, language_for, stored_language
 from corefer.linking.classifiers import Classifier
 from corefer.linking.plugins import Plugin
 from corefer.linking.settings import Settings
 from corefer.linking.sieves import named_sieves
 
-FORMAT = 1
+FORMAT = 2
+AUTO = "auto"  # in place of a language's code: that of each document
 BUNDLED = Path(__file__).parent / "models"
 SETTINGS_FILE, LANGUAGE_FILE = "model.json", "language.toml"
 
@@ -37,25 +38,48 @@ def locate(name_or_folder: str | Path) -> Path:
     )
 
 
+def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 always had a language file, and always trusted bare subjects."""
+    return stored | {"language": LANGUAGE_FILE, "bare_subject": True}
+
+
+def _language_of(folder: Path, name: str) -> Language:
+    if name == LANGUAGE_FILE:
+        return stored_language(folder / LANGUAGE_FILE)
+    if name != AUTO and name not in bundled_languages():
+        raise ModelError(f"{folder / SETTINGS_FILE}: this release has no language {name!r}; upgrade corefer")
+    return language_for(name)
+
+
 def read_model(folder: Path) -> tuple[Settings, Language]:
     path = folder / SETTINGS_FILE
     try:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
-        if (version := stored.pop("format", None)) != FORMAT:
+        version = stored.pop("format", None)
+        if version == 1:
+            stored = _migrated(stored)
+        elif version != FORMAT:
             raise ModelError(
-                f"{path}: format {version} is unknown to this release, which reads {FORMAT}; upgrade corefer"
+                f"{path}: format {version} is unknown to this release, which reads 1 to {FORMAT}; upgrade corefer"
             )
+        language = _language_of(folder, stored.pop("language"))
         values: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
-        settings = Settings(**values)
-        language = (folder / LANGUAGE_FILE).read_text(encoding="utf-8-sig")
+        return Settings(**values), language
+    except KeyError as error:
+        raise ModelError(f"{path}: the model is damaged: the key {error} is missing") from error
     except (OSError, ValueError, TypeError, AttributeError) as error:
         raise ModelError(f"{path}: the model is damaged: {error}") from error
-    return settings, parse_language(language, str(folder / LANGUAGE_FILE))
 
 
 def write_model(folder: Path, settings: Settings, language: Language) -> None:
-    (folder / SETTINGS_FILE).write_text(json.dumps({"format": FORMAT} | asdict(settings), indent=1) + "\n", "utf-8")
-    (folder / LANGUAGE_FILE).write_text(language.source, encoding="utf-8")
+    """A bundled language is stored as its code, so that the model gains from later corrections to it."""
+    by_code = language.is_bundled or language.code == AUTO
+    stored = {"format": FORMAT, "language": language.code if by_code else LANGUAGE_FILE} | asdict(settings)
+    (folder / SETTINGS_FILE).write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
+    if by_code:
+        (folder / LANGUAGE_FILE).unlink(missing_ok=True)
+    else:
+        (folder / LANGUAGE_FILE).write_text(language.source, encoding="utf-8")
 
 
 def check_replaceable(folder: Path) -> None:

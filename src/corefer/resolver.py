@@ -31,6 +31,7 @@ def mentions_of(
     given: frozenset[Span] = frozenset(),
     detect: bool = True,
     progress: Progress | None = None,
+    entities: Mapping[Span, str] | None = None,
 ) -> Mentions:
     """The first two stages."""
     analysis: Analysis
@@ -39,7 +40,7 @@ def mentions_of(
         document = analysis.document
     if analyser is None or settings.mentions == "rules":
         analysis = tree_analysis(document, language, sorted(given))
-    return find_mentions(analysis, language, given, detect)
+    return find_mentions(analysis, language, given, detect, entities=entities, bare_subjects=settings.bare_subject)
 
 
 class Resolver:
@@ -77,7 +78,7 @@ class Resolver:
         """Keep the given words and sentences. The result's text is the words, with spaces between them."""
         return self.run(words_document(sentences, speakers))
 
-    def resolve_turns(self, turns: Iterable[tuple[str, str] | Mapping[str, str]]) -> Result:
+    def resolve_turns(self, turns: Iterable[object]) -> Result:
         """Turns are `(speaker, text)`, or chat messages. The result's text has a line break between each two."""
         return self.run(*joined_turns(turns))
 
@@ -105,20 +106,22 @@ class Resolver:
             given=bound.spans,
             detect=constraints.detect,
             progress=progress,
+            entities=bound.entities,
         )
         constrained = bound.pairs(mentions)
         evidence = weigh(mentions, settings, model.classifier, model.sieves).constrained(constrained)
         partition = decode(mentions, evidence, settings)
         bound.check(constrained, partition)
         linked = Linked(mentions, evidence, partition, settings)
-        return Result(linked, model, given=None if isinstance(source, str) else source)
+        return Result(linked, model, given=None if isinstance(source, str) else source, aliases=bound.names(mentions))
 
     def _split(self, text: str, speakers: Sequence[Turn] | None) -> Document:
         model = self.model
         check_length(len(text))
         if model.analyser is None:
             raise InputError(
-                f"{model.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text"
+                f"{model.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text. "
+                "Train with --parse analyser (English) or --encoder NAME (any language) for a model that does"
             )
         turns = checked_turns(speakers, len(text)) if speakers else labelled_turns(text, model.language)
         return with_turns(model.analyser.split(text), turns)

@@ -1,11 +1,11 @@
 """Checks on what a caller hands in: spans, speakers, words and turns."""
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import Any
 
 from corefer.core.document import Document, Span
+from corefer.core.messages import read_message
 from corefer.errors import InputError
 
 Turn = tuple[int, int, str]
@@ -54,20 +54,11 @@ def words_document(sentences: Sequence[Sequence[str]], speakers: Sequence[Sequen
     )
 
 
-def joined_turns(turns: Iterable[tuple[str, str] | Mapping[str, str]]) -> tuple[str, list[Turn]]:
+def joined_turns(turns: Iterable[object]) -> tuple[str, list[Turn]]:
     texts, spans, start = [], [], 0
     for number, turn in enumerate(turns, 1):
-        values: Any = turn
-        if isinstance(turn, Mapping):
-            values = (
-                turn.get("speaker") or turn.get("name") or turn.get("role"),
-                turn.get("text", turn.get("content")),
-            )
-        if not (isinstance(values, list | tuple) and len(values) == 2 and all(isinstance(v, str) for v in values)):
-            raise InputError(
-                f"turn {number} is neither [speaker, text] nor a message with a speaker or role, and a text"
-            )
-        texts.append(values[1])
-        spans.append((start, start + len(values[1]), values[0]))
-        start += len(values[1]) + 1
+        speaker, text = read_message(turn, f"turn {number}")
+        texts.append(text)
+        spans.append((start, start + len(text), speaker))
+        start += len(text) + 1
     return "\n".join(texts), spans

@@ -11,7 +11,7 @@ def local_subject(document: Document, language: Language, word: int) -> int:
     relation, verb = document.relations[word], document.heads[word]
     marks = (document.lower[mark] for mark in document.dependents(word, "case"))
     if relation not in ("obj", "iobj") and not (
-        relation == "obl" and not language.sets["argument_prepositions"].isdisjoint(marks)
+        relation == "obl" and not language.words.argument_prepositions.isdisjoint(marks)
     ):
         return -1
     if relation == "obl" and document.dependents(verb, "obj"):  # "he drew the blanket to him"

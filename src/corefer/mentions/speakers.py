@@ -21,7 +21,7 @@ def _reporter(document: Document, language: Language, quote: Span, bounds: Span)
         after = range(0)
     before = [w for w in range(start - 1, max(start - _REACH, bounds[0] - 1), -1) if sentence[w] == sentence[start]]
     for word in (*(w for w in after if sentence[w] == sentence[after[0]]), *before):
-        if document.lower[word] in language.sets["speech_verbs"] and document.tags[word] == "VERB":
+        if document.lower[word] in language.words.speech_verbs and document.tags[word] == "VERB":
             subjects = [w for w in document.dependents(word, "nsubj") if not start <= w < end]
             return subjects[0] if subjects else None
     return None
@@ -44,7 +44,7 @@ def find_speakers(
     if document.speakers:
         for mention in np.flatnonzero(names)[::-1].tolist():
             words = _name_words(" ".join(document.words[surface.start[mention] : surface.head[mention] + 1]))
-            first_with_name[" ".join(word for word in words if word not in language.sets["titles"])] = mention
+            first_with_name[" ".join(word for word in words if word not in language.words.titles)] = mention
         by_speaker = {name: first_with_name.get(" ".join(_name_words(name)), -1) for name in set(document.speakers)}
         naming = np.array([by_speaker[document.speakers[head]] for head in surface.head], np.int64)
         naming[surface.voice == 0] = -1

@@ -1,6 +1,8 @@
 """What can be read off mentions without tags or trees, as one array for each property."""
 
 from dataclasses import dataclass
+from itertools import accumulate, compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +12,9 @@ from corefer.text.quotes import quotations
 
 BAG = 6  # content words kept for each mention, nearest to the head first
 ABSENT = -1
+_PRONOUN_WORDS = 2  # as in "you all"
+_STEM_LETTERS = 4
+_LEFT_BIAS = 0.6  # words; modifiers before a head say more than those after it
 
 
 @dataclass(frozen=True)
@@ -51,37 +56,103 @@ def _word_columns(document: Document) -> tuple[Ints, Ints, Ints]:
     return voice, turn, quote
 
 
-def read_surface(document: Document, language: Language, start: Ints, end: Ints, head: Ints) -> Surface:
-    words, lower, sets = document.words, document.lower, language.sets
-    outer = sets["definite"] | sets["demonstrative"] | sets["possessive_markers"]
-    empty = outer | sets["indefinite"] | sets["prepositions"] | sets["conjunctions"] | sets["relativisers"]
-    strings: dict[str, int] = {}
+class _Forms(NamedTuple):
+    """One mention's part of the columns of `Surface` that bear these names."""
 
-    def number(string: str) -> int:
-        return strings.setdefault(string, len(strings))
+    group: int
+    person: int
+    form: int
+    head_form: int
+    stem: int
+    initials: int = ABSENT
 
-    rows = np.zeros((len(start), 6), np.int64)
-    bag = np.full((len(start), BAG), ABSENT, np.int64)
-    distinctive = np.zeros((len(start), BAG), np.bool_)
-    for row, (first, last, centre) in enumerate(zip(start.tolist(), end.tolist(), head.tolist(), strict=True)):
-        pronoun = language.pronouns.get(lower[centre]) if last - first <= 2 else None
-        if pronoun and not (words[centre] in ("US", "IT") and lower[max(centre - 1, 0)] in outer):
-            form = number(lower[centre])
-            rows[row] = pronoun.group, pronoun.person, form, form, form, ABSENT
-            continue
-        content = [word for word in range(first, last) if lower[word] not in empty and lower[word][:1].isalnum()]
-        capitals = "".join(lower[word][0] for word in content if words[word][0].isupper())
-        rows[row] = (
-            0,
-            3,
-            number(" ".join(form for form in lower[first:last] if form not in outer)),
-            number(lower[centre].replace(".", "")),
-            number(lower[centre][:4].rstrip("s")),
-            number(capitals) if len(capitals) > 1 else ABSENT,
+
+class _Numbering(dict[str, int]):
+    def __missing__(self, string: str) -> int:
+        self[string] = len(self)
+        return self[string]
+
+
+class _SurfaceReader:
+    def __init__(self, document: Document, language: Language) -> None:
+        lists = language.words
+        self._words, self._lower, self._pronouns = document.words, document.lower, language.pronouns
+        self._numbers = _Numbering()
+        self._definite = lists.definite
+        self._outer = lists.definite | lists.demonstrative | lists.possessive_markers
+        function_words = self._outer | lists.indefinite | lists.prepositions | lists.conjunctions | lists.relativisers
+        content_forms = {form for form in set(self._lower) - function_words if form[:1].isalnum()}
+        is_content = [form in content_forms for form in self._lower]
+        self._content = list(compress(range(len(is_content)), is_content))
+        self._content_before = list(accumulate(is_content, initial=0))
+
+    def pronoun(self, start: int, end: int, head: int) -> _Forms | None:
+        form = self._lower[head]
+        pronoun = self._pronouns.get(form)
+        if pronoun is None or end - start > _PRONOUN_WORDS or self._is_acronym(head):
+            return None
+        number = self._numbers[form]
+        return _Forms(group=pronoun.group, person=pronoun.person, form=number, head_form=number, stem=number)
+
+    def _is_acronym(self, word: int) -> bool:
+        """As in *the US* or *this IT*, but not in *THAT WE*."""
+        spelling = self._words[word]
+        if len(spelling) != 2 or not spelling.isupper() or word == 0:
+            return False
+        shouted = self._words[word - 1].isupper()
+        return self._lower[word - 1] in (self._definite if shouted else self._outer)
+
+    def content(self, start: int, end: int) -> list[int]:
+        return self._content[self._content_before[start] : self._content_before[end]]
+
+    def phrase(self, start: int, end: int, head: int) -> _Forms:
+        lower, numbers = self._lower, self._numbers
+        initials = "".join([lower[word][0] for word in self.content(start, end) if self._words[word][0].isupper()])
+        return _Forms(
+            group=0,
+            person=3,
+            form=numbers[" ".join([form for form in lower[start:end] if form not in self._outer])],
+            head_form=self.number_of(head),
+            stem=numbers[lower[head][:_STEM_LETTERS].rstrip("s")],
+            initials=numbers[initials] if len(initials) > 1 else ABSENT,
         )
-        for slot, word in enumerate(sorted(content, key=lambda word: abs(word - centre + 0.6))[:BAG]):
-            bag[row, slot] = number(lower[word].replace(".", ""))
-            distinctive[row, slot] = words[word][0].isupper() or words[word][0].isdigit()
+
+    def number_of(self, word: int) -> int:
+        return self._numbers[self._lower[word].replace(".", "")]
+
+    def bags(self, start: Ints, end: Ints, head: Ints) -> tuple[Ints, Mask]:
+        """The columns `bag` and `distinctive`."""
+        content, before = np.array([*self._content, 0]), np.array(self._content_before)
+        numbers = np.array([*map(self.number_of, self._content), ABSENT])
+        firsts = (self._words[word][0] for word in self._content)
+        distinctive = np.array([*(first.isupper() or first.isdigit() for first in firsts), False])
+        # Places in `content` around each head. Its last entry stands for no word.
+        nothing = len(self._content)
+        places = before[head, None] + np.arange(-BAG, BAG + 1)
+        inside = (before[start, None] <= places) & (places < before[end, None])
+        places[~inside] = nothing
+        distances = np.where(inside, np.abs(content[places] - head[:, None] + _LEFT_BIAS), np.inf)
+        nearest = np.take_along_axis(places, np.argsort(distances, axis=1, kind="stable")[:, :BAG], axis=1)
+        return numbers[nearest], distinctive[nearest]
+
+
+def read_surface(document: Document, language: Language, start: Ints, end: Ints, head: Ints) -> Surface:
+    reader = _SurfaceReader(document, language)
+    mentions = zip(start.tolist(), end.tolist(), head.tolist(), strict=True)
+    rows = [reader.pronoun(*mention) or reader.phrase(*mention) for mention in mentions]
+    table = np.array(rows, np.int64).reshape(-1, len(_Forms._fields))
+    forms = dict(zip(_Forms._fields, np.ascontiguousarray(table.T), strict=True))
+    bag, distinctive = reader.bags(start, np.where(forms["group"] > 0, start, end), head)  # a pronoun's is empty
     voice, turn, quote = _word_columns(document)
-    located = (document.sentence_of[head], voice[head], turn[head], quote[head])
-    return Surface(start, end, head, *located, *np.ascontiguousarray(rows.T), bag, distinctive)  # type: ignore[call-arg]
+    return Surface(
+        start=start,
+        end=end,
+        head=head,
+        sentence=document.sentence_of[head],
+        voice=voice[head],
+        turn=turn[head],
+        quote=quote[head],
+        bag=bag,
+        distinctive=distinctive,
+        **forms,
+    )

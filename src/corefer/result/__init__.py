@@ -1,11 +1,12 @@
 """What a resolver returns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
 from corefer.core.document import Document, Span
-from corefer.errors import ModelError
+from corefer.errors import InputError, ModelError
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import Explanation, explain
 from corefer.model import Model, shared_model
@@ -20,9 +21,12 @@ __all__ = ["Cluster", "Mention", "Result", "SplitAntecedent"]
 class Result:
     """A text's clusters, and all that led to them. Each part is worked out when it is first read."""
 
-    def __init__(self, linked: Linked, model: Model, given: Document | None = None) -> None:
+    def __init__(
+        self, linked: Linked, model: Model, *, given: Document | None = None, aliases: Mapping[int, str] | None = None
+    ) -> None:
         self.linked = linked
         self._given = given
+        self._describer = Describer(linked, aliases or {})
         self._model: Model | None = model
         self._spec = model.spec
         self._fingerprint = model.fingerprint
@@ -50,10 +54,6 @@ class Result:
         if model.fingerprint != self._fingerprint:
             raise ModelError(f"{model.folder} has changed since it gave this result; resolve the text again")
         return model
-
-    @cached_property
-    def _describer(self) -> Describer:
-        return Describer(self.linked)
 
     @property
     def text(self) -> str:
@@ -89,6 +89,11 @@ class Result:
         characters = self.linked.mentions.characters
         return [[characters[index] for index in chain] for chain in self.linked.chains]
 
+    @property
+    def language(self) -> str:
+        """The code of the language that the text was read as."""
+        return self.linked.mentions.language.code
+
     @cached_property
     def resolved(self) -> str:
         """The text with third-person pronouns replaced by their cluster's name."""
@@ -120,6 +125,33 @@ class Result:
         """Why two mentions are, or are not, in one cluster. A string stands for the first mention that reads so."""
         first, second = (wanted.span if isinstance(wanted, Mention) else wanted for wanted in (a, b))
         return explain(self.linked, self.model.classifier, first, second, self.model.sieves)
+
+    def entities(self, *, singletons: bool = False) -> list[Cluster]:
+        """The singletons come last, so a cluster has the same index with them and without."""
+        return [*self.clusters, *(self.singletons if singletons else ())]
+
+    def renamed(self, name: Callable[[Cluster], str | None]) -> "Result":
+        """A copy in which each cluster and singleton is called as `name` says. None keeps its name."""
+        names = {number: name(cluster) for number, cluster in enumerate(self.entities(singletons=True))}
+        chosen = {number: given for number, given in names.items() if given is not None}
+        if wrong := [given for given in chosen.values() if not isinstance(given, str) or not given.strip()]:
+            raise InputError(f"a cluster's name must be a string with words in it, or None, not {wrong[0]!r}")
+        result = copy(self)
+        vars(result).pop("resolved", None)
+        result._model = self._model
+        result._describer = self._describer.renamed(chosen)
+        return result
+
+    def to_dict(self, singletons: bool = False, **style: Any) -> dict[str, Any]:
+        """Plain JSON values. `style` takes the options of `rewrite`."""
+        rewritten = self.rewrite(**style)
+        entities = enumerate(self.entities(singletons=singletons))
+        return {
+            "text": self.text,
+            "resolved": rewritten.text,
+            "edits": [edit.to_dict() for edit in rewritten.edits],
+            "entities": [{"id": number} | cluster.to_dict() for number, cluster in entities],
+        }
 
     def to_document(self, *, singletons: bool = False, split_antecedents: bool = True) -> Document:
         """The answer in words, as writers and scorers take it. A document that was given keeps its own columns."""

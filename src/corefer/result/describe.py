@@ -1,14 +1,16 @@
 """From chains of mention numbers to the values that a caller reads."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
+from corefer.core.document import Marked
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import decision, quoted
 from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass
 from corefer.result.values import Cluster, Mention, SplitAntecedent
-from corefer.rewriting.grammar import usage
+from corefer.rewriting.grammar import core_words, usage
 from corefer.rewriting.names import Namer
 
 _KINDS, _NUMBERS, _GENDERS, _CLASSES = (
@@ -17,9 +19,17 @@ _KINDS, _NUMBERS, _GENDERS, _CLASSES = (
 
 
 class Describer:
-    def __init__(self, linked: Linked) -> None:
+    """A cluster's number is its place among the chains, and after those among the unlinked mentions."""
+
+    def __init__(self, linked: Linked, aliases: Mapping[int, str], names: Mapping[int, str] | None = None) -> None:
+        """A caller chose both: `aliases` names the entities of some mentions, and `names` some clusters."""
+        self._aliases = aliases
+        self._names = dict(names or {})
         self._linked = linked
         self._mentions = linked.mentions
+
+    def renamed(self, names: dict[int, str]) -> "Describer":
+        return Describer(self._linked, self._aliases, self._names | names)
 
     def _speaker(self, index: int) -> str:
         m = self._mentions
@@ -64,10 +74,38 @@ class Describer:
     def _namer(self) -> Namer:
         return Namer(self._mentions, self._chains)
 
+    @cached_property
+    def chosen_names(self) -> dict[int, str]:
+        """By the cluster's number."""
+        if not self._aliases:
+            return self._names
+        number_of = {index: number for number, chain in enumerate(self._chains) for index in chain}
+        last_first = sorted(self._aliases, reverse=True)
+        return {number_of[index]: self._aliases[index] for index in last_first} | self._names
+
+    def _proper_name(self, index: int) -> str:
+        m = self._mentions
+        if index in self._aliases:
+            start, end = m.characters[index]
+        elif m.is_name[index] and (core := core_words(m, index)):
+            start, end = m.document.character_span(Marked(*core))
+        else:
+            return ""
+        return " ".join(m.document.text[start:end].split())
+
     def _cluster(self, number: int) -> Cluster:
         chain, name = self._chains[number], self._namer.name(number)
         mentions = tuple(map(self.mention, chain))
-        return Cluster(name=name.text, mentions=mentions, main=mentions[chain.index(name.mention)], _named=name.usable)
+        chosen = self.chosen_names.get(number)
+        aliases = dict.fromkeys(filter(None, [chosen, *map(self._proper_name, chain)]))
+        return Cluster(
+            name=chosen or name.text,
+            mentions=mentions,
+            main=mentions[chain.index(name.mention)],
+            type=self._mentions.class_of_chain(chain).label,
+            aliases=tuple(aliases),
+            _named=name.usable or bool(chosen),
+        )
 
     @cached_property
     def clusters(self) -> tuple[Cluster, ...]:

@@ -15,9 +15,14 @@ def marked_document(document: Document, linked: Linked, *, singletons: bool, spl
     chains = sorted(linked.chains + alone)
     cluster_of = {index: number for number, chain in enumerate(chains) for index in chain}
 
-    def marked(index: int) -> Marked:
-        return Marked(int(mentions.start[index]), int(mentions.end[index]), head=int(mentions.root[index]))
+    def marked(chain: list[int]) -> list[Marked]:
+        entity_type = mentions.class_of_chain(chain).label
+        attributes = (("etype", entity_type),) if entity_type else ()
+        rows = zip(
+            mentions.start[chain].tolist(), mentions.end[chain].tolist(), mentions.root[chain].tolist(), strict=True
+        )
+        return [Marked(start, end, head=root, attributes=attributes) for start, end, root in rows]
 
     parts = {cluster_of[split.anaphor]: [cluster_of[index] for index in split.antecedents] for split in splits}
-    clusters = [[marked(index) for index in chain] for chain in chains]
+    clusters = list(map(marked, chains))
     return replace(document.with_clusters(clusters), split_antecedents=parts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from corefer.core.document import Span
 from corefer.rewriting.usage import Usage
@@ -31,6 +32,9 @@ class Mention:
     def span(self) -> Span:
         return self.start, self.end
 
+    def to_dict(self) -> dict[str, Any]:
+        return {"start": self.start, "end": self.end, "text": self.text, "confidence": self.confidence}
+
 
 @dataclass(frozen=True)
 class Cluster:
@@ -39,6 +43,8 @@ class Cluster:
     name: str
     mentions: tuple[Mention, ...]
     main: Mention = field(repr=False)  # the mention that gave the name
+    type: str = field(repr=False)  # a semantic class, or ""
+    aliases: tuple[str, ...] = field(repr=False)  # each proper name that it goes by
     _named: bool = field(repr=False, compare=False)  # the name can stand in place of a pronoun
 
     def __iter__(self) -> Iterator[Mention]:
@@ -46,6 +52,10 @@ class Cluster:
 
     def __len__(self) -> int:
         return len(self.mentions)
+
+    def to_dict(self) -> dict[str, Any]:
+        mentions = [mention.to_dict() for mention in self]
+        return {"name": self.name, "type": self.type, "aliases": list(self.aliases), "mentions": mentions}
 
 
 @dataclass(frozen=True)

@@ -23,10 +23,8 @@ def with_universal_tags(document: Document, language: Language) -> Document:
 
     @cache
     def convert(fine: str) -> tuple[str, str]:
-        tag = next((tag for pattern, tag in language.tables["tags"].items() if re.match(pattern, fine)), "X")
-        return tag, "|".join(
-            value for pattern, value in language.tables["morphology"].items() if re.search(pattern, fine)
-        )
+        tag = next((tag for pattern, tag in language.tables.tags.items() if re.match(pattern, fine)), "X")
+        return tag, "|".join(value for pattern, value in language.tables.morphology.items() if re.search(pattern, fine))
 
     values = [convert(fine) for fine in document.fine_tags]
     return replace(document, tags=[tag for tag, _ in values], morphology=[morphology for _, morphology in values])
@@ -35,7 +33,7 @@ def with_universal_tags(document: Document, language: Language) -> Document:
 def _head_child(label: str, children: list[_Phrase], language: Language) -> _Phrase:
     """The table `heads` lists the labels that can head a phrase, best first; "<" looks from the right."""
     joined = next((place for place, child in enumerate(children[1:-1], 1) if child.label == "CCONJ"), len(children))
-    for rule in language.tables["heads"].get(label, "").split():
+    for rule in language.tables.heads.get(label, "").split():
         matching = [child for child in children[:joined] if child.label in rule.lstrip("<").split("|")]
         if matching:
             return matching[-1 if rule[0] == "<" else 0]
@@ -46,7 +44,7 @@ def with_dependencies(document: Document, language: Language) -> Document:
     """The table `relations` names an arc by "phrase child", with "<" or ">" for a child before or after the head."""
     if document.heads or not document.parse_bits:
         return document
-    names = language.tables["relations"]
+    names = language.tables.relations
     heads, relations = [-1] * len(document.words), ["root"] * len(document.words)
 
     def close(label: str, children: list[_Phrase]) -> _Phrase:
@@ -59,7 +57,7 @@ def with_dependencies(document: Document, language: Language) -> Document:
                 relation = next((names[key] for key in keys if key in names), "dep")
                 if joined and side == ">" and relation not in ("cc", "punct"):
                     relation = "conj"
-                elif side == "<" and document.lower[child.last] in language.sets["possessive_markers"]:
+                elif side == "<" and document.lower[child.last] in language.words.possessive_markers:
                     relation = "nmod:poss"
                 heads[child.head], relations[child.head] = head.head, relation
         return _Phrase(label, head.head, children[-1].last)

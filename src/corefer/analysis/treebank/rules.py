@@ -50,14 +50,14 @@ def tree_analysis(document: Document, language: Language, given: Sequence[Span] 
     if document.words and not (document.heads and document.tags):
         raise InputError(f"{document.where()}: this model reads the corpus's own tags and trees, and there are none")
     first, last = _extents(document)
-    outside = _OUTSIDE | language.sets["outside_mentions"]
+    outside = _OUTSIDE | language.words.outside_mentions
 
     def span(word: int, excluded: Collection[str]) -> Span:
         start = end = word
         predicate = bool(document.dependents(word, "cop"))
         for child in document.children.get(word, ()):
             relation = document.relations[child]
-            if document.lower[child] in language.sets["possessive_markers"] or not (
+            if document.lower[child] in language.words.possessive_markers or not (
                 relation in excluded or relation.split(":")[0] in excluded or (predicate and relation == "advmod")
             ):
                 start, end = min(start, first[child]), max(end, last[child])

@@ -12,8 +12,7 @@ import numpy as np
 from corefer.core.document import Floats, Ints
 from corefer.errors import ModelError
 from corefer.linking.classifiers import Classifier
-from corefer.linking.features.binarise import Binariser, feature_table
-from corefer.linking.features.registry import FEATURES
+from corefer.linking.features.binarise import Binariser
 from corefer.linking.pairs import Pairs
 
 ARRAYS, TEMPLATES = "classifier.npz", "templates.json"
@@ -27,7 +26,7 @@ class _Binarised:
     bias: float
 
     def _grid(self, pairs: Pairs) -> np.ndarray:
-        return self.binariser.grid(feature_table(pairs, self.binariser.features))
+        return self.binariser.grid(self.binariser.table(pairs))
 
     def _sums(self, grid: np.ndarray) -> Floats:
         raise NotImplementedError
@@ -38,7 +37,7 @@ class _Binarised:
 
     def save(self, folder: Path) -> None:
         arrays = {item.name: getattr(self, item.name) for item in fields(self) if item.name != "binariser"}
-        np.savez_compressed(folder / ARRAYS, keys=self.binariser.keys, starts=self.binariser.starts, **arrays)
+        np.savez_compressed(folder / ARRAYS, **self.binariser.to_arrays(), **arrays)
         lines = ",\n".join(json.dumps(template) for template in self.binariser.templates)
         (folder / TEMPLATES).write_text(f"[\n{lines}\n]\n", encoding="utf-8")
 
@@ -108,10 +107,10 @@ def load_classifier(folder: Path, kind: str) -> Classifier:
         templates = [tuple(template) for template in json.loads((folder / TEMPLATES).read_text(encoding="utf-8"))]
         with np.load(folder / ARRAYS, allow_pickle=False) as stored:
             arrays = dict(stored)
-        binariser = Binariser(templates, arrays.pop("keys"), arrays.pop("starts"))
+        binariser = Binariser.from_arrays(templates, arrays)
         classifier = (Linear if kind == "linear" else Trees)(binariser, **arrays)
     except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
         raise ModelError(f"{folder}: {ARRAYS} or {TEMPLATES} is missing or damaged: {error}") from error
-    if unknown := [name for name in binariser.features if name not in FEATURES]:
+    if unknown := [name for name in binariser.features if name not in binariser.declared]:
         raise ModelError(f"{folder} uses the feature {unknown[0]!r}. Import the file that declares it, or use --plugin")
     return classifier
