@@ -1,4 +1,7 @@
 import json
+import re
+import tracemalloc
+from dataclasses import replace
 from itertools import combinations, permutations
 
 import numpy as np
@@ -6,10 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_rel
+from typer.testing import CliRunner
 
 from corefer import InputError
+from corefer.cli import app
 from corefer.core.document import Document, Marked
-from corefer.languages.language import load_language
 from corefer.scoring import metrics
 from corefer.scoring.compare import Comparison, compare
 from corefer.scoring.errors import faults
@@ -67,12 +71,67 @@ def document(*clusters, name="d", words="abcdefgh"):
 
 @pytest.mark.parametrize(
     ("mention", "matching"),
-    [((0, 3, 1), "exact partial head"), ((1, 3, 1), "partial head"), ((0, 4, 1), "head"), ((2, 3, 2), "")],
+    [
+        ((0, 3, 1), "exact partial head overlap"),
+        ((1, 3, 1), "partial head overlap"),
+        ((0, 4, 1), "head overlap"),
+        ((2, 3, 2), "overlap"),
+        ((2, 4, 2), ""),
+    ],
 )
 def test_matching(mention, matching):
     key, response = document([(0, 3, 1), (5, 6, 5)]), document([mention, (5, 6, 5)])
-    for match in ("exact", "partial", "head"):
+    for match in ("exact", "partial", "head", "overlap"):
         assert compare([key], [response], match).summary()["muc"]["f1"] == (100 if match in matching else 0)
+
+
+def counterparts(key, response, match="overlap"):
+    (alignment,) = compare([key], [response], match, singletons=True).alignments
+    return {given: wanted.identity for given, wanted in alignment.counterparts.items()}
+
+
+def test_overlap_takes_the_best_and_each_mention_once():
+    key, response = document([(0, 4)], [(0, 2)]), document([(0, 3)], [(2, 4)], [(1, 2)])
+    assert counterparts(key, response) == {(0, 3): (0, 4), (1, 2): (0, 2)}
+
+
+def raw(text, *clusters):
+    """Split at spaces."""
+    offsets = [found.span() for found in re.finditer(r"\S+", text)]
+    return replace(document(*clusters, words=text.split()), text=text, offsets=offsets, raw=True)
+
+
+def test_raw_text_overlaps_by_characters():
+    text = "an extraordinarily big dog barked"
+    assert counterparts(raw(text, [(0, 4)]), raw(text, [(1, 2)])) == {(3, 18): (0, 26)}
+    assert counterparts(raw(text, [(0, 4)]), raw(text, [(2, 4)])) == {}
+
+
+def test_raw_text_may_be_split_otherwise_than_the_key_and_gets_heads_from_its_tree():
+    key = replace(document([(0, 3)], words=["the", "red", "car"]), heads=[2, 2, -1])
+    response = replace(raw("the red car"), words=["the", "red car"], offsets=[(0, 3), (4, 11)])
+    response = response.with_clusters([[Marked(1, 2)]])
+    assert counterparts(key, response, "exact") == {}
+    assert counterparts(key, response, "head") == counterparts(key, response, "partial") == {(4, 11): (0, 11)}
+
+
+def test_inferred_heads_are_reported():
+    unmarked, marked = document([(0, 2), (3, 4)]), document([(0, 2, 1), (3, 4, 3)])
+    treed = replace(unmarked, heads=[1, -1, 1, 1, 1, 1, 1, 1])
+    (problem,) = compare([treed], [marked], "head").problems
+    assert problem.startswith("the key has") and "inferred from the trees" in problem
+    assert "first word" in compare([marked], [unmarked], "partial").problems[0]
+    assert compare([marked], [marked], "head").problems == compare([treed], [treed]).problems == []
+
+
+def test_clusters_that_chain_into_one_component_need_little_memory():
+    key, response = ([[m, m + 1] for m in range(shift, 6000, 2)] for shift in (0, 1))
+    metrics.count(key[:3], response[:3])  # imports the solver
+    tracemalloc.start()
+    found = scores(key, response)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert found["ceafe"].recall == 50 and peak < 10 << 20  # a dense table would take 69 MiB
 
 
 def test_singletons_count_only_on_request():
@@ -106,18 +165,51 @@ def test_significance():
     assert significance(first, first)[1:] == (1, 1)
 
 
+def errors(key, response, **options):
+    return faults(compare([key], [response], **options).alignments[0])
+
+
 def test_errors_are_sorted_by_kind():
     key = document([(0, 1), (1, 2), (2, 3)], [(3, 4), (4, 6)], [(6, 7), (7, 8)], words="abcdefghij")
     response = document([(0, 1), (1, 2)], [(2, 3), (3, 4)], [(4, 5), (6, 7), (9, 10)], words="abcdefghij")
-    assert {(f.kind, f.span) for f in faults(key, response, load_language("en"))} == {
+    assert {(f.kind.value, f.span) for f in errors(key, response)} == {
         ("wrong edges", (4, 5)), ("extra mention", (9, 10)), ("missing mention", (7, 8)),
-        ("wrong link", (3, 4)), ("missing link", (2, 3)),
+        ("wrong link", (3, 4)), ("wrong link", (6, 7)), ("missing link", (2, 3)), ("missing link", (4, 5)),
     }  # fmt: skip
 
 
-def conll(*cells):
-    rows = "".join(f"d\t0\t{number}\tw\t{cell}\n" for number, cell in enumerate(cells))
-    return f"#begin document (d); part 000\n{rows}\n#end document\n"
+def test_a_link_to_a_mention_that_the_key_lacks_is_wrong_and_names_the_right_one():
+    ann, sue, she = (0, 1), (2, 3), (4, 5)
+    *_, link = errors(document([ann, she]), document([sue, she]))
+    assert (link.kind, link.span, link.antecedent, link.right) == ("wrong link", she, sue, ann)
+
+
+def test_a_stray_mention_is_one_error():
+    key = document([(0, 1), (2, 3), (4, 5)], [(1, 2), (6, 7)])
+    response = document([(0, 1), (1, 2), (2, 3), (3, 4), (4, 5)])
+    assert [(f.kind.value, f.span) for f in errors(key, response)] == [
+        ("wrong link", (1, 2)), ("extra mention", (3, 4)), ("missing mention", (6, 7)),
+    ]  # fmt: skip
+
+
+def test_errors_follow_the_matching_and_the_singletons():
+    key, response = document([(0, 3), (5, 6)], [(7, 8)]), document([(1, 3), (5, 6)])
+    assert [f.kind for f in errors(key, response)] == ["wrong edges"]
+    assert errors(key, response, match="overlap") == []
+    assert [f.kind for f in errors(key, response, match="overlap", singletons=True)] == ["missing mention"]
+
+
+@given(partitions, partitions)
+def test_there_are_errors_exactly_where_the_clusters_differ(key, response):
+    sides = [document(*([(m, m + 1) for m in c] for c in side), words="abcdefghijkl") for side in (key, response)]
+    same = set(map(frozenset, key)) == set(map(frozenset, response))
+    assert (errors(*sides, singletons=True) == []) == same
+    assert errors(sides[0], sides[0]) == []
+
+
+def conll(*cells, name="d"):
+    rows = "".join(f"{name}\t0\t{number}\tw\t{cell}\n" for number, cell in enumerate(cells))
+    return f"#begin document ({name}); part 000\n{rows}\n#end document\n"
 
 
 def test_perl_mode_prints_what_scorer_pl_prints(run, tmp_path):
@@ -134,6 +226,24 @@ def test_perl_mode_prints_what_scorer_pl_prints(run, tmp_path):
     ]
     everything = run("score", "key", "response", "--perl", "all").out
     assert "\nMETRIC bcub:\n" in everything and everything.split("\n")[-3].startswith("BLANC: Recall: (")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "recall"),
+    [
+        (["--perl", "muc", "key", "response"], "(1 / 2) 50%"),
+        (["muc", "key", "response"], "(1 / 2) 50%"),
+        (["muc", "key", "response", "none"], "(1 / 2) 50%"),
+        (["--perl", "muc", "key", "response", "d_0"], "(1 / 1) 100%"),
+        (["muc", "key", "response", "(d); part 000"], "(1 / 1) 100%"),
+    ],
+)
+def test_perl_mode_takes_its_arguments_and_leaves_out_extra_documents(arguments, recall, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "key").write_text(conll("(0)", "(0)") + conll("(0)", "(0)", name="missed"))
+    (tmp_path / "response").write_text(conll("(0)", "(0)") + conll("(0)", "(0)", name="extra"))
+    done = CliRunner().invoke(app, ["score", *arguments], catch_exceptions=False)
+    assert f"Coreference: Recall: {recall}\tPrecision: (1 / 1) 100%" in done.stdout
 
 
 def test_an_e2e_file_is_scored_by_its_predictions(run, tmp_path):

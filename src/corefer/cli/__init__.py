@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import corefer
-from corefer.cli import hindi, resolve, score
+from corefer.cli import evaluate, explain, hindi, resolve, score
 from corefer.cli import train as bench
 from corefer.cli.terminal import warn
 from corefer.errors import CoreferError
@@ -19,8 +19,8 @@ for command in (
     resolve.resolve,
     resolve.convert,
     score.score,
-    score.evaluate,
-    score.explain,
+    evaluate.evaluate,
+    explain.explain,
     bench.train,
     bench.reproduce,
 ):

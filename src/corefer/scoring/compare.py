@@ -1,23 +1,46 @@
 """A response against a key, document by document."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from corefer.core.document import Document, Marked
-from corefer.errors import InputError
 from corefer.scoring import metrics
-from corefer.scoring.matching import MATCHES, align
+from corefer.scoring.matching import Match, align
+from corefer.scoring.pairing import Pair, paired, spelled_out
+
+Identity = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """The clusters that count in one document, in the pair's unit, and which mentions stand for each other."""
+
+    pair: Pair
+    key: list[list[Marked]]
+    response: list[list[Marked]]
+    counterparts: dict[Identity, Marked]  # of a response's mention: the key's
+
+    def in_common_terms(self) -> tuple[metrics.Clusters, metrics.Clusters]:
+        """Both sides, such that two mentions are equal if they stand for each other."""
+
+        def term(mention: Marked) -> tuple[object, ...]:
+            counterpart = self.counterparts.get(mention.identity)
+            return counterpart.identity if counterpart else ("unmatched", mention.identity)
+
+        key = [[mention.identity for mention in cluster] for cluster in self.key]
+        return key, [[term(mention) for mention in cluster] for cluster in self.response]
 
 
 @dataclass(frozen=True)
 class Comparison:
     names: list[str]
     counts: np.ndarray  # documents × metrics.ROWS × 4
-    problems: list[str]  # repeated mentions, and documents that one side lacks
+    problems: list[str]  # repeated mentions, inferred heads, and documents that one side lacks
     corefud: bool = False  # follow corefud-scorer where it differs from scorer.pl
+    alignments: Sequence[Alignment] = field(default=(), repr=False)
 
     @property
     def conll_f1(self) -> float:
@@ -26,7 +49,7 @@ class Comparison:
     def summary(self, per_document: bool = False) -> dict[str, Any]:
         def table(counts: np.ndarray) -> dict[str, Any]:
             scores = metrics.scores(counts, self.corefud)
-            rows = {name: {k: round(v, 4) for k, v in scores[name]._asdict().items()} for name in metrics.METRICS}
+            rows = {name: {k: round(v, 4) for k, v in scores[name]._asdict().items()} for name in metrics.TITLES}
             return rows | {"conll_f1": round(float(metrics.conll_f1(counts)), 4)}
 
         summary = table(self.counts.sum(0)) | {"documents": len(self.names), "problems": self.problems}
@@ -37,121 +60,98 @@ class Comparison:
         return summary
 
 
-def distinct_clusters(document: Document, singletons: bool, corefud: bool, problems: list[str]) -> list[list[Marked]]:
+def distinct(
+    clusters: Iterable[Iterable[Marked]], *, singletons: bool = False, corefud: bool = False
+) -> list[list[Marked]]:
     """A mention that is marked again counts once: in its first cluster, or for corefud-scorer in each."""
-    seen: dict[tuple[float, ...], int] = {}
-    clusters = []
-    for number, cluster in enumerate(document.clusters):
+    seen: dict[Identity, int] = {}
+    counted = []
+    for number, cluster in enumerate(clusters):
         kept = []
         for mention in cluster:
-            if mention.identity in seen:
-                problems.append(
-                    f"{document.where(mention.start)}: the mention at {mention.start}:{mention.end} is repeated"
-                )
             if mention.identity not in seen or (corefud and seen[mention.identity] != number):
                 kept.append(mention)
             seen[mention.identity] = number
         if len(kept) > (0 if singletons else 1):
-            clusters.append(kept)
-    return clusters
+            counted.append(kept)
+    return counted
+
+
+def distinct_clusters(document: Document, singletons: bool, corefud: bool, problems: list[str]) -> list[list[Marked]]:
+    return distinct(document.clusters, singletons=singletons, corefud=corefud)
 
 
 def in_characters(document: Document) -> Document:
-    """With each character as a word, which is how records of raw text mark their mentions."""
     if isinstance(document.words, str):
         return document
-    offsets = document.with_text().offsets
-    clusters = [
-        [Marked(offsets[m.start][0], offsets[m.end - 1][1]) for m in c if m.end > m.start] for c in document.clusters
-    ]
-    return Document(document.with_text().text, document.name, clusters=clusters, source=document.source)
+    spelled = spelled_out(document)
+    clusters = [[Marked(*spelled.character_span(m)) for m in c if m.end > m.start] for c in document.clusters]
+    return Document(spelled.text, document.name, clusters=clusters, source=document.source)
 
 
-def comparable(key: Document, response: Document, ignore_words: bool = False) -> tuple[Document, Document]:
-    """Both in the same unit, once it is sure that they hold the same words. A blanked word, "_", fits any."""
-    if isinstance(key.words, str) or isinstance(response.words, str):
-        key, response = in_characters(key), in_characters(response)
-    unit = "character" if isinstance(key.words, str) else "word"
-    if key.words != response.words:
-        for index, (a, b) in enumerate(zip(key.words, response.words, strict=False)):
-            if a != b and not (ignore_words or ("_" in (a, b) and unit == "word")):
-                raise InputError(
-                    f"{response.where(index)}: {unit} {index} is {b!r}, but the key has {a!r} at {key.where(index)}. "
-                    "To compare by position alone, use --ignore-words"
-                )
-        if len(key.words) != len(response.words):
-            raise InputError(
-                f"{response.where()} has {len(response.words)} {unit}s, but {key.where()} has {len(key.words)}"
+def _mentions(documents: Iterable[Document]) -> Iterable[Marked]:
+    return (mention for document in documents for cluster in document.clusters for mention in cluster)
+
+
+def _repeats(document: Document) -> Iterable[str]:
+    seen = set()
+    for mention in _mentions([document]):
+        if mention.identity in seen:
+            start, end = document.character_span(mention) if document.raw else mention[:2]
+            yield f"{document.where(mention.start)}: the mention at {start}:{end} is repeated"
+        seen.add(mention.identity)
+
+
+def _inferred_heads(pairs: Sequence[Pair]) -> Iterable[str]:
+    """corefud-scorer takes the first word for a head that is not marked, so its scores differ from ours then."""
+    for name in ("key", "response"):
+        unmarked = [pair for pair in pairs if any(mention.head is None for mention in _mentions([getattr(pair, name)]))]
+        if any(pair.key.heads or getattr(pair, name).heads for pair in unmarked):
+            yield (
+                f"the {name} has mentions with no head marked, so their heads are inferred from the trees; "
+                "corefud-scorer takes the first word, and gives other scores"
             )
-    return key, response
+        elif unmarked:
+            yield f"the {name} has mentions with no head marked and no tree, so the first word is taken for the head"
 
 
-def count_document(
-    key: Document, response: Document, match: str, singletons: bool, corefud: bool, problems: list[str]
-) -> np.ndarray:
-    key_clusters, response_clusters = (
-        distinct_clusters(side, singletons, corefud, problems) for side in (key, response)
+def _aligned(pair: Pair, match: Match, *, singletons: bool, corefud: bool) -> Alignment:
+    key, response = (
+        distinct(pair.clusters(side, heads=match.needs_heads), singletons=singletons, corefud=corefud)
+        for side in (pair.key, pair.response)
     )
     keys, responses = (
-        [m for _, m in sorted({m.identity: m for c in side for m in c}.items())]
-        for side in (key_clusters, response_clusters)
+        [mention for _, mention in sorted({m.identity: m for cluster in side for m in cluster}.items())]
+        for side in (key, response)
     )
-    aligned = {responses[r].identity: keys[k].identity for r, k in align(key, keys, response, responses, match).items()}
-    return metrics.count(
-        [[mention.identity for mention in cluster] for cluster in key_clusters],
-        [
-            [aligned.get(mention.identity, (None, mention.identity)) for mention in cluster]
-            for cluster in response_clusters
-        ],
-    )
-
-
-def by_name(documents: Iterable[Document]) -> dict[str, Document]:
-    named: dict[str, Document] = {}
-    for document in documents:
-        if named.setdefault(document.name, document) is not document:
-            raise InputError(f"{document.where()} has the name of {named[document.name].where()}")
-    return named
-
-
-def paired(
-    keys: Iterable[Document], responses: Iterable[Document], problems: list[str], ignore_words: bool = False
-) -> list[tuple[Document, Document]]:
-    """By name. A document that one side lacks is scored against no mentions."""
-    named_keys, named_responses = by_name(keys), by_name(responses)
-    pairs = []
-    for name, key in named_keys.items():
-        # CoNLL-2012 adds a part number to the names of other formats.
-        names = [
-            other for other in (name, f"{name}_0", name.removesuffix("_0")) if other == name or other not in named_keys
-        ]
-        response = next((named_responses.pop(other) for other in names if other in named_responses), None)
-        if response is None and len(named_keys) == len(named_responses) == 1:
-            response = named_responses.popitem()[1]
-            problems.append(f"{key.where()} is called {response.name!r} in the response")
-        if response is None:
-            problems.append(f"{key.where()} is missing from the response; its mentions count as missed")
-        pairs.append(comparable(key, response or key.with_clusters(()), ignore_words))
-    for response in named_responses.values():
-        problems.append(f"{response.where()} is not in the key; its mentions count as wrong")
-        pairs.append((response.with_clusters(()), response))
-    return pairs
+    found = align(keys, responses, match, pair.key.zeros, pair.response.zeros)
+    return Alignment(pair, key, response, {responses[r].identity: keys[k] for r, k in found.items()})
 
 
 def compare(
     keys: Sequence[Document],
     responses: Sequence[Document],
-    match: str = "exact",
+    match: Match | str = Match.EXACT,
     singletons: bool = False,
+    *,
     ignore_words: bool = False,
+    perl: bool = False,
 ) -> Comparison:
-    """A key that marks the heads of its mentions is CorefUD, and is scored by corefud-scorer's conventions."""
-    if match not in MATCHES:
-        raise InputError(f"match {match!r} is not one of: {', '.join(MATCHES)}")
+    """A key that marks the heads of its mentions is CorefUD, and is scored by corefud-scorer's conventions.
+
+    With `perl`, scorer.pl's hold instead: singletons count, words are not compared, and a document
+    that only the response has is left out.
+    """
+    match = Match(match)
+    corefud = not perl and any(mention.head is not None for mention in _mentions(keys))
     problems: list[str] = []
-    corefud = any(mention.head is not None for key in keys for cluster in key.clusters for mention in cluster)
-    pairs = paired(keys, responses, problems, ignore_words)
-    counts = [count_document(key, response, match, singletons, corefud, problems) for key, response in pairs]
-    return Comparison(
-        [key.name for key, _ in pairs], np.array(counts).reshape(-1, len(metrics.ROWS), 4), problems, corefud
-    )
+    pairs = paired(keys, responses, problems, count_extra=not perl)
+    if match.needs_heads:
+        problems[:0] = _inferred_heads(pairs)
+    for pair in pairs:
+        pair.check(ignore_words=ignore_words or perl)
+        problems += [*_repeats(pair.key), *_repeats(pair.response)]
+    alignments = [_aligned(pair, match, singletons=singletons or perl, corefud=corefud) for pair in pairs]
+    counts = np.array([metrics.count(*alignment.in_common_terms()) for alignment in alignments])
+    names = [pair.key.name for pair in pairs]
+    return Comparison(names, counts.reshape(-1, len(metrics.ROWS), 4), problems, corefud, alignments)

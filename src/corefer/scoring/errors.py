@@ -1,95 +1,150 @@
 """A response's errors, sorted by kind."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
 from typing import NamedTuple
 
-from corefer.core.document import Document, Span
-from corefer.languages.language import Language
-from corefer.scoring.compare import distinct_clusters
+from corefer.core.document import Marked, Span
+from corefer.scoring.compare import Alignment
+from corefer.scoring.matching import closest
+from corefer.scoring.pairing import Pair
 
-KINDS = {
-    "wrong edges": "a mention that overlaps one of the key's, but not exactly",
-    "extra mention": "a mention that the key does not link to anything",
-    "missing mention": "a mention of the key that the response does not link to anything",
-    "wrong link": "a mention whose latest antecedent belongs to another entity of the key",
-    "missing link": "a mention that is apart from all the earlier ones of its entity",
+_NEAR_MISS = Fraction(1, 5)  # the overlap at which two mentions that do not match are one with wrong edges
+
+
+class Kind(str, Enum):
+    WRONG_EDGES = "wrong edges"
+    EXTRA_MENTION = "extra mention"
+    MISSING_MENTION = "missing mention"
+    WRONG_LINK = "wrong link"
+    MISSING_LINK = "missing link"
+
+
+MEANINGS = {
+    Kind.WRONG_EDGES: "a mention that overlaps one of the key's, but does not match it",
+    Kind.EXTRA_MENTION: "a mention that only the response has",
+    Kind.MISSING_MENTION: "a mention that only the key has",
+    Kind.WRONG_LINK: "a mention that follows one of another entity in its chain",
+    Kind.MISSING_LINK: "a mention that is apart from all the earlier ones of its entity",
 }
 
 
 class Fault(NamedTuple):
-    kind: str
-    anaphor: str  # pronoun, name or nominal
-    span: Span
-    other: Span | None  # the key's mention or antecedent; for a wrong link, the response's
+    """Spans are in the unit of the pair. One that does not apply is None."""
+
+    kind: Kind
+    in_key: Span | None  # the mention, as the key has it
+    in_response: Span | None
+    antecedent: Span | None = None  # the one before it in the response's chain
+    right: Span | None = None  # the one before it in the key's
+
+    @property
+    def span(self) -> Span:
+        span = self.in_response or self.in_key
+        assert span is not None
+        return span
 
 
-def spelled(document: Document, span: Span) -> str:
-    words = document.words[span[0] : span[1]]
-    return " ".join((words if isinstance(words, str) else " ".join(words)).split())
+def _span(mention: Marked) -> Span:
+    return mention.start, mention.end
 
 
-def _anaphor_kind(document: Document, span: Span, language: Language) -> str:
-    text = spelled(document, span)
-    if text.lower() in language.pronouns:
-        return "pronoun"
-    words = [
-        word for word in text.split() if word.isalpha() and word.lower() not in language.sets["possessive_markers"]
-    ]
-    return "name" if words and words[-1][0].isupper() else "nominal"
+def worded(clusters: Sequence[Sequence[Marked]]) -> list[list[Span]]:
+    """In the order of the text, each span once, without the mentions that are only an empty node."""
+    owner: dict[Span, int] = {}
+    for number, cluster in enumerate(clusters):
+        for mention in cluster:
+            if mention.end > mention.start:
+                owner.setdefault(_span(mention), number)
+    spans: list[list[Span]] = [[] for _ in clusters]
+    for span in sorted(owner):
+        spans[owner[span]].append(span)
+    return spans
 
 
-def _similarity(a: Span, b: Span) -> float:
-    return (min(a[1], b[1]) - max(a[0], b[0])) / (max(a[1], b[1]) - min(a[0], b[0]))
+def _previous(clusters: Sequence[Sequence[Span]]) -> dict[Span, Span | None]:
+    return {span: before for cluster in clusters for before, span in zip([None, *cluster], cluster, strict=False)}
 
 
-def faults(key: Document, response: Document, language: Language) -> Iterator[Fault]:
-    keys, responses = (
-        [
-            sorted({(m.start, m.end) for m in cluster if m.end > m.start})
-            for cluster in distinct_clusters(side, False, False, [])
-        ]
-        for side in (key, response)
+def _near_misses(missing: Sequence[Span], extra: Sequence[Span]) -> dict[Span, Span]:
+    keys, responses = ({index: Marked(*span) for index, span in enumerate(side)} for side in (missing, extra))
+    found = {extra[r]: missing[k] for r, k in closest(keys, responses, _NEAR_MISS).items()}
+    # With no edge in common, they are more likely two things: "her" and "the book that her son wrote".
+    return {given: wanted for given, wanted in found.items() if given[0] == wanted[0] or given[1] == wanted[1]}
+
+
+def _wrong_links(chain: Sequence[Span], entity_of: Mapping[Span, int]) -> Iterator[tuple[Span, Span]]:
+    """Each mention that the key has, with an antecedent that the key does not put with it.
+
+    A return to the chain's main entity after a stray mention is no second error.
+    """
+    entities = Counter(entity_of[span] for span in chain if span in entity_of)
+    main = max(entities, key=entities.__getitem__, default=None)
+    antecedent, main_seen = None, False
+    for span in chain:
+        entity = entity_of.get(span)
+        if entity is None:
+            antecedent = antecedent if antecedent in entity_of else span
+            continue
+        if antecedent and entity_of.get(antecedent) != entity and not (entity == main and main_seen):
+            yield span, antecedent
+        antecedent, main_seen = span, main_seen or entity == main
+
+
+def faults(alignment: Alignment) -> list[Fault]:
+    """In the order of the text."""
+    key, response = worded(alignment.key), worded(alignment.response)
+    right, given = _previous(key), _previous(response)
+    counterpart = {
+        _span(mention): _span(other)
+        for cluster in alignment.response
+        for mention in cluster
+        if (other := alignment.counterparts.get(mention.identity)) and _span(other) in right and _span(mention) in given
+    }
+    missing, extra = sorted(right.keys() - counterpart.values()), sorted(given.keys() - counterpart.keys())
+    near = _near_misses(missing, extra)
+    counterpart |= near
+    found_as = {wanted: span for span, wanted in counterpart.items()}
+
+    found = [Fault(Kind.WRONG_EDGES, wanted, span) for span, wanted in near.items()]
+    found += [Fault(Kind.EXTRA_MENTION, None, span, antecedent=given[span]) for span in extra if span not in near]
+    found += [Fault(Kind.MISSING_MENTION, span, None, right=right[span]) for span in missing if span not in found_as]
+
+    entity_of = {found_as[span]: number for number, entity in enumerate(key) for span in entity if span in found_as}
+    wrong = dict(link for chain in response for link in _wrong_links(chain, entity_of))
+    for span, antecedent in wrong.items():
+        found.append(Fault(Kind.WRONG_LINK, counterpart[span], span, antecedent, right[counterpart[span]]))
+
+    chain_of = {span: number for number, chain in enumerate(response) for span in chain}
+    for entity in key:
+        chains_seen, latest = set(), None
+        for wanted in filter(found_as.__contains__, entity):
+            span = found_as[wanted]
+            if latest and chain_of[span] not in chains_seen and span not in wrong:
+                found.append(Fault(Kind.MISSING_LINK, wanted, span, right=latest))
+            chains_seen.add(chain_of[span])
+            latest = wanted
+    return sorted(found, key=lambda fault: fault.span)
+
+
+def verdict(fault: Fault, pair: Pair) -> str:
+    """What the response has, and what the key has instead."""
+    wanted, given, antecedent, right = (
+        span and f"“{pair.spelled(span)}”" for span in (fault.in_key, fault.in_response, fault.antecedent, fault.right)
     )
-    entity = {span: number for number, cluster in enumerate(keys) for span in cluster}
-    chain = {span: number for number, cluster in enumerate(responses) for span in cluster}
-
-    def fault(kind: str, span: Span, other: Span | None = None) -> Fault:
-        return Fault(kind, _anaphor_kind(key, span, language), span, other)
-
-    missing = set(entity) - set(chain)
-    for span in sorted(set(chain) - set(entity)):
-        near = [
-            other
-            for other in missing
-            if (other[0] == span[0] or other[1] == span[1]) and _similarity(span, other) > 0.2
-        ]
-        if closest := max(near, key=lambda other: (_similarity(span, other), other), default=None):
-            missing.remove(closest)
-        yield fault("wrong edges" if closest else "extra mention", span, closest)
-    yield from (fault("missing mention", span) for span in sorted(missing))
-    for cluster in responses:
-        shared = [span for span in cluster if span in entity]
-        yield from (
-            fault("wrong link", b, a) for a, b in zip(shared, shared[1:], strict=False) if entity[a] != entity[b]
-        )
-    for cluster in keys:
-        shared, seen = [span for span in cluster if span in chain], set()
-        for place, span in enumerate(shared):
-            if place and chain[span] not in seen:
-                yield fault("missing link", span, shared[place - 1])
-            seen.add(chain[span])
-
-
-def comparison_views(key: Document, response: Document, language: Language) -> list[dict[str, object]]:
-    """The key and the response for the viewer, each with its errors flagged."""
-    from corefer.viewer.page import corpus_view
-
-    notes: dict[bool, dict[Span, tuple[str, str]]] = {True: {}, False: {}}
-    for found in faults(key, response, language):
-        other = f" (“{spelled(key, found.other)}”)" if found.other else ""
-        notes[found.kind.startswith("missing")][found.span] = (found.kind, f"Error: {KINDS[found.kind]}{other}.")
-    shown = key.with_clusters(response.clusters)
-    return [
-        corpus_view(key, f"{key.name}: key", notes[True]),
-        corpus_view(shown, f"{key.name}: response", notes[False]),
-    ]
+    key_link = f"The key links it to {right}." if right else "In the key it is the first of its entity."
+    match fault.kind:
+        case Kind.WRONG_EDGES:
+            return f"The response has {given}, where the key has {wanted}."
+        case Kind.EXTRA_MENTION if antecedent:
+            return f"The response links {given} to {antecedent}. The key links it to nothing."
+        case Kind.EXTRA_MENTION:
+            return f"The response starts an entity with {given}. The key links it to nothing."
+        case Kind.MISSING_MENTION:
+            return f"The response links {wanted} to nothing. {key_link}"
+        case Kind.WRONG_LINK:
+            return f"The response links {given} to {antecedent}. {key_link}"
+        case Kind.MISSING_LINK:
+            return f"The response keeps {given} apart from its earlier mentions. {key_link}"

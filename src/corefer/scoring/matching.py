@@ -1,79 +1,144 @@
-"""Which response mention stands for which key mention, as corefud-scorer 1.2 decides it."""
+"""Which response mention stands for which key mention. But for `overlap`, as corefud-scorer 1.2 decides it."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
 
 import numpy as np
 
-from corefer.core.document import Document, Marked
-from corefer.text.anchors import syntactic_head
+from corefer.core.document import Marked
+from corefer.errors import InputError
+from corefer.scoring.assignment import best_pairs
 
-MATCHES = ("exact", "partial", "head")
+Zeros = Mapping[float, tuple[int, str]]
+Numbered = dict[int, Marked]  # mentions by their index on their side
+Weights = dict[tuple[int, int], float]  # by the key's index and the response's
 _RELATION_WEIGHT = 10
+_LEAST_OVERLAP = Fraction(1, 3)
 
 
-def _head(mention: Marked, document: Document) -> float:
-    """A corpus that marks no heads may still have trees to find them in."""
-    if mention.head is not None:
-        return mention.head
-    if document.heads and not mention.nodes:
-        return syntactic_head(document, mention.start, mention.end)
-    return mention.positions[0]
+class Match(str, Enum):
+    EXACT = "exact"
+    PARTIAL = "partial"
+    HEAD = "head"
+    OVERLAP = "overlap"
+
+    @classmethod
+    def _missing_(cls, value: object) -> None:
+        raise InputError(f"match {value!r} is not one of: {', '.join(match.value for match in cls)}")
+
+    @property
+    def needs_heads(self) -> bool:
+        return self in (Match.PARTIAL, Match.HEAD)
 
 
 def _f1(a: set[str], b: set[str]) -> float:
     return 2 * len(a & b) / (len(a) + len(b)) if a or b else 0
 
 
-def _zero_similarity(a: tuple[int, str], b: tuple[int, str]) -> float:
-    if a[0] != b[0]:
-        return 0
-    arcs = [set(zero[1].split("|")) - {"_"} for zero in (a, b)]
+def _zero_similarity(*dependencies: str) -> float:
+    arcs = [set(side.split("|")) - {"_"} for side in dependencies]
     parents = [{arc.split(":")[0] for arc in side} for side in arcs]
     return _RELATION_WEIGHT * _f1(*arcs) + _f1(*parents)
 
 
-def _assign(weights: dict[tuple[int, int], float]) -> dict[int, int]:
-    """Response -> key, one to one, with the greatest total weight."""
-    weights = {pair: weight for pair, weight in weights.items() if weight > 0}
-    if not weights:
-        return {}
-    from scipy.optimize import linear_sum_assignment
+def _zero_weights(keys: Numbered, responses: Numbered, key_zeros: Zeros, response_zeros: Zeros) -> Weights:
+    """Zeros of one sentence match by their parents and relations, wherever they stand."""
 
-    (keys, rows), (responses, columns) = (np.unique(side, return_inverse=True) for side in zip(*weights, strict=True))
-    table = np.zeros((len(keys), len(responses)))
-    table[rows, columns] = list(weights.values())
-    chosen = zip(*linear_sum_assignment(table, maximize=True), strict=True)
-    return {int(responses[column]): int(keys[row]) for row, column in chosen if table[row, column] > 0}
+    def zeros(mentions: Numbered, known: Zeros) -> Iterator[tuple[int, int, str]]:
+        return ((index, *known[m.head]) for index, m in mentions.items() if m.head is not None and m.head in known)
+
+    by_sentence = defaultdict(list)
+    for k, sentence, wanted in zeros(keys, key_zeros):
+        by_sentence[sentence].append((k, wanted))
+    return {
+        (k, r): _zero_similarity(wanted, given)
+        for r, sentence, given in zeros(responses, response_zeros)
+        for k, wanted in by_sentence[sentence]
+    }
+
+
+def _head_weights(keys: Numbered, responses: Numbered, match: Match) -> Weights:
+    """The share of the key's words that the response has, where `match` allows the two."""
+    by_head = defaultdict(list)
+    for k, key in keys.items():
+        by_head[key.head].append(k)
+    weights = {}
+    for r, response in responses.items():
+        words = set(response.positions)
+        for head in [response.head] if match is Match.HEAD else words:
+            for k in by_head.get(head, ()):
+                shared = len(words.intersection(keys[k].positions))
+                if match is Match.HEAD or shared == len(words):
+                    weights[k, r] = shared / len(keys[k].positions)
+    return weights
+
+
+def _heaviest(weights: Weights) -> dict[int, int]:
+    """Response -> key, one to one, with the greatest total weight."""
+    pairs = [pair for pair, weight in weights.items() if weight > 0]
+    if not pairs:
+        return {}
+    keys, responses = np.array(pairs).T
+    taken = best_pairs(keys, responses, np.array([weights[pair] for pair in pairs]))
+    return dict(zip(responses[taken].tolist(), keys[taken].tolist(), strict=True))
+
+
+def overlap(a: Marked, b: Marked) -> Fraction:
+    """What two mentions share, out of all that either covers."""
+    if a.nodes or b.nodes:
+        shared = len(set(a.positions) & set(b.positions))
+    else:
+        shared = max(min(a.end, b.end) - max(a.start, b.start), 0)
+    return Fraction(shared, len(a.positions) + len(b.positions) - shared or 1)
+
+
+def touching(keys: Numbered, responses: Numbered) -> Iterator[tuple[int, int]]:
+    """Each key and response whose extents meet, found in one sweep."""
+    sides = {True: keys, False: responses}
+    starts = sorted((m.start, is_key, index) for is_key, side in sides.items() for index, m in side.items())
+    opened: dict[bool, list[int]] = {True: [], False: []}
+    for start, is_key, index in starts:
+        others = sides[not is_key]
+        opened[not is_key] = [other for other in opened[not is_key] if others[other].end >= start]
+        for other in opened[not is_key]:
+            yield (index, other) if is_key else (other, index)
+        opened[is_key].append(index)
+
+
+def closest(keys: Numbered, responses: Numbered, least: Fraction = _LEAST_OVERLAP) -> dict[int, int]:
+    """Response -> key, one to one, the greatest overlap first."""
+    overlaps = {(k, r): overlap(keys[k], responses[r]) for k, r in touching(keys, responses)}
+    aligned: dict[int, int] = {}
+    taken = set()
+    for k, r in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair)):
+        if overlaps[k, r] >= least and r not in aligned and k not in taken:
+            aligned[r] = k
+            taken.add(k)
+    return aligned
 
 
 def align(
-    key: Document, keys: Sequence[Marked], response: Document, responses: Sequence[Marked], match: str
+    keys: Sequence[Marked], responses: Sequence[Marked], match: Match, key_zeros: Zeros, response_zeros: Zeros
 ) -> dict[int, int]:
     """Indexes into `responses` -> indexes into `keys`: zeros first, then equal mentions, then the best of the rest."""
-    exact = match == "exact"
-    head_of: Callable[[Marked, Document], float] = (lambda mention, _: mention.head or -1) if exact else _head
-    key_heads = [head_of(mention, key) for mention in keys]
-    response_heads = [head_of(mention, response if response.heads else key) for mention in responses]
-    key_zeros = {k: key.zeros[head] for k, head in enumerate(key_heads) if head in key.zeros}
-    response_zeros = {r: response.zeros[head] for r, head in enumerate(response_heads) if head in response.zeros}
-    aligned = _assign({(k, r): _zero_similarity(a, b) for k, a in key_zeros.items() for r, b in response_zeros.items()})
-    taken = set(aligned.values())
-    free = {mention.identity: k for k, mention in enumerate(keys) if k not in taken}
-    for r, mention in enumerate(responses):
-        k = free.get(mention.identity, -1)
-        if k >= 0 and r not in aligned and (match != "head" or key_heads[k] == response_heads[r]):
-            aligned[r] = free.pop(mention.identity)
-    if exact:
-        return aligned
-    by_head: dict[float, list[int]] = {}
-    for k in free.values():
-        by_head.setdefault(key_heads[k], []).append(k)
-    weights = {}
-    for r, mention in enumerate(responses):
-        if r not in aligned:
-            words = set(mention.positions)
-            for k in (k for head in ([response_heads[r]] if match == "head" else words) for k in by_head.get(head, ())):
-                shared = len(words.intersection(keys[k].positions))
-                if match == "head" or shared == len(words):
-                    weights[k, r] = shared / len(keys[k].positions)
-    return aligned | _assign(weights)
+    free_keys, free_responses = dict(enumerate(keys)), dict(enumerate(responses))
+    aligned: dict[int, int] = {}
+
+    def take(found: dict[int, int]) -> None:
+        aligned.update(found)
+        for r, k in found.items():
+            del free_keys[k], free_responses[r]
+
+    def sameness(mention: Marked) -> object:
+        return (mention.identity, mention.head) if match is Match.HEAD else mention.identity
+
+    take(_heaviest(_zero_weights(free_keys, free_responses, key_zeros, response_zeros)))
+    equal = {sameness(key): k for k, key in free_keys.items()}
+    take({r: equal[sameness(m)] for r, m in free_responses.items() if sameness(m) in equal})
+    if match is Match.OVERLAP:
+        take(closest(free_keys, free_responses))
+    elif match.needs_heads:
+        take(_heaviest(_head_weights(free_keys, free_responses, match)))
+    return aligned

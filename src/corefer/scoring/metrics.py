@@ -6,11 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corefer.core.document import Ints
+from corefer.scoring.assignment import best_pairs
+
 Clusters = Sequence[Sequence[Hashable]]
-Counts = tuple[float, float, float, float]  # recall's numerator and denominator, then precision's
+Fraction = tuple[float, float]  # numerator and denominator
 ROWS = ("mentions", "muc", "bcub", "ceafm", "ceafe", "lea", "links", "non_links")
-METRICS = ("mentions", "muc", "bcub", "ceafm", "ceafe", "blanc", "lea")
+TITLES = {
+    "mentions": "Mentions",
+    "muc": "MUC",
+    "bcub": "B³",
+    "ceafm": "CEAFm",
+    "ceafe": "CEAFe",
+    "blanc": "BLANC",
+    "lea": "LEA",
+}
 CONLL_METRICS = ("muc", "bcub", "ceafe")
+RECALL_FOUND, RECALL_TOTAL, PRECISION_FOUND, PRECISION_TOTAL = range(4)  # the last axis of counts
 
 
 class Score(NamedTuple):
@@ -19,65 +31,100 @@ class Score(NamedTuple):
     f1: float
 
 
+class Overlaps(NamedTuple):
+    """The clusters of one side as the other side cuts them. From the key this gives recall, else precision."""
+
+    sizes: np.ndarray  # of this side's clusters
+    other_sizes: np.ndarray
+    own: Ints  # for each two clusters that share mentions: this side's,
+    other: Ints  # the other side's,
+    shared: Ints  # and how many they share
+
+
+def overlaps(own: Clusters, other: Clusters, *, repeats: bool = False) -> Overlaps:
+    """A mention in two of the `other` clusters counts in the later one, or with `repeats` in both."""
+    holding: dict[Hashable, list[int]] = {}
+    for number, cluster in enumerate(other):
+        for mention in cluster:
+            holding[mention] = [*holding.get(mention, ()), number] if repeats else [number]
+    shared = Counter(
+        (number, holder)
+        for number, cluster in enumerate(own)
+        for mention in cluster
+        for holder in holding.get(mention, ())
+    )
+    columns = np.array([(*pair, size) for pair, size in shared.items()], np.int64).reshape(-1, 3).T
+    sizes, other_sizes = (np.array([len(cluster) for cluster in side], np.float64) for side in (own, other))
+    return Overlaps(sizes, other_sizes, *columns)
+
+
 def _links(size: np.ndarray) -> np.ndarray:
     return size * (size - 1) / 2
 
 
-def _best_alignment(k: np.ndarray, r: np.ndarray, similarity: np.ndarray) -> float:
-    """The greatest sum over a one-to-one alignment of key and response clusters."""
-    alone = (np.bincount(k)[k] == 1) & (np.bincount(r)[r] == 1)
-    if alone.all():
-        return float(similarity.sum())
-    from scipy.optimize import linear_sum_assignment
-
-    rows, columns = (np.unique(side[~alone], return_inverse=True)[1] for side in (k, r))
-    table = np.zeros((rows.max() + 1, columns.max() + 1))
-    table[rows, columns] = similarity[~alone]
-    return float(similarity[alone].sum() + table[linear_sum_assignment(table, maximize=True)].sum())
+def muc(side: Overlaps) -> Fraction:
+    """Vilain et al. 1995: of the fewest links that join each cluster, those that the other side keeps."""
+    return (side.shared - 1).sum(), (side.sizes - 1).sum()
 
 
-def _overlaps(rows: Clusters, columns: Clusters, owners: slice = slice(-1, None)) -> np.ndarray:
-    """Three arrays: a cluster of `rows`, a cluster of `columns`, and how many mentions they share."""
-    holding: dict[Hashable, list[int]] = {}
-    for number, cluster in enumerate(columns):
-        for mention in cluster:
-            holding.setdefault(mention, []).append(number)
-    shared = Counter((row, c) for row, cluster in enumerate(rows) for m in cluster for c in holding.get(m, [])[owners])
-    return np.array([(*pair, size) for pair, size in shared.items()], np.int64).reshape(-1, 3).T
+def b_cubed(side: Overlaps) -> Fraction:
+    """Bagga & Baldwin 1998: for each mention, the share of its cluster that the other side puts with it."""
+    return (side.shared**2 / side.sizes[side.own]).sum(), side.sizes.sum()
+
+
+def lea(side: Overlaps) -> Fraction:
+    """Moosavi & Strube 2016: the share of each cluster's links that is kept, weighted by its size."""
+    size = side.sizes[side.own]
+    resolved = _links(side.shared) / np.maximum(_links(size), 1)
+    singleton_on_both_sides = (size == 1) & (side.other_sizes[side.other] == 1)
+    return (size * resolved).sum() + singleton_on_both_sides.sum(), side.sizes.sum()
+
+
+def ceaf_m(side: Overlaps) -> float:
+    """Luo 2005: the mentions that the best one-to-one alignment of clusters shares."""
+    return side.shared[best_pairs(side.own, side.other, side.shared)].sum()
+
+
+def ceaf_e(side: Overlaps) -> float:
+    """Luo 2005: the same, with each two clusters worth their Dice coefficient."""
+    similarity = 2 * side.shared / (side.sizes[side.own] + side.other_sizes[side.other])
+    return similarity[best_pairs(side.own, side.other, similarity)].sum()
+
+
+def blanc(side: Overlaps) -> tuple[float, float]:
+    """Luo et al. 2014: the pairs of mentions that both sides link, and those that both keep apart."""
+    linked_by_both = _links(side.shared).sum()
+    linked_here = _links(np.bincount(side.own, side.shared)).sum()
+    linked_there = _links(np.bincount(side.other, side.shared)).sum()
+    return linked_by_both, _links(side.shared.sum()) - linked_here - linked_there + linked_by_both
 
 
 def count(key: Clusters, response: Clusters) -> np.ndarray:
-    """`ROWS` × `Counts` for one document.
+    """For one document and each of `ROWS`: recall's numerator and denominator, then precision's.
 
     A mention in two clusters counts as corefud-scorer counts it: in both for CEAF and on its own
     side, and in the later one when the other side looks it up.
     """
-    key_sizes, response_sizes = (np.array([len(cluster) for cluster in side], np.float64) for side in (key, response))
-    k, r, shared = _overlaps(key, response, slice(None))
-    ceafm = _best_alignment(k, r, shared)
-    ceafe = _best_alignment(k, r, 2 * shared / (key_sizes[k] + response_sizes[r]))
-    k, r, shared = recalled = _overlaps(key, response)
-    found, kept_links = shared.sum(), _links(shared).sum()
-    kept_apart = _links(found) + kept_links - sum(_links(np.bincount(side, shared)).sum() for side in (k, r))
+    recall, precision = overlaps(key, response), overlaps(response, key)
+    both = overlaps(key, response, repeats=True)
+    aligned_mentions, aligned_entities = ceaf_m(both), ceaf_e(both)
+    kept_linked, kept_apart = blanc(recall)
 
-    def side(sizes: np.ndarray, other_sizes: np.ndarray, overlaps: np.ndarray) -> list[tuple[float, float]]:
-        own, other, shared = overlaps
-        total, links, size = sizes.sum(), _links(sizes).sum(), sizes[own]
-        lone = (size == 1) & (other_sizes[other] == 1)
-        return [
-            (found, total),
-            ((shared - 1).sum(), (sizes - 1).sum()),
-            ((shared**2 / size).sum(), total),
-            (ceafm, total),
-            (ceafe, len(sizes)),
-            ((size * _links(shared) / np.maximum(_links(size), 1)).sum() + lone.sum(), total),
-            (kept_links, links),
-            (kept_apart, _links(total) - links),
-        ]
+    def fractions(side: Overlaps) -> list[Fraction]:
+        mentions, links = side.sizes.sum(), _links(side.sizes).sum()
+        rows = {
+            "mentions": (recall.shared.sum(), mentions),
+            "muc": muc(side),
+            "bcub": b_cubed(side),
+            "ceafm": (aligned_mentions, mentions),
+            "ceafe": (aligned_entities, len(side.sizes)),
+            "lea": lea(side),
+            "links": (kept_linked, links),
+            "non_links": (kept_apart, _links(mentions) - links),
+        }
+        return [rows[name] for name in ROWS]
 
-    return np.hstack(
-        [side(key_sizes, response_sizes, recalled), side(response_sizes, key_sizes, _overlaps(response, key))]
-    )
+    return np.hstack([fractions(recall), fractions(precision)])
 
 
 def _divide(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -86,14 +133,15 @@ def _divide(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def ratios(counts: np.ndarray) -> np.ndarray:
     """Recall, precision and F1 along the last axis, in place of the four counts."""
-    recall, precision = _divide(counts[..., 0], counts[..., 1]), _divide(counts[..., 2], counts[..., 3])
+    recall = _divide(counts[..., RECALL_FOUND], counts[..., RECALL_TOTAL])
+    precision = _divide(counts[..., PRECISION_FOUND], counts[..., PRECISION_TOTAL])
     return np.stack([recall, precision, _divide(2 * recall * precision, recall + precision)], axis=-1)
 
 
 def scores(counts: np.ndarray, corefud: bool = False) -> dict[str, Score]:
-    """In percent. BLANC (Luo et al. 2014) averages the kinds of link that the key has; corefud-scorer, either side."""
+    """In percent. BLANC averages the kinds of link that the key has; for corefud-scorer, that either side has."""
     rows = dict(zip(ROWS, 100 * ratios(counts), strict=True))
-    totals = [1, 3] if corefud else [1]
+    totals = [RECALL_TOTAL, PRECISION_TOTAL] if corefud else [RECALL_TOTAL]
     kinds = [rows[name] for name in ("links", "non_links") if counts[ROWS.index(name), totals].any()]
     rows["blanc"] = np.mean(kinds, axis=0) if kinds else np.zeros(3)
     return {name: Score(*map(float, row)) for name, row in rows.items()}
@@ -101,4 +149,5 @@ def scores(counts: np.ndarray, corefud: bool = False) -> dict[str, Score]:
 
 def conll_f1(counts: np.ndarray) -> np.ndarray:
     """The mean F1 of MUC, B³ and CEAFe, in percent, for counts with any leading axes."""
-    return 100 * ratios(counts[..., [ROWS.index(name) for name in CONLL_METRICS], :])[..., 2].mean(-1)
+    f1 = ratios(counts[..., [ROWS.index(name) for name in CONLL_METRICS], :])[..., -1]
+    return 100 * f1.mean(-1)

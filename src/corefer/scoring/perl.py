@@ -1,7 +1,11 @@
 """The totals as scorer.pl 8.01 prints them, for scripts that parse that."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
+from corefer.core.document import Document
 from corefer.scoring.metrics import ROWS, ratios, scores
 
 PERL_METRICS = ("muc", "bcub", "ceafm", "ceafe", "blanc")
@@ -39,3 +43,10 @@ def perl_report(counts: np.ndarray, metric: str) -> str:
         else [_block(counts, metric)]
     )
     return "version: 8.01 corefer\n" + "".join(blocks)
+
+
+def only_document(documents: Sequence[Document], wanted: str) -> list[Document]:
+    """`wanted` is a name as corefer gives it, or as scorer.pl takes it: "(NAME); part 000"."""
+    header = re.fullmatch(r"\((.*)\);?(?:\s*part\s+(\d+))?", wanted.strip())
+    name = header[1] + (f"_{int(header[2])}" if header[2] else "") if header else wanted
+    return [document for document in documents if document.name in (wanted, name)]

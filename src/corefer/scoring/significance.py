@@ -19,15 +19,16 @@ class Significance(NamedTuple):
 
 def significance(first: Comparison, second: Comparison) -> Significance:
     """Both p-values are two-sided."""
-    from scipy.stats import t
+    from scipy.stats import ttest_rel
 
     if first.names != second.names:
         raise InputError("the two responses hold different documents, so they cannot be paired")
     if (count := len(first.names)) < 2:
         raise InputError("a significance test needs two documents or more")
-    gaps = conll_f1(first.counts) - conll_f1(second.counts)
-    spread = gaps.std(ddof=1) / count**0.5
-    t_test = 2 * t.sf(abs(gaps.mean()) / spread, count - 1) if spread else float(not gaps.any())
+    first_f1, second_f1 = conll_f1(first.counts), conll_f1(second.counts)
+    gaps = first_f1 - second_f1
+    # The test is undefined where every document differs by the same amount.
+    t_test = float(np.allclose(gaps, 0)) if np.allclose(gaps, gaps[0]) else ttest_rel(first_f1, second_f1).pvalue
     difference = first.conll_f1 - second.conll_f1
     swapped = np.random.default_rng(0).random((_SHUFFLES, count)) < 0.5
     moved = np.tensordot(swapped, second.counts - first.counts, 1)

@@ -4,23 +4,16 @@ A view is plain JSON: a title, a text, entities with names, and marks on the tex
 """
 
 import html
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from corefer.core.document import Document, Span
+from corefer.viewer.view import View, corpus_view, mark, pieces  # noqa: F401
 
 if TYPE_CHECKING:
     import jinja2
 
     from corefer.result import Result
-
-View = dict[str, Any]
-
-
-def mark(span: Span, entity: int, note: str, flag: str = "") -> dict[str, Any]:
-    """`note` is shown on a click; `flag` is a short label that always stands beside the words."""
-    return {"start": span[0], "end": span[1], "entity": entity, "note": note, "flag": flag}
 
 
 def result_view(result: "Result", title: str = "") -> View:
@@ -35,44 +28,6 @@ def result_view(result: "Result", title: str = "") -> View:
         "entities": [cluster.name for cluster in result.clusters],
         "marks": marks,
     }
-
-
-def corpus_view(document: Document, title: str, notes: Mapping[Span, tuple[str, str]] | None = None) -> View:
-    """The clusters that a document marks. `notes` gives a flag and a note for some spans."""
-    from corefer.scoring.compare import in_characters
-
-    spelled = in_characters(document)
-    text, marks, names = str(spelled.words), [], list[str]()
-    for cluster, characters in zip(document.clusters, spelled.clusters, strict=True):
-        worded = [m for m in cluster if m.end > m.start]
-        for mention, span in zip(worded, characters, strict=True):
-            flag, note = (notes or {}).get((mention.start, mention.end), ("", ""))
-            marks.append(mark((span.start, span.end), len(names), note, flag))
-        names += [text[m.start : m.end][:60] for m in characters[:1]]
-    return {"title": title, "text": text, "entities": names, "marks": marks}
-
-
-def pieces(view: View) -> list[tuple[str, Any]]:
-    """The text as "open", "text" and "close" events that nest. A mark that crosses another is cut short."""
-    events: list[tuple[str, Any]] = []
-    stack: list[tuple[int, dict[str, Any]]] = []
-    done = 0
-
-    def advance(position: int) -> None:
-        nonlocal done
-        while stack and stack[-1][0] <= position:
-            end, closed = stack.pop()
-            events.extend([("text", view["text"][done:end]), ("close", closed)])
-            done = end
-        events.append(("text", view["text"][done:position]))
-        done = position
-
-    for item in sorted(view["marks"], key=lambda item: (item["start"], -item["end"])):
-        advance(item["start"])
-        stack.append((min(item["end"], stack[-1][0]) if stack else item["end"], item))
-        events.append(("open", item))
-    advance(len(view["text"]))
-    return events
 
 
 def sizes(view: View) -> list[int]:
@@ -90,7 +45,7 @@ def _template() -> "jinja2.Template":
     return environment.get_template("page.html", globals={"pieces": pieces, "sizes": sizes})
 
 
-def page_parts(views: Iterable[View], side_by_side: bool = False) -> Iterable[str]:
+def page_parts(views: Iterable[View], side_by_side: bool = False, **_: Any) -> Iterable[str]:
     return _template().generate(views=views, side_by_side=side_by_side)
 
 

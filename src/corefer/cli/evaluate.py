@@ -1,0 +1,46 @@
+"""`corefer evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from corefer.cli import options, scoreboard
+from corefer.cli.terminal import check_not_input
+
+
+def evaluate(
+    corpus: str,
+    model: options.Model = "en",
+    as_json: options.Json = False,
+    from_format: options.From = None,
+    raw: scoreboard.Raw = False,
+    gold_mentions: Annotated[bool, typer.Option("--gold-mentions", help="Give the model the key's mentions.")] = False,
+    match: scoreboard.Match = "exact",
+    singletons: scoreboard.Singletons = False,
+    per_document: scoreboard.PerDocument = False,
+    html: scoreboard.Html = None,
+    sieves: options.Sieves = None,
+    without_sieve: options.Without = None,
+    decoder: options.Decoder = None,
+    plugin: options.Plugins = None,
+) -> None:
+    """Run a model on an annotated corpus, and score it."""
+    from corefer.evaluation import predict
+    from corefer.resolver import shared_resolver
+    from corefer.scoring.compare import compare
+    from corefer.scoring.matching import Match
+
+    matching = Match(match)
+    options.load_plugins(plugin)
+    check_not_input(html, [corpus])
+    resolver = shared_resolver(*options.recipe(model, sieves, without_sieve, decoder))
+    keys = scoreboard.corpus(corpus, from_format)
+    responses = [predict(resolver, key, raw, gold_mentions) for key in scoreboard.each_key(keys)]
+    comparison = compare(keys, responses, matching, singletons)
+    if html:
+        title = f"{Path(model).name} on {Path(corpus).name}"
+        scoreboard.write_page(
+            html, comparison, title, match=match, singletons=singletons, raw=raw, gold_mentions=gold_mentions
+        )
+    scoreboard.show(comparison.summary(per_document), as_json=as_json)

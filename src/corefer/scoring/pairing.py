@@ -1,0 +1,145 @@
+"""Each key with its response, and the unit in which the two can be compared."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import itemgetter
+
+from corefer.core.document import Document, Marked, Span
+from corefer.errors import InputError
+from corefer.text.anchors import syntactic_head
+
+_BLANKED = "_"  # corpora whose text is licensed have this for each word
+
+
+def _is_raw(document: Document) -> bool:
+    return isinstance(document.words, str) or document.raw
+
+
+def spelled_out(document: Document) -> Document:
+    """With a text, and each word's place in it."""
+    if isinstance(document.words, str):
+        return replace(document, text=document.words, offsets=[(k, k + 1) for k in range(len(document.words))])
+    return document.with_text()
+
+
+def words_within(document: Document, start: int, end: int) -> Span:
+    """The words that a stretch of the text touches."""
+    return (
+        bisect_right(document.offsets, start, key=itemgetter(1)),
+        bisect_left(document.offsets, end, key=itemgetter(0)),
+    )
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two annotations of one text. They count words, or characters if either came as raw text."""
+
+    key: Document
+    response: Document
+
+    @cached_property
+    def by_characters(self) -> bool:
+        return _is_raw(self.key) or _is_raw(self.response)
+
+    @cached_property
+    def shown(self) -> Document:
+        """The key, with a text."""
+        return spelled_out(self.key)
+
+    def in_text(self, span: Span) -> Span:
+        """From the pair's unit to characters."""
+        return span if self.by_characters else self.shown.character_span(Marked(*span))
+
+    def spelled(self, span: Span) -> str:
+        return " ".join(self.shown.text[slice(*self.in_text(span))].split())
+
+    def clusters(self, side: Document, *, heads: bool = False) -> Sequence[Sequence[Marked]]:
+        """The key's or the response's, in the pair's unit. With `heads`, each mention has one."""
+        if not self.by_characters:
+            if not heads:
+                return side.clusters
+            tree = side if side.heads else self.key
+            return [[mention._replace(head=_head(mention, tree)) for mention in cluster] for cluster in side.clusters]
+        side = spelled_out(side)
+        return [
+            [self._in_characters(side, mention, heads) for mention in cluster if mention.end > mention.start]
+            for cluster in side.clusters
+        ]
+
+    def _in_characters(self, side: Document, mention: Marked, with_head: bool) -> Marked:
+        """A head is the first character of its word."""
+        start, end = side.character_span(mention)
+        if not with_head:
+            return Marked(start, end)
+        if mention.head is None and not side.heads:
+            first, last = words_within(self.shown, start, end)
+            if self.key.heads and first < last:
+                side, mention = self.shown, Marked(first, last)
+        word = min(max(int(_head(mention, side)), mention.start), mention.end - 1)
+        return Marked(start, end, head=side.offsets[word][0])
+
+    def check(self, *, ignore_words: bool) -> None:
+        """Both must hold the same words, or with `ignore_words` as many."""
+        key, response = self.key, self.response
+        unit, wanted, given = "word", key.words, response.words
+        if self.by_characters:
+            key, response = spelled_out(key), spelled_out(response)
+            unit, wanted, given = "character", key.text, response.text
+        if wanted == given:
+            return
+
+        def place(side: Document, index: int) -> str:
+            return side.where(words_within(side, index, index + 1)[0] if self.by_characters else index)
+
+        for index, (a, b) in enumerate(zip(wanted, given, strict=False)):
+            fits_any = ignore_words or (_BLANKED in (a, b) and not self.by_characters)
+            if a != b and not fits_any:
+                raise InputError(
+                    f"{place(response, index)}: {unit} {index} is {b!r}, but the key has {a!r} at {place(key, index)}. "
+                    "To compare by position alone, use --ignore-words"
+                )
+        if len(wanted) != len(given):
+            raise InputError(f"{response.where()} has {len(given)} {unit}s, but {key.where()} has {len(wanted)}")
+
+
+def _head(mention: Marked, tree: Document) -> float:
+    """A corpus that marks no heads may still have trees to find them in."""
+    if mention.head is not None:
+        return mention.head
+    if tree.heads and not mention.nodes:
+        return syntactic_head(tree, mention.start, mention.end)
+    return mention.positions[0]
+
+
+def _by_name(documents: Iterable[Document]) -> dict[str, Document]:
+    named: dict[str, Document] = {}
+    for document in documents:
+        if named.setdefault(document.name, document) is not document:
+            raise InputError(f"{document.where()} has the name of {named[document.name].where()}")
+    return named
+
+
+def paired(
+    keys: Iterable[Document], responses: Iterable[Document], problems: list[str], *, count_extra: bool = True
+) -> list[Pair]:
+    """By name. A document that one side lacks is scored against no mentions, and noted in `problems`."""
+    named_keys, unpaired = _by_name(keys), _by_name(responses)
+    pairs = []
+    for name, key in named_keys.items():
+        # CoNLL-2012 adds a part number to the names of other formats.
+        variants = [other for other in (f"{name}_0", name.removesuffix("_0")) if other not in named_keys]
+        response = next((unpaired.pop(other) for other in (name, *variants) if other in unpaired), None)
+        if response is None and len(named_keys) == len(unpaired) == 1:
+            _, response = unpaired.popitem()
+            problems.append(f"{key.where()} is called {response.name!r} in the response")
+        if response is None:
+            problems.append(f"{key.where()} is missing from the response; its mentions count as missed")
+        pairs.append(Pair(key, response or key.with_clusters(())))
+    for response in unpaired.values():
+        outcome = "its mentions count as wrong" if count_extra else "it is left out, as scorer.pl leaves it"
+        problems.append(f"{response.where()} is not in the key; {outcome}")
+        if count_extra:
+            pairs.append(Pair(response.with_clusters(()), response))
+    return pairs

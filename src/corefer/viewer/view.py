@@ -1,0 +1,135 @@
+"""What the page shows of one document, as plain data that JSON can hold.
+
+Every offset counts characters of the view's `text`, end excluded.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any, TypedDict
+
+from corefer.core.document import Document, Span
+from corefer.scoring.pairing import spelled_out
+
+_NAME_CHARACTERS = 60
+
+
+class Candidate(TypedDict):
+    span: Span
+    probability: float
+
+
+class _Extent(TypedDict):
+    start: int
+    end: int
+
+
+class Loose(_Extent, total=False):
+    """Marked words, and what there is to say about them."""
+
+    note: str  # a sentence or two, shown first
+    flag: str  # a short label that always stands beside the words
+    confidence: float  # that the link is right
+    antecedent: Span  # the mention that the link leads to
+    reasons: Sequence[str]  # what speaks for the link, in plain words
+    runners_up: Sequence[Candidate]  # likeliest first
+    technical: str  # shown behind a fold
+    details: Sequence[tuple[str, str]]  # a table of labels and values
+
+
+class Mark(Loose):
+    entity: int  # index into the view's entities
+
+
+class Split(TypedDict):
+    anaphor: Span
+    antecedents: Sequence[Span]
+
+
+class Rewritten(TypedDict):
+    edits: Sequence[tuple[int, int, str]]  # start, end and replacement, in order and apart
+    options: Mapping[str, Any]  # by their Python names; the page lists those that are set
+
+
+class _Required(TypedDict):
+    title: str
+    text: str
+    entities: list[str]  # their names
+    marks: list[Mark]
+
+
+class View(_Required, total=False):
+    language: str  # a code such as "hi", for fonts and screen readers
+    unlinked: Sequence[Loose]  # pronouns in no entity
+    split_antecedents: Sequence[Split]
+    rewrite: Rewritten
+    record: Mapping[str, Any]  # fields to save with corrections, beside the text and its clusters
+    read_only: bool  # the marks are not coreference, so the page offers no correction
+
+
+def mark(span: Span, entity: int, note: str = "", flag: str = "") -> Mark:
+    start, end = span
+    marked: Mark = {"start": start, "end": end, "entity": entity}
+    if note:
+        marked["note"] = note
+    if flag:
+        marked["flag"] = flag
+    return marked
+
+
+def name_of(text: str, spans: Iterable[Span]) -> str:
+    """For an entity that has no name: its first mention."""
+    name = " ".join(text[slice(*min(spans))].split())
+    return name if len(name) <= _NAME_CHARACTERS else name[:_NAME_CHARACTERS] + "…"
+
+
+def corpus_view(document: Document, title: str) -> View:
+    """The clusters that a document marks. A mention that is only an empty node has no words to show."""
+    document = spelled_out(document)
+    spans = [sorted(document.character_span(m) for m in cluster if m.end > m.start) for cluster in document.clusters]
+    entities = list(filter(None, spans))
+    splits: list[Split] = [
+        {"anaphor": spans[whole][0], "antecedents": [spans[part][0] for part in parts if spans[part]]}
+        for whole, parts in document.split_antecedents.items()
+        if spans[whole]
+    ]
+    turns = _turns(document)
+    return {
+        "title": title,
+        "text": document.text,
+        "entities": [name_of(document.text, entity) for entity in entities],
+        "marks": [mark(span, number) for number, entity in enumerate(entities) for span in entity],
+        "split_antecedents": splits,
+        "record": {"speakers": turns} if turns else {},
+    }
+
+
+def _turns(document: Document) -> list[tuple[int, int, str]]:
+    turns = []
+    for speaker, run in groupby(range(len(document.speakers)), key=document.speakers.__getitem__):
+        words = list(run)
+        if speaker:
+            turns.append((document.offsets[words[0]][0], document.offsets[words[-1]][1], speaker))
+    return turns
+
+
+def pieces(view: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """For a terminal: the text as "open", "text" and "close" events that nest. A crossing mark is cut short."""
+    events: list[tuple[str, Any]] = []
+    stack: list[tuple[int, Mapping[str, Any]]] = []
+    done = 0
+
+    def advance(position: int) -> None:
+        nonlocal done
+        while stack and stack[-1][0] <= position:
+            end, closed = stack.pop()
+            events.extend([("text", view["text"][done:end]), ("close", closed)])
+            done = end
+        events.append(("text", view["text"][done:position]))
+        done = position
+
+    for item in sorted(view["marks"], key=lambda item: (item["start"], -item["end"])):
+        advance(item["start"])
+        stack.append((min(item["end"], stack[-1][0]) if stack else item["end"], item))
+        events.append(("open", {"flag": ""} | item))
+    advance(len(view["text"]))
+    return events
