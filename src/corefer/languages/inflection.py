@@ -5,6 +5,7 @@ A language overrides what it can do in `CODE/inflection.py`, as a subclass of `I
 """
 
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class Slot(NamedTuple):
     words: range
     head: int
     possessive: bool = False
+    of_subject: bool = False  # it refers to the subject of the verb before it: *Ann sold her car*
 
 
 class Change(NamedTuple):
@@ -47,11 +49,17 @@ class Inflection:
 
     def cite(self, name: Name) -> str:
         """The name out of its sentence, as a cluster is called: *a lamp* is *the lamp*, and लड़के is लड़का."""
+        if self.begins_with(name, "DET", "PRON") and not name.text[1:2].isupper():
+            return name.text[0].lower() + name.text[1:]
         return name.text
 
     def conjoin(self, names: Sequence[str]) -> str:
         """One name for several entities."""
         return ", ".join(names)
+
+    def may_be_several(self, pronoun: int) -> bool:
+        """Whether this word can stand for several people, so that one person's name might leave the others out."""
+        return False
 
     def leaves_alone(self, slot: Slot) -> bool:
         """The pronoun gets neither a name nor a gloss, like the *'s* of *let's*."""
@@ -73,6 +81,13 @@ class Inflection:
         end = self.document.offsets[slot.words[-1]][1]
         return Change(end, end, f" [{name.text}]")
 
+    def begins_with(self, name: Name, *tags: str) -> bool:
+        """Whether the name still opens with its first word in the text, and that word has one of the tags."""
+        if not name.words or self.document.tags[name.words[0]] not in tags:
+            return False
+        first = self.document.words[name.words[0]]
+        return name.text.startswith(first) and not (first[-1].isalpha() and name.text[len(first) :][:1].isalpha())
+
     def put(self, slot: Slot, text: str) -> Change:
         """The change that writes `text` over the slot."""
         offsets = self.document.offsets
@@ -80,7 +95,11 @@ class Inflection:
 
 
 def inflection_of(document: Document, language: Language) -> Inflection:
-    bundled = {path.parent.name for path in FOLDER.glob("*/inflection.py")}
-    if language.code not in bundled:
-        return Inflection(document, language)
-    return import_module(f"corefer.languages.{language.code}.inflection").Inflector(document, language)
+    return _inflector(language.code)(document, language)
+
+
+@cache
+def _inflector(code: str) -> type[Inflection]:
+    if code not in {path.parent.name for path in FOLDER.glob("*/inflection.py")}:
+        return Inflection
+    return import_module(f"corefer.languages.{code}.inflection").Inflector

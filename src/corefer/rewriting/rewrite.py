@@ -7,7 +7,7 @@ import regex
 
 from corefer.core.checks import checked_span
 from corefer.result import Cluster, Mention, Result
-from corefer.rewriting.edits import Rewrite, apply
+from corefer.rewriting.edits import Replacement, Rewrite, apply
 from corefer.rewriting.names import apostrophe_of, possessive_of
 from corefer.rewriting.style import Style
 
@@ -83,7 +83,7 @@ def rewrite(result: Result, style: Style) -> Rewrite:
                 named_in = sentence
             elif mention.kind != "pronoun":
                 named_in = sentence
-    return apply(result.text, replacements, 0, len(result.text))
+    return apply(result.text, [Replacement(*r) for r in replacements], 0, len(result.text))
 
 
 def self_contained(result: Result, offsets: Iterable[Sequence[int]], gloss: bool, min_confidence: float) -> list[str]:
@@ -106,5 +106,5 @@ def self_contained(result: Result, offsets: Iterable[Sequence[int]], gloss: bool
                 spoken = mention._usage.quoted or mention.person < 3
                 replacements += writer.replacements(mention, cluster, gloss or spoken)
                 known.add(id(cluster))
-        chunks.append(apply(result.text, replacements, start, end).text)
+        chunks.append(apply(result.text, [Replacement(*r) for r in replacements], start, end).text)
     return chunks

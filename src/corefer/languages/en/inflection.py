@@ -1,0 +1,198 @@
+"""English: the possessive *'s*, articles, clitics, verb agreement, and the preposition that *there* hides."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from corefer.languages.inflection import Change, Inflection, Name, Slot
+
+_DEFINITE = {"a": "the", "an": "the", "some": "the", "any": "the", "another": "the other"}
+_SEVERAL = frozenset("they them their theirs 'em we us our ours".split())
+_SINGULAR_VERBS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
+_CLITICS = {"'re": ("is", "are"), "'m": ("is", "are"), "'ve": ("has", "have"), "'ll": ("will", "will")}
+_PERFECT_PARTICIPLES = ("been", "got", "had")
+_VERB_WITHIN = 4  # words after a clitic
+
+# The tagger's log-odds for a possessive that settle whether *her* is one.
+_SETTLED_ODDS = 2.0
+_SETTLED_AFTER_VERB = 6.0  # where it may be the recipient: *Tom brought her flowers*
+
+_MOVING = frozenset(
+    """go goes going went gone get gets getting got gotten move moves moving moved come comes coming came
+    travel travels travelling traveling travelled traveled fly flies flying flew flown drive drives driving drove
+    driven return returns returning returned relocate relocates relocating relocated head heads heading headed
+    send sends sending sent take takes taking took taken bring brings bringing brought flee flees fleeing fled
+    sail sails sailing sailed rush rushes rushed hurry hurried emigrate emigrated commute commutes commuted
+    trip trips journey flight flights way back""".split()
+)
+_LOCATING = ("in", "at", "on")
+_POINTING = ("over", "out", "up", "down", "in", "under", "on", "here", "and")  # "over there", "here and there"
+
+
+class Inflector(Inflection):
+    def cite(self, name: Name) -> str:
+        text = name.text[0].lower() + name.text[1:] if self._has_sentence_capital(name) else name.text
+        first, _, rest = text.partition(" ")
+        if rest and first in _DEFINITE and self.begins_with(name, "DET"):
+            return f"{_DEFINITE[first]} {rest}"
+        counted = not name.proper and name.plural and first.isalpha() and self.begins_with(name, "NUM")
+        return f"the {text}" if counted else text
+
+    def conjoin(self, names: Sequence[str]) -> str:
+        return f"{', '.join(names[:-1])} and {names[-1]}"
+
+    def may_be_several(self, pronoun: int) -> bool:
+        return self.document.lower[pronoun] in _SEVERAL
+
+    def leaves_alone(self, slot: Slot) -> bool:
+        form = self.document.lower[slot.head]
+        if form == "there":
+            return self.document.relations[slot.head] == "expl" or self._word_before(slot.head) in _POINTING
+        if form in self.language.words.object_or_possessive:
+            return self._reads_both_ways(slot)
+        return form.startswith("'") or self._is_question_tag(slot.head)
+
+    def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
+        if self.document.lower[slot.head] == "there":
+            return [self.put(slot, self._place(slot.head, name))]
+        if slot.possessive:
+            return [self.put(slot, self._possessive(name))]
+        return [self.put(slot, name.text), *self._clitic(slot.head, name), *self._agreement(slot.head, name)]
+
+    def replace_phrase(self, slot: Slot, name: Name) -> Sequence[Change] | None:
+        document = self.document
+        plural = bool(document.fine_tags) and document.fine_tags[slot.head] in ("NNS", "NNPS")
+        return [self.put(slot, name.text)] if plural == name.plural or not document.fine_tags else None
+
+    def gloss(self, slot: Slot, name: Name) -> Change:
+        last = slot.words[-1]
+        following = self.document.lower[last + 1 : last + 2]
+        attached = not self.language.words.clitics.isdisjoint(following) or following == ["'"]
+        end = self.document.offsets[last + attached][1]
+        return Change(end, end, f" [{self._possessive(name) if slot.possessive else name.text}]")
+
+    def _possessive(self, name: Name) -> str:
+        if name.text.endswith(("'s", "’s", "s'", "s’")):
+            return name.text
+        # "Ann and James" is plural, but its last word is not.
+        joined = " and " in name.text and name.proper
+        return name.text + self._apostrophe + ("" if name.plural and name.text.endswith("s") and not joined else "s")
+
+    @cached_property
+    def _apostrophe(self) -> str:
+        return "’" if self.document.text.count("’") > self.document.text.count("'") else "'"
+
+    @cached_property
+    def _common_words(self) -> frozenset[str]:
+        return frozenset(word for word in set(self.document.words) if word.islower())
+
+    def _has_sentence_capital(self, name: Name) -> bool:
+        """Whether the name's first word has a capital only because it opens a sentence or stands in a title."""
+        if not name.words:
+            return False
+        word = name.words[0]
+        form, tag = self.document.words[word], self.document.tags[word]
+        if not form.istitle() or form == "I" or not self.begins_with(name, tag):
+            return False
+        if tag in ("DET", "PRON"):
+            return True
+        common = form.lower() in self._common_words
+        if tag == "PROPN":
+            return common and name.plural and word == name.head and self._opens_sentence(word)
+        return not name.proper and (common or (tag != "ADJ" and self._opens_sentence(word)))
+
+    def _opens_sentence(self, word: int) -> bool:
+        document = self.document
+        start = document.sentence_starts[document.sentence_of[word]]
+        return not any(form[0].isalnum() for form in document.words[start:word])
+
+    def _word_before(self, word: int) -> str:
+        return self.document.lower[word - 1] if word else ""
+
+    def _reads_both_ways(self, slot: Slot) -> bool:
+        """*Her* before a noun may own it or receive it, unless she is the subject too."""
+        document, word = self.document, slot.head
+        odds = document.possessive_odds.get(word)
+        if odds is not None and abs(odds) < _SETTLED_ODDS:
+            return True
+        if not slot.possessive or slot.of_subject or not word or document.tags[word - 1] != "VERB":
+            return False
+        phrases = document.dependents(word - 1, "obl")
+        marks = [document.lower[mark] for phrase in phrases for mark in document.dependents(phrase, "case")]
+        return odds is not None and odds < _SETTLED_AFTER_VERB and "to" not in marks
+
+    def _is_question_tag(self, word: int) -> bool:
+        """*Isn't it?* takes no name."""
+        document = self.document
+        before = [w for w in range(max(word - 3, 0), word) if document.lower[w] not in ("n't", "not")][-2:]
+        after_verb = len(before) == 2 and document.words[before[0]] == "," and document.tags[before[1]] == "AUX"
+        return after_verb and document.words[word + 1 : word + 2] in (["?"], ["."])
+
+    def _place(self, word: int, name: Name) -> str:
+        """*From Lisbon*, *moved to Lisbon*, *lives in Lisbon*; and *at the inn* where the text said so."""
+        document = self.document
+        if document.dependents(word, "case") or self._word_before(word) in self.language.words.prepositions:
+            return name.text
+        governor = document.lower[document.heads[word]] if document.heads[word] >= 0 else ""
+        if governor in _MOVING or self._word_before(word) in ("been", "back"):
+            return f"to {name.text}"
+        marks = (document.lower[mark] for part in name.words for mark in document.dependents(part, "case"))
+        return f"{next((mark for mark in marks if mark in _LOCATING), 'in' if name.proper else 'at')} {name.text}"
+
+    def _clitic(self, pronoun: int, name: Name) -> list[Change]:
+        """*She's* becomes *Ann is* or *Ann has*."""
+        document, clitic = self.document, pronoun + 1
+        if clitic == len(document.words) or not (forms := self._spelled_out(clitic)):
+            return []
+        singular, plural = forms
+        start, end = document.offsets[pronoun][1], document.offsets[clitic][1]
+        return [Change(start, end, f" {plural if name.plural else singular}")]
+
+    def _spelled_out(self, clitic: int) -> tuple[str, str] | None:
+        document, form = self.document, self.document.lower[clitic]
+        if form not in ("'s", "'d"):
+            return _CLITICS.get(form)
+        following = range(clitic + 1, min(clitic + 1 + _VERB_WITHIN, len(document.words)))
+        verb = next((word for word in following if document.tags[word] not in ("ADV", "PART")), clitic)
+        participle = bool(document.fine_tags) and document.fine_tags[verb] in ("VBN", "VBD")
+        if form == "'d":
+            perfect = participle or document.lower[clitic + 1 : clitic + 2] == ["better"]
+            return ("had", "had") if perfect else ("would", "would")
+        perfect = document.lower[verb] in _PERFECT_PARTICIPLES or (participle and document.relations[clitic] == "aux")
+        return ("has", "have") if perfect else ("is", "are")
+
+    def _agreement(self, subject: int, name: Name) -> list[Change]:
+        """A team or a firm may be *they*, but its name takes a singular verb."""
+        document = self.document
+        if name.plural or document.lower[subject] in ("he", "she", "it") or document.dependents(subject, "conj"):
+            return []
+        changes = []
+        for verb in self._present_verbs(subject):
+            if document.lower[verb].isalpha():
+                singular = _third_person(document.lower[verb])
+                cased = singular.title() if document.words[verb].istitle() else singular
+                changes.append(Change(*document.offsets[verb], cased))
+        return changes
+
+    def _present_verbs(self, subject: int) -> list[int]:
+        """The finite verbs of a subject that would change for a singular one."""
+        document = self.document
+        predicate = document.heads[subject]
+        if predicate < 0 or not document.relations[subject].startswith("nsubj"):
+            return []
+        conjuncts = document.dependents(predicate, "conj")
+        shared = [verb for verb in conjuncts if not document.dependents(verb, "nsubj", "nsubj:pass", "expl")]
+        finite = [min(document.dependents(verb, "aux", "aux:pass", "cop") or [verb]) for verb in (predicate, *shared)]
+
+        def agrees(word: int) -> bool:
+            present = bool(document.fine_tags) and document.fine_tags[word] == "VBP"
+            return present or document.lower[word] in ("are", "am", "were")
+
+        return [word for word in finite if agrees(word)] if agrees(finite[0]) else []
+
+
+def _third_person(verb: str) -> str:
+    if verb in _SINGULAR_VERBS:
+        return _SINGULAR_VERBS[verb]
+    if verb.endswith(("s", "sh", "ch", "x", "z", "o")):
+        return verb + "es"
+    return verb[:-1] + "ies" if verb.endswith("y") and verb[-2:-1] not in "aeiou" else verb + "s"

@@ -1,0 +1,131 @@
+"""The words of a mention that make a name: no appositive, bracket, relative clause or possessive marker."""
+
+import regex
+
+from corefer.core.document import Document
+from corefer.mentions.table import Kind, Mentions
+
+_MAX_NAME_WORDS = 12
+_MAX_OF_WORDS = 5
+_NAMING_TAGS = ("NOUN", "PROPN", "X", "SYM")
+_EDGE_TAGS = ("PUNCT", "CCONJ", "SCONJ")
+_JOINERS = ("-", "&")
+# Markup, brackets, quotation marks, dashes and addresses.
+_UNPRINTABLE = regex.compile(r"""[()\[\]{}<>;:—–"“”«»*`|=\\~]|--|''|^[_#]|_$|^www\.""")
+
+
+def core_words(m: Mentions, index: int) -> range | None:
+    """None for a mention that has no such words that are fit to print."""
+    document = m.document
+    counted = document.words[m.head[index]][:1].isdigit()
+    if m.is_pronoun[index] or not (document.tags[m.root[index]] in _NAMING_TAGS or counted):
+        return None
+    proper = m.is_name[index] and not m.coordination[index]
+    return _printable(m, _name_core(m, index) if proper else _noun_core(m, index))
+
+
+def apposed_name(m: Mentions, index: int) -> range | None:
+    """*Pierre Curie*, in *her husband, Pierre Curie*."""
+    if m.kind[index] != Kind.NOMINAL or m.coordination[index]:
+        return None
+    document = m.document
+    for word in document.dependents(int(m.root[index]), "appos"):
+        parts = [word, *document.dependents(word, "flat", "compound")]
+        proper = document.tags[word] == "PROPN" and document.words[word].istitle()
+        whole = max(parts) < m.end[index] and not document.dependents(word, "conj", "nmod")
+        if proper and whole:
+            return _printable(m, range(min(parts), max(parts) + 1))
+    return None
+
+
+def clause_words(document: Document, verb: int) -> range:
+    """A verb with its subject and its object, as far as that is short: what an event is called."""
+    subjects = document.dependents(verb, "nsubj", "nsubj:pass", "aux", "aux:pass")
+    complements = document.dependents(verb, "obj", "xcomp", "obl", "compound:prt")[:1]
+    first = min([verb, *subjects, *(word for subject in subjects for word in document.children.get(subject, ()))])
+    last = max([verb, *complements, *(word for noun in complements for word in document.dependents(noun, "flat"))])
+    for words in (range(first, last + 1), range(verb, last + 1), range(first, verb + 1)):
+        if len(words) <= _MAX_NAME_WORDS:
+            return words
+    return range(verb, verb + 1)
+
+
+def _printable(m: Mentions, words: range) -> range | None:
+    document = m.document
+    start, end = words.start, words.stop
+
+    def is_loose(word: int) -> bool:
+        """A mark or a conjunction, which cannot begin or end a name."""
+        return document.tags[word] in _EDGE_TAGS or not any(map(str.isalnum, document.words[word]))
+
+    while start < end and is_loose(start) and document.words[start] not in "$€£":
+        start += 1
+    while start < end and (is_loose(end - 1) or document.lower[end - 1] in m.language.words.possessive_markers):
+        if document.words[end - 1] in ("+", "++", "%"):
+            break
+        end -= 1
+    marked = any(_UNPRINTABLE.search(document.words[word]) for word in range(start, end))
+    hesitates = any(document.tags[word] == "INTJ" and document.words[word].islower() for word in range(start, end))
+    return range(start, end) if 0 < end - start <= _MAX_NAME_WORDS and not marked and not hesitates else None
+
+
+def _is_capitalised(m: Mentions, word: int) -> bool:
+    document = m.document
+    article = document.lower[word] in m.language.words.definite
+    return document.tags[word] == "PROPN" or (document.words[word][:1].isupper() and not article)
+
+
+def _name_core(m: Mentions, index: int) -> range:
+    return range(_name_start(m, index), _name_end(m, index))
+
+
+def _name_start(m: Mentions, index: int) -> int:
+    lower, known = m.document.lower, m.language.words
+    start, head, root = int(m.start[index]), int(m.head[index]), int(m.root[index])
+    person = m.is_person[index]
+    first = min(root, head)
+    if person and root < head:
+        first += lower[first] in known.titles and head - first > 1
+    else:
+        while first > start and (_is_capitalised(m, first - 1) or (first - 1 > start and lower[first - 1] in _JOINERS)):
+            first -= 1
+            if person and lower[first] in known.titles:
+                break
+    determined = lower[start] in known.definite or not known.possessive_markers.isdisjoint(lower[start:first])
+    return start if determined and (not person or lower[head] in known.titles) else first
+
+
+def _name_end(m: Mentions, index: int) -> int:
+    document, head = m.document, int(m.head[index])
+    # "Ann Lee of Acme" is called Ann Lee, but "Joan of Arc" is not Joan.
+    complete = m.is_person[index] and m.start[index] < head and _is_capitalised(m, head - 1)
+    last = head
+    for word in range(head + 1, int(m.end[index])):
+        form = document.lower[word]
+        links = form in m.language.words.name_particles and not complete
+        if _is_capitalised(m, word) or form.isdigit():
+            last = word
+        elif form not in _JOINERS and not links:
+            break
+    return last + 1
+
+
+def _noun_core(m: Mentions, index: int) -> range:
+    document = m.document
+    start, end, last = int(m.start[index]), int(m.end[index]), int(m.head[index])
+    if m.coordination[index]:
+        parts = [word for word in document.dependents(int(m.root[index]), "conj") if word < end]
+        if not parts:
+            return range(start, end)
+        last = max([last, *parts, *(word for part in parts for word in document.dependents(part, "flat"))])
+    elif last + 2 < end and document.lower[last + 1] in m.language.words.genitive_prepositions:
+        for noun in document.dependents(last, "nmod")[:1]:
+            noun = max([noun, *document.dependents(noun, "flat")])
+            whole = document.tags[noun] != "PRON" or noun + 1 == end
+            if whole and last < noun < end and noun - last <= _MAX_OF_WORDS:
+                last = noun
+    while last + 1 < end and (
+        document.words[last + 1].isdigit() or document.relations[last + 1] in ("flat", "goeswith")
+    ):
+        last += 1
+    return range(start, min(last + 1, end))

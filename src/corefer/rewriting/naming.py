@@ -1,0 +1,222 @@
+"""What each chain is called, and which name a mention gets at a given confidence."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from corefer.core.document import Floats, Ints
+from corefer.languages.inflection import Inflection, Name
+from corefer.mentions.table import Kind, Mentions
+from corefer.rewriting.slots import slot_of
+from corefer.rewriting.sources import Source, Sources, spell
+
+# For mentions and sources of the same chains, pair by pair: the probability that the two are one entity.
+Identity = Callable[[Ints, Ints], Floats]
+
+_NEAREST = 4  # the sources before a mention that it may fall back on
+_MAX_OWNERS = 2  # "Dan's aunt's dog"
+_SENTENCES_BACK = 1  # where a second person makes "they" a group
+
+
+class Group(NamedTuple):
+    """A plural mention that stands for several entities, each named apart."""
+
+    anaphor: int
+    parts: Sequence[int]
+    confidence: float
+
+
+class Choice(NamedTuple):
+    name: Name
+    sources: tuple[int, ...]  # the mention that gives the name; one for each member of a group
+    confidence: float
+
+
+class ChainName(NamedTuple):
+    text: str
+    mention: int
+
+
+class _Roster:
+    """The sources of one chain."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.sources = sources
+        self.main = max(sources, key=lambda source: source.merit, default=None)
+        self._places = [source.mention for source in sources]
+        self._namesakes = [source for source in sources if self.main and _key(source) == _key(self.main)]
+        self._namesake_places = [source.mention for source in self._namesakes]
+
+    def around(self, mention: int) -> list[Source]:
+        """The chain's name where it stands nearest, then nearer sources: the better first, then the nearer."""
+        at = bisect_left(self._namesake_places, mention)
+        main = self._namesakes[max(at - 2, 0) : at][::-1] + self._namesakes[at : at + 1]
+        at = bisect_left(self._places, mention)
+        following = [source for source in self.sources[at : at + 1] if source.name.proper]
+        nearer = [*self.sources[max(at - _NEAREST, 0) : at][::-1], *following]
+        others = [source for source in nearer if _key(source) != _key(main[0])]
+        return main + sorted(others, key=lambda source: source.merit, reverse=True)
+
+
+def _key(source: Source) -> str:
+    return source.name.text if source.name.proper else source.name.text.casefold()
+
+
+class Namer:
+    def __init__(
+        self,
+        mentions: Mentions,
+        chains: Sequence[Sequence[int]],
+        groups: Iterable[Group],
+        identity: Identity,
+        sources: Sources,
+        inflection: Inflection,
+    ) -> None:
+        self._m, self._identity, self._sources, self._inflection = mentions, identity, sources, inflection
+        self._chains = {mention: chain for chain in chains for mention in chain}
+        self._groups = {self.entity(group.anaphor): group for group in groups}
+        self._rosters: dict[int, _Roster] = {}
+        self._confidence: dict[tuple[int, int], float] = {}
+
+    def chain(self, mention: int) -> Sequence[int]:
+        return self._chains.get(mention, (mention,))
+
+    def entity(self, mention: int) -> int:
+        """The first mention of the chain, which stands for it."""
+        return self.chain(mention)[0]
+
+    def chain_name(self, mention: int) -> ChainName:
+        """The best name in the mention's chain, however unsure."""
+        m, chain = self._m, self.chain(mention)
+        if main := self._roster(mention).main:
+            for source in (main, *self._roster(mention).sources[:_NEAREST]):
+                if choice := self._spelled(source, confidence=1.0, least=0.0, chosen={}, within=(chain[0],)):
+                    return ChainName(choice.name.text, source.mention)
+        ranked = sorted(chain, key=lambda member: (m.is_pronoun[member], m.kind[member] == Kind.EVENT))
+        labelled = [ChainName(self._sources.label(member), member) for member in ranked[:_NEAREST]]
+        no_bare_verbs = (name for name in labelled if m.kind[name.mention] != Kind.EVENT or " " in name.text)
+        return next(no_bare_verbs, labelled[0])
+
+    def candidates(self, mention: int) -> list[Source]:
+        """The sources that the mention may be named after, the most wanted first."""
+        return [source for source in self._roster(mention).around(mention) if self._suits(source, mention)]
+
+    def weigh(self, mentions: Iterable[int]) -> None:
+        """Estimate at once what `choose` will ask about these mentions, which is quicker than one by one."""
+        pairs = [(mention, source.mention) for mention in mentions for source in self.candidates(mention)]
+        self._estimate(pairs)
+
+    def choose(self, mention: int, least: float, chosen: Mapping[int, str]) -> Choice | None:
+        """The best name that is at least so sure. `chosen` has the caller's own names, by entity."""
+        return next(self.choices(mention, least, chosen), None)
+
+    def choices(
+        self, mention: int, least: float, chosen: Mapping[int, str], within: tuple[int, ...] = ()
+    ) -> Iterator[Choice]:
+        """`within` holds the entities whose name is being spelled, so that none is named after itself."""
+        entity = self.entity(mention)
+        if entity in within:
+            return
+        within = (*within, entity)
+        if entity in self._groups and not self._roster(mention).sources:
+            yield from self._group_name(mention, self._groups[entity], least, chosen, within)
+            return
+        for source, confidence in self._surest_of_each_name(mention):
+            if confidence >= least and (choice := self._spelled(source, confidence, least, chosen, within)):
+                yield choice
+        if entity in chosen and not self._roster(mention).sources:
+            (confidence,) = self._estimate([(mention, entity)])
+            if confidence >= least:
+                yield Choice(Name(chosen[entity], plural=bool(self._m.is_plural[entity])), (entity,), confidence)
+
+    def _roster(self, mention: int) -> _Roster:
+        chain = self.chain(mention)
+        if chain[0] not in self._rosters:
+            self._rosters[chain[0]] = _Roster([source for member in chain if (source := self._sources[member])])
+        return self._rosters[chain[0]]
+
+    def _estimate(self, pairs: Sequence[tuple[int, int]]) -> list[float]:
+        if unknown := [(a, b) for a, b in pairs if a != b and (a, b) not in self._confidence]:
+            mentions, sources = np.array(unknown, np.int64).T
+            self._confidence.update(zip(unknown, self._identity(mentions, sources).tolist(), strict=True))
+        return [1.0 if a == b else round(self._confidence[a, b], 4) for a, b in pairs]
+
+    def _surest_of_each_name(self, mention: int) -> Iterable[tuple[Source, float]]:
+        candidates = self.candidates(mention)
+        confidences = self._estimate([(mention, source.mention) for source in candidates])
+        surest: dict[str, tuple[Source, float]] = {}
+        for source, confidence in zip(candidates, confidences, strict=True):
+            if _key(source) not in surest or confidence > surest[_key(source)][1]:
+                surest[_key(source)] = source, confidence
+        return surest.values()
+
+    def _suits(self, source: Source, mention: int) -> bool:
+        m = self._m
+        if source.mention != mention and m.head[mention] in source.name.words:
+            return False
+        one_person = source.name.person and not source.name.plural
+        return not (one_person and m.is_pronoun[mention] and self._may_be_several_people(mention))
+
+    def _may_be_several_people(self, pronoun: int) -> bool:
+        """*We* is never one person, and *they* is taken for one only with nobody else about."""
+        m = self._m
+        if not self._inflection.may_be_several(int(m.head[pronoun])):
+            return False
+        if m.person[pronoun] == 1:
+            return True
+        sentences = m.sentence[self._people]
+        first = np.searchsorted(sentences, m.sentence[pronoun] - _SENTENCES_BACK)
+        recent = self._people[first : np.searchsorted(self._people, pronoun)]
+        return any(self.entity(other) != self.entity(pronoun) for other in recent.tolist())
+
+    @cached_property
+    def _people(self) -> Ints:
+        return np.flatnonzero(self._m.is_person & self._m.is_singular & (self._m.person == 3))
+
+    def _spelled(
+        self, source: Source, confidence: float, least: float, chosen: Mapping[int, str], within: tuple[int, ...]
+    ) -> Choice | None:
+        """The source's name, in which *his sister* is *Dan's sister*, and no surer than that *his* is Dan."""
+        m, name = self._m, source.name
+        if (entity := self.entity(source.mention)) in chosen:
+            own = Name(chosen[entity], plural=name.plural, person=name.person)
+            return Choice(own, (source.mention,), confidence)
+        owners = {}
+        for pronoun in source.pronouns:
+            slot = slot_of(m, pronoun)
+            if slot is None or not self._has_name(pronoun, chosen):
+                continue
+            owner = next(self.choices(pronoun, least, chosen, within), None) if len(within) <= _MAX_OWNERS else None
+            if owner is None or (not slot.possessive and owner.name.text in name.text):
+                return None
+            if changes := self._inflection.replace_pronoun(slot, owner.name):
+                owners[slot.head] = changes[0].text
+                confidence *= owner.confidence
+        if confidence < least:
+            return None
+        name = name._replace(text=spell(m.document, name.words, owners)) if owners else name
+        return Choice(name._replace(text=self._inflection.cite(name)), (source.mention,), round(confidence, 4))
+
+    def _has_name(self, pronoun: int, chosen: Mapping[int, str]) -> bool:
+        m = self._m
+        unknown_speaker = m.person[pronoun] < 3 and not m.speaker[pronoun]
+        return not unknown_speaker and bool(self._roster(pronoun).sources or self.entity(pronoun) in chosen)
+
+    def _group_name(
+        self, mention: int, group: Group, least: float, chosen: Mapping[int, str], within: tuple[int, ...]
+    ) -> Iterator[Choice]:
+        found = [next(self.choices(part, least, chosen, within), None) for part in group.parts]
+        members = [member for member in found if member]
+        names = [member.name.text for member in members]
+        if len(set(names)) < len(group.parts):
+            return
+        (same_group,) = self._estimate([(mention, group.anaphor)])
+        confidence = group.confidence * same_group * prod(member.confidence for member in members)
+        if confidence >= least:
+            proper, person = (all(getattr(member.name, kind) for member in members) for kind in ("proper", "person"))
+            name = Name(self._inflection.conjoin(names), proper=proper, plural=True, person=person)
+            yield Choice(name, tuple(member.sources[0] for member in members), round(confidence, 4))

@@ -1,0 +1,44 @@
+"""A proper name in the text is right as it stands. It may be completed, and never exchanged for another."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from corefer.languages.inflection import Name
+from corefer.mentions.table import Mentions, SemanticClass
+from corefer.rewriting.sources import Sources
+
+
+class ProperNames:
+    def __init__(self, mentions: Mentions, sources: Sources) -> None:
+        self._m, self._sources = mentions, sources
+        self._holding: dict[str, set[frozenset[str]]] = defaultdict(set)  # a word -> the names that have it
+        for mention in np.flatnonzero(mentions.is_name & ~mentions.coordination).tolist():
+            if source := sources[mention]:
+                parts = self._parts(source.name.words) - mentions.language.words.titles
+                for part in parts:
+                    self._holding[part].add(parts)
+
+    def completes(self, mention: int, fuller: Name) -> bool:
+        """*Ann Lee* completes *Lee*, but not *Mr. Lee*, and not where the text has a Tom Lee too.
+
+        A place is never completed: *Kansas* is not short for *Kansas City*.
+        """
+        m, source = self._m, self._sources[mention]
+        if source is None or m.semantic_class[mention] == SemanticClass.PLACE or m.coordination[mention]:
+            return False
+        short, full = self._parts(source.name.words), self._parts(fuller.words)
+        joined = not m.language.words.conjunctions.isdisjoint(full - {"&"})
+        if not short or not short < full or not fuller.proper or joined:
+            return False
+        sharing = self._holding[min(short - m.language.words.titles or short)]
+        return all(other <= full for other in sharing if short <= other)
+
+    def would_lose(self, words: range, name: Name) -> bool:
+        """Whether writing the name over these words would take a proper name out of the text."""
+        document = self._m.document
+        proper = (word for word in words if document.tags[word] == "PROPN")
+        return any(document.words[word].casefold() not in name.text.casefold() for word in proper)
+
+    def _parts(self, words: range) -> frozenset[str]:
+        return frozenset(self._m.document.lower[word] for word in words) - self._m.language.words.definite

@@ -1,0 +1,213 @@
+"""A text and its chains, rewritten: which mentions get a name, and how it is written."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from corefer.core.checks import checked_span
+from corefer.core.document import Span
+from corefer.errors import InputError
+from corefer.languages.inflection import Change, Name, Slot, inflection_of
+from corefer.mentions.table import Kind, Mentions
+from corefer.rewriting.edits import Excerpt, Located, Replacement, Rewrite, apply
+from corefer.rewriting.naming import ChainName, Choice, Group, Identity, Namer
+from corefer.rewriting.renaming import ProperNames
+from corefer.rewriting.slots import Verbatim, opens_sentence, slot_of
+from corefer.rewriting.sources import Sources
+from corefer.rewriting.style import SURE, Style
+
+ChosenNames = Mapping[int, str]  # a caller's own name for the chain of each mention
+
+
+class Chunk(NamedTuple):
+    span: Span
+    rewrite: Rewrite
+    names: tuple[str, ...]  # of the entities that it mentions, or surely refers to
+
+
+class Rewriter:
+    """`describe` gives what an edit shows as its source, for a mention's number."""
+
+    def __init__(
+        self,
+        mentions: Mentions,
+        chains: Sequence[Sequence[int]],
+        identity: Identity,
+        groups: Iterable[Group] = (),
+        describe: Callable[[int], Located] | None = None,
+    ) -> None:
+        self._m, self._document = mentions, mentions.document
+        self._inflection = inflection_of(mentions.document, mentions.language)
+        self._verbatim = Verbatim(mentions.document)
+        self._sources = Sources(mentions, self._verbatim)
+        self._describe = describe or self._excerpt
+        self.namer = Namer(mentions, chains, groups, identity, self._sources, self._inflection)
+
+    def name(self, mention: int) -> ChainName:
+        """What the chain of this mention is called, and after which mention."""
+        return self.namer.chain_name(mention)
+
+    def proper_name(self, mention: int) -> str:
+        """The bare proper name that the mention holds, or ""."""
+        source = self._sources[mention]
+        return self._inflection.cite(source.name) if source and source.name.proper and source.name.words else ""
+
+    def rewrite(self, style: Style, names: ChosenNames | None = None) -> Rewrite:
+        chosen, wanted = self._prepare(style, names)
+        replacements: list[Replacement] = []
+        named_in: dict[int, int] = {}
+        for mention, sentence in enumerate(self._m.sentence.tolist()):
+            entity = self.namer.entity(mention)
+            if style.once_per_sentence and named_in.get(entity) == sentence:
+                continue
+            editable = wanted[mention] and not self._m.quote[mention]
+            made = self._replacements(mention, style, chosen) if editable else []
+            if made or not self._m.is_pronoun[mention]:
+                named_in[entity] = sentence
+            replacements += made
+        return apply(self._document.text, replacements, 0, len(self._document.text))
+
+    def chunks(self, offsets: Iterable[Sequence[int]], style: Style, names: ChosenNames | None = None) -> list[Chunk]:
+        """Each stretch names once each entity from outside it. Spoken words are glossed, and not replaced."""
+        chosen, wanted = self._prepare(style, names)
+        spans = [checked_span(span, len(self._document.text), "chunk") for span in offsets]
+        return [self._chunk(span, style, chosen, wanted) for span in spans]
+
+    def _chunk(self, span: Span, style: Style, chosen: ChosenNames, wanted: Sequence[bool]) -> Chunk:
+        m, (start, end) = self._m, span
+        candidates = range(bisect_left(self._starts, start), bisect_left(self._starts, end))
+        inside = [mention for mention in candidates if self._span(mention)[1] <= end]
+        choices = {mention: self._choice(mention, style, chosen) for mention in inside}
+        told = {self._telling(mention) for mention in inside if not m.is_pronoun[mention]}
+        done: set[int] = set()
+        replacements: list[Replacement] = []
+        for mention, choice in choices.items():
+            entity = self.namer.entity(mention)
+            if choice is None or entity in done:
+                continue
+            introduced_here = all(source in choices and not m.is_pronoun[source] for source in choice.sources)
+            if introduced_here or (entity, choice.name.text) in told:
+                done.add(entity)
+            elif wanted[mention]:
+                spoken = bool(m.quote[mention] or m.person[mention] < 3)
+                if made := self._replacements(mention, style._replace(gloss=style.gloss or spoken), chosen):
+                    replacements += made
+                    done.add(entity)
+        names = [
+            choice.name.text
+            for mention, choice in choices.items()
+            if choice and (choice.name.proper or m.is_pronoun[mention])
+        ]
+        return Chunk(span, apply(self._document.text, replacements, start, end), tuple(dict.fromkeys(names)))
+
+    def _telling(self, mention: int) -> tuple[int, str]:
+        source = self._sources[mention]
+        return self.namer.entity(mention), self._inflection.cite(source.name) if source else ""
+
+    def _prepare(self, style: Style, names: ChosenNames | None) -> tuple[ChosenNames, list[bool]]:
+        """The caller's names by entity, and for each mention whether the style wants it named."""
+        if not 0 <= style.min_confidence <= 1:
+            raise InputError(f"min_confidence is a probability, from 0 to 1, and not {style.min_confidence!r}")
+        m = self._m
+        pronouns = m.is_pronoun & ((m.person == 3) | style.first_and_second_person)
+        wanted = pronouns | (~m.is_pronoun & (m.kind != Kind.EVENT) & style.noun_phrases)
+        self.namer.weigh(np.flatnonzero(wanted).tolist())
+        chosen = {self.namer.entity(mention): name for mention, name in (names or {}).items()}
+        return chosen, wanted.tolist()
+
+    def _choice(self, mention: int, style: Style, chosen: ChosenNames) -> Choice | None:
+        """A pronoun takes any name. A noun phrase takes only a proper one, and a proper name only its fuller form."""
+        m = self._m
+        if m.is_pronoun[mention]:
+            return self.namer.choose(mention, style.min_confidence, chosen)
+        own = self._sources[mention]
+        if own is None or not own.name.proper or self.namer.entity(mention) in chosen:
+            choices = self.namer.choices(mention, style.min_confidence, chosen)
+            return next((choice for choice in choices if choice.name.proper), None)
+        for choice in self.namer.choices(mention, max(style.min_confidence, SURE), chosen):
+            if self._proper_names.completes(mention, choice.name):
+                return choice
+        return Choice(own.name._replace(text=self._inflection.cite(own.name)), (mention,), 1.0)
+
+    def _replacements(self, mention: int, style: Style, chosen: ChosenNames) -> list[Replacement]:
+        m = self._m
+        slot = slot_of(m, mention)
+        choice = slot and self._choice(mention, style, chosen)
+        if not slot or not choice:
+            return []
+        name = choice.name._replace(plural=choice.name.plural and not m.is_singular[mention])
+        if m.is_pronoun[mention]:
+            slot = slot._replace(of_subject=self._belongs_to_subject(mention))
+            if self._inflection.leaves_alone(slot) or self._is_joined_to_itself(mention):
+                return []
+        elif self._says_as_much(mention, name):
+            return []
+        changes = None if style.gloss else self._changes(mention, slot, name, chosen)
+        changes = changes or [self._inflection.gloss(slot, name)]
+        touched = [self._inflection.put(slot, ""), *changes]
+        if any(self._verbatim.touches(change.start, change.end) for change in touched):
+            return []
+        sources = tuple(map(self._describe, choice.sources))
+        return [Replacement(*change, choice.confidence, sources) for change in changes]
+
+    def _changes(self, mention: int, slot: Slot, name: Name, chosen: ChosenNames) -> Sequence[Change] | None:
+        """None where the mention is better glossed."""
+        m = self._m
+        if m.is_pronoun[mention]:
+            changes = self._inflection.replace_pronoun(slot, name)
+        elif self.namer.entity(mention) in chosen or not self._proper_names.would_lose(slot.words, name):
+            changes = self._inflection.replace_phrase(slot, name)
+        else:
+            changes = None
+        if not changes:
+            return None
+        own, *agreeing = changes
+        first = slot.words[0]
+        capitalised = self._document.words[first][0].isupper() and opens_sentence(self._document, first)
+        if capitalised and own.text.split()[0].islower():
+            own = own._replace(text=own.text[0].upper() + own.text[1:])
+        return [own, *agreeing]
+
+    def _says_as_much(self, mention: int, name: Name) -> bool:
+        own = self._m.text[mention].casefold().replace(" ", "")
+        words = name.text.casefold().split()
+        return "".join(word for word in words if word not in self._m.language.words.definite) in own
+
+    def _is_joined_to_itself(self, pronoun: int) -> bool:
+        """*Mary and her* is two people, whatever the chain says."""
+        document, word = self._document, int(self._m.head[pronoun])
+        first = document.heads[word] if document.relations[word] == "conj" else word
+        others = {first, *document.dependents(first, "conj")} - {word}
+        return any(self._entity_at.get(other) == self.namer.entity(pronoun) for other in others)
+
+    def _belongs_to_subject(self, pronoun: int) -> bool:
+        """Whether the pronoun is the subject of the verb before it: *Ann sold her car*."""
+        document, verb = self._document, int(self._m.head[pronoun]) - 1
+        while verb >= 0:
+            if subjects := document.dependents(verb, "nsubj", "nsubj:pass"):
+                return self._entity_at.get(subjects[0]) == self.namer.entity(pronoun)
+            verb = document.heads[verb]
+        return False
+
+    @cached_property
+    def _entity_at(self) -> dict[int, int]:
+        """By the word at which a mention hangs in the tree. Of a coordination and its first part, the part."""
+        return {root: self.namer.entity(mention) for mention, root in enumerate(self._m.root.tolist())}
+
+    @cached_property
+    def _proper_names(self) -> ProperNames:
+        return ProperNames(self._m, self._sources)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [self._document.offsets[word][0] for word in self._m.start.tolist()]
+
+    def _span(self, mention: int) -> Span:
+        return self._starts[mention], self._document.offsets[self._m.end[mention] - 1][1]
+
+    def _excerpt(self, mention: int) -> Excerpt:
+        start, end = self._span(mention)
+        return Excerpt(start, end, self._document.text[start:end])

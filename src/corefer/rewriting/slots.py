@@ -1,0 +1,80 @@
+"""Where a name may be written: which words of a mention it stands for, and which characters must stay."""
+
+from bisect import bisect_left
+
+import regex
+
+from corefer.core.document import Document, Span
+from corefer.languages.inflection import Slot
+from corefer.mentions.table import Mentions
+from corefer.rewriting.cores import core_words
+
+# Markdown's code and links, in a text that was given as plain. Indented code is left out: prose is indented as often.
+_VERBATIM = regex.compile(
+    r"""^[\ \t>]{0,8}(`{3,}+|~{3,}+)[^`\n]*+\n (?:.*+\n)*? (?:[\ \t>]{0,8}\1|.*+\Z)
+      | (?<!`)(`{1,2}+) (?:(?!'')[^`\n]|\n(?!\s*\n)){1,500}+ \2
+      | \[ [^\[\]]{0,500}+ \] (?: \([^\s()]{0,2000}+[^()\n]{0,200}+\) | \[[^\[\]\n]{0,100}+\] | :\ \S++.*+ )
+      | <[A-Za-z/][^<>\n]{0,2000}+>""",
+    regex.VERBOSE | regex.MULTILINE,
+)
+_OPENING = frozenset("([{\"“‘'«„—–-*_#>•:¿¡") | {"``", "**", "--"}
+# Replacing one of these would say that someone is themselves.
+_NO_ARGUMENTS = ("compound", "appos", "vocative", "root", "xcomp", "flat")
+
+
+class Verbatim:
+    """The stretches of a text that are never edited."""
+
+    def __init__(self, document: Document) -> None:
+        self._spans: list[Span] = [match.span() for match in _VERBATIM.finditer(document.text)]
+
+    def touches(self, start: int, end: int) -> bool:
+        before = bisect_left(self._spans, (end,))
+        return before > 0 and self._spans[before - 1][1] > start
+
+
+def opens_sentence(document: Document, word: int) -> bool:
+    return word == document.sentence_starts[document.sentence_of[word]] or document.words[word - 1] in _OPENING
+
+
+def slot_of(m: Mentions, index: int) -> Slot | None:
+    """None for a mention that no name can stand for."""
+    return _pronoun_slot(m, index) if m.is_pronoun[index] else _phrase_slot(m, index)
+
+
+def _pronoun_slot(m: Mentions, index: int) -> Slot | None:
+    word = int(m.head[index])
+    if m.reflexive[index] or m.demonstrative[index] or _is_either_or(m, word) or _resumes_subject(m.document, word):
+        return None
+    pronoun = m.language.pronouns.get(m.document.lower[word])
+    independent = pronoun is not None and pronoun.role == "independent"
+    return Slot(range(word, word + 1), word, possessive=bool(m.possessive[index]) or independent)
+
+
+def _phrase_slot(m: Mentions, index: int) -> Slot | None:
+    document, known = m.document, m.language.words
+    core = core_words(m, index)
+    if core is None or m.coordination[index]:
+        return None
+    argument = m.relation[index] not in _NO_ARGUMENTS and not document.dependents(int(m.root[index]), "cop", "appos")
+    first = document.lower[m.start[index]]
+    definite = m.is_name[index] or first in known.definite or first in known.demonstrative
+    bare = core.start == m.start[index] and m.end[index] - core.stop <= int(m.possessive[index])
+    return Slot(core, int(m.head[index])) if argument and definite and bare else None
+
+
+def _is_either_or(m: Mentions, word: int) -> bool:
+    """*He or she* and *s/he* stand for nobody in particular."""
+    lower = m.document.lower
+    for step in (-1, 1):
+        joiner = lower[word + step] if 0 <= word + step < len(lower) else ""
+        other = lower[word + 2 * step] if 0 <= word + 2 * step < len(lower) else ""
+        if joiner == "/" or (joiner in m.language.words.disjunctions and other in m.language.pronouns):
+            return True
+    return False
+
+
+def _resumes_subject(document: Document, word: int) -> bool:
+    """As in speech: *my uncle, he never calls*."""
+    others = document.dependents(document.heads[word], "dislocated", "nsubj", "nsubj:pass")
+    return document.relations[word].startswith("nsubj") and any(other < word for other in others)

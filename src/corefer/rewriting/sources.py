@@ -1,0 +1,122 @@
+"""The name that each mention can give to its entity, and how good a name it is."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from corefer.core.document import Document
+from corefer.languages.inflection import Name
+from corefer.mentions.table import Kind, Mentions
+from corefer.rewriting.cores import apposed_name, clause_words, core_words
+from corefer.rewriting.slots import Verbatim
+
+_FULL_NAME = 2  # a person's name is full with this many words beside titles
+
+
+class Merit(NamedTuple):
+    """Compared in order, and more is better."""
+
+    proper: bool
+    labelled: bool  # a speaker's label
+    quiet: bool  # not a person's name in capitals
+    fullness: int
+    argument: bool  # no modifier or vocative
+    has_article: bool  # not from a headline
+    unquoted: bool
+
+
+class Source(NamedTuple):
+    """A mention that gives a name. The pronouns in that name, as in *his sister*, are still as the text has them."""
+
+    mention: int
+    name: Name
+    pronouns: tuple[int, ...]
+    merit: Merit
+
+
+def spell(document: Document, words: range, replaced: Mapping[int, str] | None = None) -> str:
+    """The words on one line, without the markup between them."""
+    pieces = []
+    for word in words:
+        if word > words.start and _is_spaced(document, word):
+            pieces.append(" ")
+        pieces.append((replaced or {}).get(word, document.words[word]))
+    return "".join(pieces)
+
+
+def _is_spaced(document: Document, word: int) -> bool:
+    previous_start, previous_end = document.offsets[word - 1]
+    gap = document.text[previous_end : document.offsets[word][0]]
+    before, after = document.words[word - 1], document.words[word]
+    if before == "-" and document.text[previous_start - 1 : previous_start].isalnum():
+        return False
+    return any(map(str.isspace, gap)) or (bool(gap) and before[-1].isalnum() and after[0].isalnum())
+
+
+class Sources:
+    def __init__(self, mentions: Mentions, verbatim: Verbatim) -> None:
+        self._m, self._verbatim = mentions, verbatim
+        pronouns = np.flatnonzero(mentions.is_pronoun)
+        self._pronoun_at = dict(zip(mentions.head[pronouns].tolist(), pronouns.tolist(), strict=True))
+        self._found: dict[int, Source | None] = {}
+
+    def __getitem__(self, mention: int) -> Source | None:
+        if mention not in self._found:
+            self._found[mention] = self._speaker(mention) if self._m.is_pronoun[mention] else self._noun(mention)
+        return self._found[mention]
+
+    def label(self, mention: int) -> str:
+        """What to call an entity after a mention that gives no name."""
+        m = self._m
+        if m.kind[mention] == Kind.EVENT:
+            return spell(m.document, clause_words(m.document, int(m.root[mention])))
+        words = range(m.start[mention], m.end[mention])
+        if m.is_pronoun[mention]:
+            return spell(m.document, words)
+        plain = [m.document.words[word].strip("*_`#") for word in words[: words.index(m.head[mention]) + 4]]
+        return " ".join(word for word in plain if word[:1].isalnum()) or spell(m.document, words)
+
+    def _speaker(self, mention: int) -> Source | None:
+        m = self._m
+        own_words = m.speaker[mention] > 0 and not m.quote[mention] and m.document.speakers
+        if not (own_words and m.person[mention] == 1 and m.is_singular[mention]):
+            return None
+        label = m.document.speakers[m.head[mention]]
+        merit = Merit(False, labelled=True, quiet=True, fullness=0, argument=True, has_article=True, unquoted=True)
+        return Source(mention, Name(label, person=True), (), merit) if label else None
+
+    def _noun(self, mention: int) -> Source | None:
+        m, document = self._m, self._m.document
+        apposed = apposed_name(m, mention)
+        words = apposed or core_words(m, mention)
+        if words is None or self._verbatim.touches(document.offsets[words[0]][0], document.offsets[words[-1]][1]):
+            return None
+        proper = bool(apposed or m.is_name[mention])
+        if not proper and document.lower[words[0]] in m.language.words.quantifiers:
+            return None
+        head = int(m.head[mention]) if m.head[mention] in words else words[-1]
+        plural, person = bool(m.is_plural[mention]), bool(m.is_person[mention])
+        name = Name(spell(document, words), words, head, proper=proper, plural=plural, person=person)
+        pronouns = tuple(self._pronoun_at[word] for word in words if word in self._pronoun_at)
+        return Source(mention, name, pronouns, self._merit(mention, name))
+
+    def _merit(self, mention: int, name: Name) -> Merit:
+        m, document = self._m, self._m.document
+        personal = name.proper and name.person
+        parts = sum(document.lower[word] not in m.language.words.titles for word in name.words)
+        return Merit(
+            proper=name.proper,
+            labelled=False,
+            quiet=not (name.person and document.words[name.words[-1]].isupper()),
+            fullness=min(parts, _FULL_NAME) if personal else _FULL_NAME,
+            argument=m.relation[mention] not in ("compound", "vocative"),
+            has_article=name.proper or not self._may_lack_article(name.words[0]),
+            unquoted=not m.quote[mention],
+        )
+
+    def _may_lack_article(self, first: int) -> bool:
+        """Headlines and captions drop articles, and end in a word."""
+        document = self._m.document
+        _, end = document.sentences[document.sentence_of[first]]
+        return document.tags[end - 1] != "PUNCT" and document.tags[first] not in ("DET", "PRON")
