@@ -56,6 +56,8 @@ class Words:
     conjunctions: Forms = Forms()
     disjunctions: Forms = Forms()
     prepositions: Forms = Forms()
+    genitive_prepositions: Forms = Forms()
+    name_particles: Forms = Forms()
     relativisers: Forms = Forms()
     units: Forms = Forms()
     company_suffixes: Forms = Forms()

@@ -47,6 +47,10 @@ class Inflection:
     def __init__(self, document: Document, language: Language) -> None:
         self.document, self.language = document, language
 
+    def refers(self, words: range) -> bool:
+        """False for a candidate that stands for no entity, and so is no mention: इसके बाद points to a clause."""
+        return True
+
     def cite(self, name: Name) -> str:
         """The name out of its sentence, as a cluster is called: *a lamp* is *the lamp*, and लड़के is लड़का."""
         if self.begins_with(name, "DET", "PRON") and not name.text[1:2].isupper():

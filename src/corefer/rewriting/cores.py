@@ -3,7 +3,8 @@
 import regex
 
 from corefer.core.document import Document
-from corefer.mentions.table import Kind, Mentions
+from corefer.mentions.attributes import Kind
+from corefer.mentions.table import Mentions
 
 _MAX_NAME_WORDS = 12
 _MAX_OF_WORDS = 5

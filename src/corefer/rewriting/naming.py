@@ -10,7 +10,8 @@ import numpy as np
 
 from corefer.core.document import Floats, Ints
 from corefer.languages.inflection import Inflection, Name
-from corefer.mentions.table import Kind, Mentions
+from corefer.mentions.attributes import Kind
+from corefer.mentions.table import Mentions
 from corefer.rewriting.slots import slot_of
 from corefer.rewriting.sources import Source, Sources, spell
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from corefer.languages.inflection import Name
-from corefer.mentions.table import Mentions, SemanticClass
+from corefer.mentions.attributes import SemanticClass
+from corefer.mentions.table import Mentions
 from corefer.rewriting.sources import Sources
 
 

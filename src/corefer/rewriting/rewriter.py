@@ -11,7 +11,8 @@ from corefer.core.checks import checked_span
 from corefer.core.document import Span
 from corefer.errors import InputError
 from corefer.languages.inflection import Change, Name, Slot, inflection_of
-from corefer.mentions.table import Kind, Mentions
+from corefer.mentions.attributes import Kind
+from corefer.mentions.table import Mentions
 from corefer.rewriting.edits import Excerpt, Located, Replacement, Rewrite, apply
 from corefer.rewriting.naming import ChainName, Choice, Group, Identity, Namer
 from corefer.rewriting.renaming import ProperNames
@@ -79,7 +80,7 @@ class Rewriter:
     def _chunk(self, span: Span, style: Style, chosen: ChosenNames, wanted: Sequence[bool]) -> Chunk:
         m, (start, end) = self._m, span
         candidates = range(bisect_left(self._starts, start), bisect_left(self._starts, end))
-        inside = [mention for mention in candidates if self._span(mention)[1] <= end]
+        inside = [mention for mention in candidates if m.characters[mention][1] <= end]
         choices = {mention: self._choice(mention, style, chosen) for mention in inside}
         told = {self._telling(mention) for mention in inside if not m.is_pronoun[mention]}
         done: set[int] = set()
@@ -203,11 +204,8 @@ class Rewriter:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [self._document.offsets[word][0] for word in self._m.start.tolist()]
-
-    def _span(self, mention: int) -> Span:
-        return self._starts[mention], self._document.offsets[self._m.end[mention] - 1][1]
+        return [start for start, _ in self._m.characters]
 
     def _excerpt(self, mention: int) -> Excerpt:
-        start, end = self._span(mention)
+        start, end = self._m.characters[mention]
         return Excerpt(start, end, self._document.text[start:end])

@@ -7,7 +7,8 @@ import numpy as np
 
 from corefer.core.document import Document
 from corefer.languages.inflection import Name
-from corefer.mentions.table import Kind, Mentions
+from corefer.mentions.attributes import Kind
+from corefer.mentions.table import Mentions
 from corefer.rewriting.cores import apposed_name, clause_words, core_words
 from corefer.rewriting.slots import Verbatim
 
