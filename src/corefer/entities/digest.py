@@ -1,0 +1,124 @@
+"""What merging needs to know of one document. It is small, and travels between processes as JSON."""
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from corefer.core.document import Document
+from corefer.entities.names import Name, read_name
+from corefer.mentions.table import Mentions
+from corefer.result import Cluster, Mention, Result
+
+_CONTEXT_WORDS = 60
+_WEIGHT_OF_TAG = {"PROPN": 2.0, "NOUN": 1.0}
+_CAPITALISED_IN_TITLES = 5  # letters; a title leaves shorter words in lower case
+_DESCRIBING = ("appos", "compound", "nmod:desc")
+
+
+class LocalEntity(NamedTuple):
+    """An entity of one document."""
+
+    name: str
+    type: str
+    gender: str
+    aliases: Sequence[str]
+    names: Sequence[Name]
+    nouns: Sequence[str]  # the heads of its mentions, pronouns aside, and a person's roles, in lower case
+    mentions: Sequence[tuple[int, int, str]]  # start, end and text
+
+    @property
+    def is_person(self) -> bool:
+        return self.type == "person"
+
+
+class Digest(NamedTuple):
+    entities: Sequence[LocalEntity]
+    context: dict[str, float]  # the document's main nouns and names, as a vector of length 1
+
+    @classmethod
+    def from_json(cls, values: Sequence[Any]) -> "Digest":
+        """JSON has made lists of the tuples."""
+        rows, context = values
+        entities = [
+            LocalEntity(
+                name=sys.intern(entity.name),
+                type=sys.intern(entity.type),
+                gender=sys.intern(entity.gender),
+                aliases=tuple(map(sys.intern, entity.aliases)),
+                names=tuple(map(Name._make, entity.names)),
+                nouns=tuple(map(sys.intern, entity.nouns)),
+                mentions=tuple((start, end, sys.intern(text)) for start, end, text in entity.mentions),
+            )
+            for entity in map(LocalEntity._make, rows)
+        ]
+        return cls(entities, {sys.intern(word): weight for word, weight in context.items()})
+
+
+def digest_of(result: Result) -> Digest:
+    """Singletons are kept: a name that each of two documents mentions once is mentioned twice."""
+    mentions = result.linked.mentions
+    clusters = sorted(result.entities(singletons=True), key=lambda cluster: cluster.mentions[0].start)
+    entities = [_local_entity(cluster, mentions) for cluster in clusters]
+    return Digest(entities, _context(mentions.document))
+
+
+def commonest(values: Iterable[str]) -> str:
+    """Of the values that are known; "" if none is."""
+    counts = Counter(filter(None, values))
+    return max(counts, key=counts.__getitem__, default="")
+
+
+def _local_entity(cluster: Cluster, mentions: Mentions) -> LocalEntity:
+    document = mentions.document
+    worded = [mention for mention in cluster if mention.kind in ("name", "nominal")]
+    is_named = not all(_is_in_title_case(document, mention) for mention in worded if mention.kind == "name")
+    personal = cluster.type == "person"
+    names = [read_name(alias, mentions.language, personal=personal) for alias in cluster.aliases]
+    nouns = [int(mentions.head[mention.index]) for mention in worded]
+    if personal:
+        nouns += [noun for mention in worded for noun in _roles(document, int(mentions.root[mention.index]))]
+    return LocalEntity(
+        name=cluster.name,
+        type=cluster.type,
+        gender=commonest(mention.gender for mention in cluster),
+        aliases=cluster.aliases,
+        names=tuple(dict.fromkeys(name for name in names if name.words and (is_named or " " in name.words))),
+        nouns=tuple(dict.fromkeys(sys.intern(document.lower[noun]) for noun in nouns)),
+        mentions=tuple((mention.start, mention.end, sys.intern(mention.text)) for mention in cluster),
+    )
+
+
+def _is_in_title_case(document: Document, mention: Mention) -> bool:
+    """In a headline such as *Escaped Inmate Found*, a capital does not make one word a name."""
+    start, end = document.sentences[document.sentence_of[mention.words[0]]]
+    words = document.words[start:end]
+    long_words = [word for word in words if len(word) >= _CAPITALISED_IN_TITLES and word.isalpha()]
+    return len(long_words) > 1 and words[-1] != "." and all(word[0].isupper() for word in long_words)
+
+
+def _roles(document: Document, word: int) -> list[int]:
+    """The nouns that say who someone is: *actress* in *actress Ann Lee*, and in *Ann Lee, an actress*."""
+    parent = document.heads[word]
+    beside = document.dependents(word, *_DESCRIBING)
+    is_predicated = document.relations[word] == "nsubj" and document.dependents(parent, "cop")
+    if is_predicated or document.relations[word] in ("appos", "flat"):
+        beside.append(parent)
+    return [noun for noun in beside if document.tags[noun] == "NOUN"]
+
+
+def _context(document: Document) -> dict[str, float]:
+    """It has no weights by rarity, so that the likeness of two documents does not depend on the others."""
+    counts: dict[str, float] = Counter()
+    for word, tag in zip(document.lower, document.tags, strict=True):
+        if tag in _WEIGHT_OF_TAG:
+            counts[word] += _WEIGHT_OF_TAG[tag]
+    main = sorted(counts, key=counts.__getitem__, reverse=True)[:_CONTEXT_WORDS]
+    total = sum(counts[word] for word in main)
+    return {sys.intern(word): math.sqrt(counts[word] / total) for word in main}
+
+
+def likeness(a: Digest, b: Digest) -> float:
+    """The cosine of two documents' contexts, from 0 to 1."""
+    return math.fsum(a.context[word] * b.context[word] for word in a.context.keys() & b.context.keys())

@@ -1,0 +1,204 @@
+"""A chat, turn by turn. Each turn is resolved with a bounded number of earlier ones, so its cost does not grow."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from corefer.core.checks import joined_turns
+from corefer.core.messages import Message, read_message
+from corefer.entities.entity import Entity
+from corefer.errors import InputError
+from corefer.result import Cluster, Mention, Result
+from corefer.rewriting.style import Style
+
+FORMAT = 1
+_RECENT_TURNS = 8
+_RECENT_CHARACTERS = 3_000  # long turns make the window shorter, but the last exchange always stays
+_EXCHANGE = 2  # turns
+_NAMING_TURNS = 3  # older ones, kept because they name an entity that is still being talked about
+_NO_TEXT: Any = object()
+
+
+class TurnMention(NamedTuple):
+    """`text[start:end]` of its turn."""
+
+    start: int
+    end: int
+    text: str
+    confidence: float
+    entity: int  # an id
+
+
+@dataclass(frozen=True)
+class ChatTurn:
+    speaker: str
+    text: str
+    resolved: str
+    mentions: tuple[TurnMention, ...]
+    entities: tuple[Entity, ...]  # those of `mentions`, each once
+
+    def to_dict(self) -> dict[str, Any]:
+        mentions = [mention._asdict() for mention in self.mentions]
+        return vars(self) | {"mentions": mentions, "entities": [entity.to_dict() for entity in self.entities]}
+
+
+class _KeptTurn(NamedTuple):
+    speaker: str
+    text: str
+    entity_at: dict[int, int]  # where a mention's head starts -> an id. A head outlasts a change in its span.
+
+
+class _Window:
+    """Some turns, as the one text that is resolved."""
+
+    def __init__(self, turns: Sequence[_KeptTurn]) -> None:
+        self.turns = turns
+        self.messages = [Message(turn.speaker, turn.text) for turn in turns]
+        self.starts = [start for start, _, _ in joined_turns(self.messages)[1]]
+
+    def turn_of(self, mention: Mention) -> int:
+        return bisect_right(self.starts, mention.head[0]) - 1
+
+    def entity_of(self, mention: Mention) -> int | None:
+        turn = self.turn_of(mention)
+        return self.turns[turn].entity_at.get(mention.head[0] - self.starts[turn])
+
+    def record(self, mention: Mention, entity: int) -> None:
+        turn = self.turn_of(mention)
+        self.turns[turn].entity_at.setdefault(mention.head[0] - self.starts[turn], entity)
+
+    def carried_on(self, clusters: Sequence[Cluster]) -> list[_KeptTurn]:
+        """The turns that the next one is read with."""
+        first = max(len(self.turns) - _RECENT_TURNS, 0)
+        end = self.starts[-1] + len(self.turns[-1].text)
+        while len(self.turns) - first > _EXCHANGE and end - self.starts[first] > _RECENT_CHARACTERS:
+            first += 1
+        naming = []
+        for cluster in sorted(clusters, key=lambda cluster: -cluster.mentions[-1].start):
+            recent = [mention.text for mention in cluster if self.turn_of(mention) >= first]
+            if recent and cluster.main.text not in recent and cluster.main.kind != "pronoun":
+                naming.append(self.turn_of(cluster.main))
+        older = sorted(list(dict.fromkeys(naming))[:_NAMING_TURNS])
+        return [*(self.turns[turn] for turn in older), *self.turns[first:]]
+
+
+class Session:
+    """Made by `Resolver.session`. It serves one chat, and one thread at a time."""
+
+    def __init__(
+        self, resolve_turns: Callable[[Sequence[Message]], Result], saved: str | None, style: Mapping[str, Any]
+    ) -> None:
+        self._resolve_turns = resolve_turns
+        self._style = Style()
+        self._turns: list[_KeptTurn] = []
+        self._entities: list[Entity] = []
+        self._entity_of_speaker: dict[str, int] = {}
+        self._entity_of_name: dict[str, int] = {}
+        if saved is not None:
+            self._load(saved)
+        self._style = Style(**self._style._asdict() | dict(style))
+
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        """All so far. An id is an index into them."""
+        return tuple(self._entities)
+
+    def add(self, speaker: object, text: object = _NO_TEXT) -> ChatTurn:
+        """Takes a speaker and a text, or one message in any form that `resolve_turns` takes."""
+        message = read_message(speaker if text is _NO_TEXT else (speaker, text), "the turn")
+        if not message.text.strip():
+            return ChatTurn(message.speaker, message.text, message.text, (), ())
+        window = _Window([*self._turns, _KeptTurn(message.speaker, message.text, {})])
+        result, start = self._resolve_turns(window.messages), window.starts[-1]
+        rewritten = result.rewrite(**self._style._asdict())
+        clusters = sorted(result.entities(singletons=True), key=lambda cluster: cluster.mentions[0].start)
+        mentions = []
+        for cluster in clusters:
+            if new := [mention for mention in cluster if mention.start >= start]:
+                entity = self._identify(cluster, window)
+                mentions += [TurnMention(m.start - start, m.end - start, m.text, m.confidence, entity) for m in new]
+        mentions.sort(key=lambda mention: (mention.start, -mention.end))
+        self._turns = window.carried_on(clusters)
+        return ChatTurn(
+            speaker=message.speaker,
+            text=message.text,
+            resolved=rewritten.text[rewritten.to_rewritten(start) :],
+            mentions=tuple(mentions),
+            entities=tuple(self._entities[entity] for entity in dict.fromkeys(m.entity for m in mentions)),
+        )
+
+    def _identify(self, cluster: Cluster, window: _Window) -> int:
+        """The id of the mention that names the cluster, of another mention, of its speaker or its name, or a new one."""
+        known = [entity for m in (cluster.main, *cluster.mentions[::-1]) if (entity := window.entity_of(m)) is not None]
+        speaker = _speaker_of(cluster, window)
+        fullest_name = max(cluster.aliases, key=len, default="").casefold()
+        choices = (*known, self._entity_of_speaker.get(speaker), self._entity_of_name.get(fullest_name))
+        entity = next((choice for choice in choices if choice is not None), len(self._entities))
+        if entity == len(self._entities):
+            self._store(Entity(entity, cluster.name, cluster.type, cluster.aliases))
+        elif set(known) <= {entity}:  # else the model has changed its mind, and the names may be another's
+            self._store(_updated(self._entities[entity], cluster))
+        if speaker:
+            self._entity_of_speaker.setdefault(speaker, entity)
+        for mention in cluster:
+            window.record(mention, entity)
+        return entity
+
+    def _store(self, entity: Entity) -> None:
+        self._entities[entity.id : entity.id + 1] = [entity]
+        for name in map(str.casefold, entity.aliases):
+            self._entity_of_name[name] = max(entity.id, self._entity_of_name.get(name, 0))
+
+    def to_json(self) -> str:
+        """What `Resolver.session` needs to go on: the entities, and the turns that are still read."""
+        saved = {
+            "format": FORMAT,
+            "rewrite": self._style._asdict(),
+            "entities": [entity.to_dict() for entity in self._entities],
+            "speakers": self._entity_of_speaker,
+            "turns": [turn._asdict() for turn in self._turns],
+        }
+        return json.dumps(saved)
+
+    def _load(self, text: str) -> None:
+        try:
+            saved = json.loads(text.removeprefix("\ufeff"))
+            if (version := saved["format"]) != FORMAT:
+                raise ValueError(f"its format {version!r} is unknown to this release, which reads {FORMAT}")
+            self._style = Style(**saved["rewrite"])
+            for number, fields in enumerate(saved["entities"]):
+                if fields["id"] != number:
+                    raise ValueError(f"entity {number} is missing")
+                self._store(Entity(number, fields["name"], fields["type"], tuple(fields["aliases"])))
+            self._entity_of_speaker = {name: self._known(entity) for name, entity in saved["speakers"].items()}
+            for turn in saved["turns"]:
+                entity_at = {int(head): self._known(entity) for head, entity in turn["entity_at"].items()}
+                self._turns.append(_KeptTurn(*read_message(turn, "a turn"), entity_at))
+        except KeyError as error:
+            raise InputError(f"the saved session cannot be read: the key {error} is missing") from error
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(f"the saved session cannot be read: {error}") from error
+
+    def _known(self, entity: object) -> int:
+        if not isinstance(entity, int) or not 0 <= entity < len(self._entities):
+            raise ValueError(f"entity {entity!r} is missing")
+        return entity
+
+
+def _speaker_of(cluster: Cluster, window: _Window) -> str:
+    """Who says *I* for it, outside quotations; "" if nobody does."""
+    selves = (mention for mention in cluster if mention.person == 1 and mention.number == "singular")
+    return next((m.speaker for m in selves if m.speaker == window.turns[window.turn_of(m)].speaker), "")
+
+
+def _updated(entity: Entity, cluster: Cluster) -> Entity:
+    """A name gives way only to the first proper name, or to a fuller form of itself."""
+    is_better = bool(cluster.aliases) and (not entity.aliases or entity.name in cluster.name)
+    return replace(
+        entity,
+        name=cluster.name if is_better else entity.name,
+        type=entity.type or cluster.type,
+        aliases=tuple(dict.fromkeys((*entity.aliases, *cluster.aliases))),
+    )
