@@ -1,36 +1,131 @@
-"""Prints 200 edits on dev texts whose link is right, for a reader to judge.
+"""How many edits name the right entity, and how many pronouns they reach, at each least confidence.
 
-Usage: python benchmarks/rewriting.py DATA [SEED]
+Usage: python benchmarks/rewriting.py CORPUS... [--model en] [--refit] [--documents N]
 
-`rewriting-labels.json` holds the offsets of the edits that were judged, and of those that read wrongly.
+`--refit` first fits the model's `naming` on these documents and stores it in its model.json: give it a dev part.
 """
 
-import random
-import sys
+import argparse
+import json
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from common import corpus
+import common  # noqa: F401
+import numpy as np
 
 import corefer
-from corefer.scoring.compare import in_characters
+from corefer.formats.records import read_corpus
+from corefer.linking.identity import rewriter_of
+from corefer.rewriting.style import SURE, Style
+from corefer.text.anchors import syntactic_head
+from corefer.training.naming import fit_naming, labelled
+
+THRESHOLDS = sorted({0, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.9, SURE})
+BINS = 10
 
 
-def right_edits(resolver, key):
-    """A link is right if the key puts the pronoun with a mention that holds the head of the one that gave the name."""
-    result, clusters = resolver.resolve(key.text), in_characters(key).clusters
-    rewritten = result.rewrite()
-    edits = {edit.start: edit for edit in rewritten.edits}
-    for cluster in result.clusters:
-        for mention in (mention for mention in cluster if mention.kind == "pronoun" and mention.start in edits):
-            chain = next((c for c in clusters if any((m.start, m.end) == mention.span for m in c)), ())
-            if any(m.start == cluster.main.start and cluster.main.head[1] <= m.end for m in chain):
-                edit, text = edits[mention.start], rewritten.text
-                shown = f"{text[max(edit.new_start - 30, 0) : edit.new_start]}[{mention.text} → {edit.replacement}]"
-                yield key.name, edit.start, " ".join((shown + text[edit.new_end : edit.new_end + 30]).split())
+class Judged(NamedTuple):
+    start: int
+    confidence: float
+    right: bool
+
+
+def pronouns_to_name(key, linked):
+    """Where the key's third-person pronouns start: those whose entity has a proper name, and those with any noun.
+
+    Reflexives and demonstratives are never replaced, and do not count.
+    """
+    pronouns, found = linked.mentions.language.pronouns, linked.mentions
+    names = {end for (_, end), is_name in zip(found.characters, found.is_name, strict=True) if is_name}
+
+    def is_name(mention):
+        if key.tags and key.heads:
+            return key.tags[syntactic_head(key, mention.start, mention.end)] == "PROPN"
+        return key.offsets[mention.end - 1][1] in names
+
+    named, described = set(), set()
+    for cluster in key.clusters:
+        forms = {m: pronouns.get(key.lower[m.start]) if m.end - m.start == 1 else None for m in cluster}
+        starts = [
+            key.offsets[mention.start][0]
+            for mention, form in forms.items()
+            if form and form.person == 3 and form.role not in ("reflexive", "demonstrative")
+        ]
+        nouns = [mention for mention, form in forms.items() if not form and mention.start < mention.end]
+        described.update(starts if nouns else ())
+        named.update(starts if any(map(is_name, nouns)) else ())
+    return named, described
+
+
+def judged_edits(document, rewriter, least):
+    """An edit is right if its pronoun and its source are one entity in the key."""
+    m = document.linked.mentions
+    pronouns = {m.document.offsets[m.head[index]]: index for index in np.flatnonzero(m.is_pronoun)}
+    by_end = {end: index for (_, end), index in pronouns.items()}
+    by_span = {span: index for index, span in enumerate(m.characters)}
+    judged = {}
+    for edit in rewriter.rewrite(Style(min_confidence=least)).edits:
+        glossed = by_end.get(edit.start) if edit.start == edit.end else None
+        if (pronoun := pronouns.get((edit.start, edit.end), glossed)) is not None:
+            right = document.entity[pronoun] == document.entity[by_span[edit.source.start, edit.source.end]]
+            judged[pronoun] = Judged(m.document.offsets[m.head[pronoun]][0], edit.confidence, bool(right))
+    return list(judged.values())
+
+
+def calibration_error(edits):
+    confidence, right = np.array([(edit.confidence, edit.right) for edit in edits]).T
+    bins = np.minimum(confidence * BINS, BINS - 1).astype(int)
+    return np.abs(np.bincount(bins, confidence - right)).sum() / len(edits)
+
+
+def report(keys, documents, thresholds=THRESHOLDS):
+    wanted = [pronouns_to_name(key, document.linked) for key, document in zip(keys, documents, strict=True)]
+    rewriters = [rewriter_of(document.linked) for document in documents]
+    totals = [sum(len(starts[kind]) for starts in wanted) for kind in (0, 1)]
+    print(f"| Least confidence | Edits | Right | Of {totals[0]} with a proper name | Of {totals[1]} with any noun |")
+    print("|---|---|---|---|---|")
+    for least in thresholds:
+        edits = [judged_edits(*pair, least) for pair in zip(documents, rewriters, strict=True)]
+        reached = [
+            sum(
+                edit.right and edit.start in starts[kind]
+                for own, starts in zip(edits, wanted, strict=True)
+                for edit in own
+            )
+            for kind in (0, 1)
+        ]
+        made = [edit for own in edits for edit in own]
+        shares = [f"{count / max(total, 1):.1%}" for count, total in zip(reached, totals, strict=True)]
+        right = sum(edit.right for edit in made) / max(len(made), 1)
+        print(f"| {least}{' (default)' * (least == SURE)} | {len(made)} | {right:.1%} | {' | '.join(shares)} |")
+        if not least:
+            every = made
+    print(f"\nExpected calibration error of all edits, over {BINS} bins: {calibration_error(every):.3f}")
+
+
+def with_naming(document, naming):
+    linked = document.linked
+    return document._replace(linked=replace(linked, settings=replace(linked.settings, naming=naming)))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpora", type=Path, nargs="+")
+    parser.add_argument("--model", default="en")
+    parser.add_argument("--refit", action="store_true")
+    parser.add_argument("--documents", type=int, help="read only so many of each corpus")
+    options = parser.parse_args()
+    resolver = corefer.load(options.model, threads=1)
+    keys = [key.with_text() for path in options.corpora for key in read_corpus(path)[: options.documents]]
+    documents = [labelled(resolver.resolve(key.text).linked, key) for key in keys]
+    if options.refit:
+        naming, path = fit_naming(documents), resolver.model.folder / "model.json"
+        stored = json.loads(path.read_text(encoding="utf-8"))
+        path.write_text(json.dumps(stored | {"naming": naming}, indent=1) + "\n", encoding="utf-8")
+        documents = [with_naming(document, naming) for document in documents]
+    report(keys, documents)
 
 
 if __name__ == "__main__":
-    resolver = corefer.load(threads=1)
-    found = [edit for key in corpus(Path(sys.argv[1]), "ontogum/dev.conllu.gz") for edit in right_edits(resolver, key)]
-    for name, start, shown in sorted(random.Random(int(sys.argv[2]) if sys.argv[2:] else 0).sample(found, 200)):
-        print(name.removeprefix("GUM_"), start, shown, sep="\t")
+    main()
