@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from corefer.core.document import Document, Marked
+from corefer.core.document import Document
 from corefer.linking.constraints import Constraints
 from corefer.resolver import Resolver
-from corefer.scoring.compare import in_characters
+from corefer.result import Result
 
 
 def as_tokens(key: Document) -> Document:
@@ -17,20 +17,29 @@ def hidden(key: Document, own_trees: bool) -> Document:
     return key.with_clusters(()).with_text() if own_trees else as_tokens(key)
 
 
-def predict(resolver: Resolver, key: Document, raw: bool = False, gold_mentions: bool = False) -> Document:
-    """The model's response. With `raw`, or for a key of raw text, it sees only the text and answers in characters."""
-    raw = raw or isinstance(key.words, str)
-    frame = in_characters(key) if raw else key
-    source = str(frame.words) if raw else hidden(key, resolver.model.analyser is None)
+def resolve_key(resolver: Resolver, key: Document, raw: bool = False, gold_mentions: bool = False) -> Result:
+    """With `raw`, or for a key that came as text, the model sees nothing but the text."""
+    if isinstance(key.words, str):
+        from corefer.formats.convert import in_words
+
+        key = replace(in_words(key, resolver.model.language), raw=True)
+    raw = raw or key.raw
+    shown = key.with_text() if raw else hidden(key, own_trees=resolver.model.analyser is None)
     constraints = None
     if gold_mentions:
-        spans = in_characters(key if isinstance(source, str) else replace(source, clusters=key.clusters)).clusters
-        constraints = Constraints(mentions=[(m.start, m.end) for cluster in spans for m in cluster], detect=False)
-    linked = resolver.run(source, constraints=constraints).linked
-    m = linked.mentions
+        worded = [mention for cluster in key.clusters for mention in cluster if mention.end > mention.start]
+        constraints = Constraints(mentions=list(map(shown.character_span, worded)), detect=False)
+    return resolver.run(shown.text if raw else shown, constraints=constraints)
 
-    def marked(index: int) -> Marked:
-        start, end = int(m.start[index]), int(m.end[index])
-        return Marked(m.document.offsets[start][0], m.document.offsets[end - 1][1]) if raw else Marked(start, end)
 
-    return frame.with_clusters([[marked(index) for index in cluster] for cluster in linked.partition.clusters()])
+def response_of(result: Result, key: Document) -> Document:
+    """The result under the key's name. If it is in the key's words, it also has the key's other columns."""
+    answer = result.to_document(split_antecedents=False)
+    if answer.raw:
+        return replace(answer, name=key.name)
+    # Heads are left to the key's tree, as they are for any response that marks none.
+    return key.with_clusters([[mention._replace(head=None) for mention in cluster] for cluster in answer.clusters])
+
+
+def predict(resolver: Resolver, key: Document, raw: bool = False, gold_mentions: bool = False) -> Document:
+    return response_of(resolve_key(resolver, key, raw, gold_mentions), key)

@@ -1,7 +1,7 @@
 """The path from a text to its result."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from corefer.linking.settings import Settings
 from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import Model, ModelSpec, shared_model
 from corefer.model import load_analyser as load_analyser
-from corefer.result import Result
+from corefer.result import Given, Result
 from corefer.text.turns import labelled_turns, with_turns
 
 
@@ -95,7 +95,8 @@ class Resolver:
             constraints = Constraints()
         elif not isinstance(constraints, Constraints):
             raise InputError(f"constraints must be corefer.Constraints(...), not {type(constraints).__name__}")
-        document = self._split(source, speakers) if isinstance(source, str) else source.with_text()
+        turns = checked_turns(speakers, len(source)) if isinstance(source, str) and speakers else []
+        document = self._split(source, turns) if isinstance(source, str) else source.with_text()
         check_length(len(document.text))
         bound = BoundConstraints(constraints, document, may_cut=isinstance(source, str))
         mentions = mentions_of(
@@ -113,9 +114,9 @@ class Resolver:
         partition = decode(mentions, evidence, settings)
         bound.check(constrained, partition)
         linked = Linked(mentions, evidence, partition, settings)
-        return Result(linked, model, given=None if isinstance(source, str) else source, aliases=bound.names(mentions))
+        return Result(linked, model, Given(None if isinstance(source, str) else source, turns, bound.names(mentions)))
 
-    def _split(self, text: str, speakers: Sequence[Turn] | None) -> Document:
+    def _split(self, text: str, turns: Sequence[Turn]) -> Document:
         model = self.model
         check_length(len(text))
         if model.analyser is None:
@@ -123,8 +124,8 @@ class Resolver:
                 f"{model.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text. "
                 "Train with --parse analyser (English) or --encoder NAME (any language) for a model that does"
             )
-        turns = checked_turns(speakers, len(text)) if speakers else labelled_turns(text, model.language)
-        return with_turns(model.analyser.split(text), turns)
+        document = with_turns(model.analyser.split(text), turns or labelled_turns(text, model.language))
+        return replace(document, raw=True)
 
     # OLD FORMS
     def __getattr__(self, name: str) -> Any:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from corefer.core.checks import Turn
 from corefer.core.document import Document, Span
 from corefer.errors import InputError, ModelError
 from corefer.linking.evidence import Linked
@@ -13,20 +14,28 @@ from corefer.model import Model, shared_model
 from corefer.result.describe import Describer
 from corefer.result.document import marked_document
 from corefer.result.values import Cluster, Mention, SplitAntecedent
+from corefer.result.view import linked_view
 from corefer.rewriting.edits import Rewrite
+from corefer.viewer.view import View
 
-__all__ = ["Cluster", "Mention", "Result", "SplitAntecedent"]
+__all__ = ["Cluster", "Given", "Mention", "Result", "SplitAntecedent"]
+
+
+class Given(NamedTuple):
+    """What the caller said, as far as a result repeats it."""
+
+    document: Document | None  # None for a text
+    turns: Sequence[Turn]
+    aliases: Mapping[int, str]  # mention -> the name of its entity
 
 
 class Result:
     """A text's clusters, and all that led to them. Each part is worked out when it is first read."""
 
-    def __init__(
-        self, linked: Linked, model: Model, *, given: Document | None = None, aliases: Mapping[int, str] | None = None
-    ) -> None:
+    def __init__(self, linked: Linked, model: Model, given: Given) -> None:
         self.linked = linked
         self._given = given
-        self._describer = Describer(linked, aliases or {})
+        self._describer = Describer(linked, given.aliases)
         self._model: Model | None = model
         self._spec = model.spec
         self._fingerprint = model.fingerprint
@@ -155,14 +164,23 @@ class Result:
 
     def to_document(self, *, singletons: bool = False, split_antecedents: bool = True) -> Document:
         """The answer in words, as writers and scorers take it. A document that was given keeps its own columns."""
-        document = self._given or self.linked.mentions.document
+        document = self._given.document or self.linked.mentions.document
         return marked_document(document, self.linked, singletons=singletons, split_antecedents=split_antecedents)
 
-    def to_html(self) -> str:
-        """One self-contained page."""
-        from corefer.viewer.page import page, result_view
+    def view(self, title: str = "", **style: Any) -> View:
+        """What the viewer shows, as plain data. `style` takes the options of `rewrite`."""
+        view = linked_view(self.linked, self.clusters, title)
+        edits = [(edit.start, edit.end, edit.replacement) for edit in self.rewrite(**style).edits]
+        view["rewrite"] = {"edits": edits, "options": style}
+        if self._given.turns:
+            view["record"] = {"speakers": self._given.turns}
+        return view
 
-        return page([result_view(self)])
+    def to_html(self, **style: Any) -> str:
+        """One self-contained page. `style` takes the options of `rewrite`."""
+        from corefer.viewer.page import page
+
+        return page([self.view(**style)])
 
     def _repr_html_(self) -> str:
         from corefer.viewer.page import framed
