@@ -130,7 +130,7 @@ class Session:
         )
 
     def _identify(self, cluster: Cluster, window: _Window) -> int:
-        """The id of the mention that names the cluster, of another mention, of its speaker or its name, or a new one."""
+        """The id of its main mention, or else of another mention, its speaker or its name; or a new one."""
         known = [entity for m in (cluster.main, *cluster.mentions[::-1]) if (entity := window.entity_of(m)) is not None]
         speaker = _speaker_of(cluster, window)
         fullest_name = max(cluster.aliases, key=len, default="").casefold()
