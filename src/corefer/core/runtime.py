@@ -1,10 +1,12 @@
 """Where a model runs, and on how many threads."""
 
+import ctypes
 import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from corefer.errors import InputError, ModelError
 
@@ -12,6 +14,7 @@ DEVICES = ("cpu", "cuda", "mps")
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _CGROUP = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
+_SESSIONS: WeakSet[Any] = WeakSet()
 
 
 def _quota(folder: Path) -> float:
@@ -37,6 +40,16 @@ def usable_cores() -> int:
     """Those of the affinity mask, or fewer if a container's quota allows no more."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return math.ceil(min([cores, *map(_quota, _control_groups())]))
+
+
+def _keep_sessions() -> None:
+    """A forked child has none of a session's threads. Freeing it, even at exit, would wait for them for ever."""
+    for session in _SESSIONS:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_keep_sessions)
 
 
 @dataclass(frozen=True)
@@ -82,4 +95,5 @@ class Runtime:
             raise InputError(
                 "device 'cuda' did not start: onnxruntime-gpu found no GPU, or no CUDA and cuDNN libraries"
             )
+        _SESSIONS.add(session)
         return session
