@@ -1,51 +1,52 @@
 """The `corefer` command. Only this package prints and exits."""
 
 import gc
+import io
 import os
 import signal
 import sys
-from typing import Annotated
 
-import typer
-
-import corefer
-from corefer.cli import evaluate, explain, hindi, resolve, score
-from corefer.cli import train as bench
-from corefer.cli.terminal import warn
-from corefer.errors import CoreferError
-
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (
-    resolve.resolve,
-    resolve.convert,
-    score.score,
-    evaluate.evaluate,
-    explain.explain,
-    bench.train,
-    bench.reproduce,
-):
-    app.command(no_args_is_help=True)(command)
-app.add_typer(hindi.app, name="hindi")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"corefer {corefer.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """Find which words of a text refer to the same thing."""
+INTERRUPTED = 130
+_EXTRA_OF_MODULE = {
+    "sklearn": "train", "lightgbm": "train", "matplotlib": "train", "onnx": "neural",
+    "torch": "large", "transformers": "large", "safetensors": "large", "huggingface_hub": "large",
+    "fastapi": "server", "uvicorn": "server",
+}  # fmt: skip
 
 
 def main() -> None:
+    """Everything is imported inside, so that an early Ctrl-C is as quiet as a late one."""
+    try:
+        sys.exit(_run())
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _prepare_process() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     gc.set_threshold(100_000, 50, 50)  # corpora are millions of small objects, and hardly any cycles
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Files and pipes get UTF-8 in any locale. A terminal gets escapes for what it cannot show.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+
+
+def _missing(module: str) -> str:
+    extra = _EXTRA_OF_MODULE.get(module.partition(".")[0])
+    remedy = f". In corefer's folder, run: pip install '.[{extra}]'" if extra else ""
+    return f"this needs {module}, which is not installed{remedy}"
+
+
+def _run() -> int:
+    """A command that ends as it should exits by itself. This returns the status of one that fails."""
+    import logging
+
+    from corefer.cli.app import app
+    from corefer.cli.terminal import LogLines, warn
+    from corefer.errors import CoreferError
+
+    _prepare_process()
+    logging.getLogger("corefer").addHandler(LogLines())
+    logging.getLogger("corefer").propagate = False
     try:
         try:
             app(prog_name="corefer")
@@ -53,14 +54,12 @@ def main() -> None:
             sys.stdout.flush()
     except CoreferError as error:
         warn(str(error), "error")
-        sys.exit(1)
-    except KeyboardInterrupt:
-        sys.exit(130)
+    except ModuleNotFoundError as error:
+        warn(_missing(error.name) if error.name else str(error), "error")
     except MemoryError:
         warn("out of memory", "error")
-        sys.exit(1)
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             warn(f"{error.filename or 'output'}: {error.strerror or error}", "error")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # else Python flushes it again, and complains
-        sys.exit(1)
+    return 1

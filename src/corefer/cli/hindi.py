@@ -99,7 +99,7 @@ def _write(texts: "Iterator[Text]", to: str | None, output: Path | None) -> None
     by_ending = next((form for form, suffix in _SUFFIXES.items() if output and output.suffix.lower() == suffix), None)
     own = first[0].format if first and first[0].format != "text" else "emille"
     form = format_name(to or by_ending or ("pretty" if on_terminal else own), [*_SUFFIXES, "text"])
-    with output_stream(output) as stream:
+    with output_stream(output, coloured=form == "pretty") as stream:
         if form in ("emille", "text"):
             for number, text in enumerate(texts):
                 if number and "emille" in (text.format, first[0].format):

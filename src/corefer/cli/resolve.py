@@ -1,104 +1,128 @@
-"""`corefer resolve` and `corefer convert`."""
+"""`corefer resolve`."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from corefer.cli import options
-from corefer.cli.terminal import check_not_input, output_stream, warn_all, write_parts
-from corefer.errors import InputError
+from corefer.cli.terminal import is_terminal, pretty, warn
+from corefer.formats.files import write_parts
+from corefer.rewriting.style import SURE, Style
 
-_REWRITING, _CORPORA = "Rewriting", "Many records"
-SOME_SET_ASIDE = 3  # the exit status
+if TYPE_CHECKING:
+    from corefer.cli.inputs import Inputs
+    from corefer.cli.runner import Answers
+    from corefer.formats.base import Output, Row
+
+To = Annotated[
+    str | None,
+    typer.Option(
+        help="pretty, text, jsonl, json, conllu, conll2012, html, csv, tsv or parquet. "
+        "By default: the ending of --output; pretty on a terminal; else jsonl, or the input's CoNLL format."
+    ),
+]
+Entities = Annotated[bool, typer.Option("--entities", help="Add each record's entities and edits.")]
+Prefix = Annotated[str, typer.Option(help="Put this before the names of the fields that are added.")]
+_OUTPUT_FORMATS = ("pretty", "text", "jsonl", "json", "conllu", "conll2012", "html", "csv", "tsv", "parquet")
 
 
 def resolve(
     files: options.Files,
     from_format: options.From = None,
-    to: Annotated[
-        str | None,
-        typer.Option(
-            help="pretty, text, jsonl, conllu, conll2012, html, csv or parquet. "
-            "By default: the ending of --output; pretty on a terminal; "
-            "else jsonl, or the input's CoNLL format."
-        ),
-    ] = None,
+    to: To = None,
     model: options.Model = "en",
     output: options.Output = None,
-    alias: Annotated[list[str] | None, typer.Option(help="Names of one entity, as 'IBM=Big Blue'.")] = None,
-    noun_phrases: Annotated[
-        bool, typer.Option("--noun-phrases", help="Replace noun phrases too.", rich_help_panel=_REWRITING)
-    ] = False,
-    first_and_second_person: Annotated[
-        bool, typer.Option("--first-and-second-person", help="Replace I, we and you too.", rich_help_panel=_REWRITING)
-    ] = False,
-    once_per_sentence: Annotated[
-        bool, typer.Option("--once-per-sentence", help="Name an entity once in a sentence.", rich_help_panel=_REWRITING)
-    ] = False,
-    gloss: Annotated[
-        bool, typer.Option("--gloss", help="Add the name in brackets, and replace nothing.", rich_help_panel=_REWRITING)
-    ] = False,
-    min_confidence: Annotated[
-        float, typer.Option(min=0, max=1, help="Leave less sure mentions alone.", rich_help_panel=_REWRITING)
-    ] = 0.0,
-    text_column: Annotated[
-        str, typer.Option(help="The field or column with the text.", rich_help_panel=_CORPORA)
-    ] = "text",
-    jobs: Annotated[int | None, typer.Option(min=1, help="Processes to use.", rich_help_panel=_CORPORA)] = None,
-    rejects: Annotated[
-        Path | None,
-        typer.Option(help="Set bad records aside here and go on; the exit status is then 3.", rich_help_panel=_CORPORA),
-    ] = None,
-    ray: Annotated[
-        bool, typer.Option("--ray", help="Run on Ray Data, on a local cluster.", rich_help_panel=_CORPORA)
-    ] = False,
-    ray_address: Annotated[str | None, typer.Option(help="Run on this Ray cluster.", rich_help_panel=_CORPORA)] = None,
+    encoding: options.Encoding = None,
+    alias: options.Aliases = None,
+    entities: Entities = False,
+    singletons: options.Singletons = False,
+    prefix: Prefix = "",
+    noun_phrases: options.NounPhrases = False,
+    first_and_second_person: options.FirstAndSecondPerson = False,
+    once_per_sentence: options.OncePerSentence = False,
+    gloss: options.Gloss = False,
+    min_confidence: options.MinConfidence = SURE,
+    text_column: options.TextColumn = "text",
+    jobs: options.Jobs = None,
+    rejects: options.Rejects = None,
+    ray: options.Ray = False,
+    ray_address: options.RayAddress = None,
     sieves: options.Sieves = None,
     without_sieve: options.Without = None,
     decoder: options.Decoder = None,
-    threads: Annotated[
-        int | None, typer.Option(min=1, help="Cores for each process. By default all, or one with --jobs.")
-    ] = None,
-    device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
+    threads: options.Threads = None,
+    device: options.Device = "cpu",
     plugin: options.Plugins = None,
 ) -> None:
     """Find who is who in texts, and rewrite them."""
+    from corefer.cli.endings import output_format
+    from corefer.cli.inputs import Inputs
     from corefer.cli.runner import Run
-    from corefer.rewriting.rewrite import Style
+    from corefer.formats.table import FORMATS
+    from corefer.jobs.resolving import Resolving
+    from corefer.jobs.workers import Workers
 
-    options.load_plugins(plugin)
-    on_ray = ray or ray_address is not None
-    if plugin and (on_ray or (jobs or 1) > 1):
-        raise InputError("--plugin works in one process; leave out --jobs and --ray")
-    threads = threads or (1 if on_ray or (jobs or 1) > 1 else None)
-    run = Run(files, from_format, to, output, text_column, rejects)
-    style = Style(noun_phrases, first_and_second_person, once_per_sentence, gloss, min_confidence)
-    recipe = options.recipe(model, sieves, without_sieve, decoder, threads, device)
-    if run.go(recipe, style, [names.split("=") for names in alias or ()], jobs, on_ray, ray_address):
-        raise typer.Exit(SOME_SET_ASIDE)
+    inputs = Inputs(files, from_format, column=text_column, encoding=encoding)
+    workers = Workers(jobs, ray, ray_address)
+    run = Run(inputs, workers, output, rejects)
+    form = output_format(to, output, _OUTPUT_FORMATS, _default_format(inputs, output))
+    spec = options.model_spec(
+        model,
+        sieves=sieves,
+        without=without_sieve,
+        decoder=decoder,
+        plugins=plugin,
+        threads=threads or (1 if workers.elsewhere else None),
+        device=device,
+    )
+    style = Style(
+        noun_phrases=noun_phrases,
+        first_and_second_person=first_and_second_person,
+        once_per_sentence=once_per_sentence,
+        gloss=gloss,
+        min_confidence=min_confidence,
+    )
+    task = Resolving(
+        spec,
+        column=text_column,
+        aliases=options.alias_groups(alias),
+        form="html" if form == "pretty" else form,  # both show a result's view
+        style=style,
+        entities=entities,
+        singletons=singletons,
+        prefix=prefix,
+    )
+
+    def write(answers: "Answers", target: "Output") -> None:
+        if form == "pretty":
+            write_parts(target.stream, (pretty(answer["output"], is_terminal(output)) for _, answer in answers))
+        else:
+            own_lines = form == "text" and (len(inputs.paths) > 1 or is_terminal(output))
+            FORMATS[form].write(_items(answers, own_lines), target)
+
+    run.go(task, write, coloured=form == "pretty")
 
 
-def convert(
-    files: options.Files,
-    from_format: options.From = None,
-    to: Annotated[
-        str | None, typer.Option(help="conllu, conll2012, jsonl, e2e or html. By default the ending of --output.")
-    ] = None,
-    output: options.Output = None,
-    predicted: Annotated[bool, typer.Option("--predicted", help="Take an e2e record's predicted_clusters.")] = False,
-) -> None:
-    """Write an annotated corpus in another format. No model is run."""
-    from corefer.formats.convert import CONVERT_FORMATS, converted
-    from corefer.formats.records import INPUT_FORMATS, expand, format_name, format_of, read_records
+def _default_format(inputs: "Inputs", output: Path | None) -> str:
+    if is_terminal(output):
+        return "pretty"
+    return first if (first := inputs.first_format() or "") in ("conllu", "conll2012") else "jsonl"
 
-    target = to or (output and ("html" if output.suffix.lower() == ".html" else format_of(output)))
-    if not target:
-        raise InputError(f"say which format to write, with --to: {', '.join(CONVERT_FORMATS)}")
-    paths, lost = expand(files), list[str]()
-    check_not_input(output, paths)
-    form = format_name(from_format, INPUT_FORMATS) if from_format else None
-    records = (record for path in paths for record in read_records(path, form))
-    with output_stream(output) as stream:
-        write_parts(stream, converted(records, format_name(str(target), CONVERT_FORMATS), predicted, lost))
-    warn_all(lost)
+
+def _items(answers: "Answers", own_lines: bool) -> "Iterator[Row | Any]":
+    """What a writer takes. With `own_lines`, each text ends its line, so that the next one does not run on."""
+    from corefer.formats.base import Row
+
+    reported: set[str] = set()
+    for record, answer in answers:
+        if "output" in answer:
+            item = answer["output"]
+            yield item + "\n" if own_lines and not item.endswith("\n") else item
+            continue
+        replaced = {name for name in answer["fields"] if record.fields.get(name) is not None}
+        for name in sorted(replaced - reported):
+            warn(str(record.error(f"the input's own {name!r} is replaced, here and below; --prefix keeps both")))
+        reported |= replaced
+        yield Row(record.fields | answer["fields"], record)

@@ -1,13 +1,17 @@
 """What the commands show on a terminal, and where their output goes."""
 
+import io
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from corefer.errors import InputError
+from corefer.formats.files import STANDARD_STREAM, replacing
+from corefer.formats.files import write_parts as write_parts
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "bright_blue", "red", "bright_cyan", "bright_green", "bright_magenta")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -21,6 +25,13 @@ def harmless(text: str) -> str:
 
 def warn(message: str, kind: str = "warning") -> None:
     print(f"corefer: {kind}: {harmless(message)}", file=sys.stderr)
+
+
+class LogLines(logging.Handler):
+    """Shows what the library logs."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage(), record.levelname.lower())
 
 
 def warn_all(messages: Sequence[str]) -> None:
@@ -37,24 +48,29 @@ def check_not_input(output: Path | None, inputs: Iterable[str | Path]) -> None:
         raise InputError(f"{output} is also an input, and is never overwritten; choose another name")
 
 
-@contextmanager
-def output_stream(path: Path | None, scratch: Path | None = None) -> Iterator[IO[bytes]]:
-    from corefer.formats.files import replacing
+def is_terminal(output: Path | None) -> bool:
+    return (output is None or str(output) == STANDARD_STREAM) and sys.stdout.isatty()
 
-    if path is None or str(path) == "-":
+
+class _Terminal(io.RawIOBase):
+    """Shows the UTF-8 that is written to it, and obeys none of it."""
+
+    def write(self, data: Any) -> int:
+        print(harmless(bytes(data).decode(errors="replace")), end="", flush=True)
+        return len(data)
+
+
+@contextmanager
+def output_stream(path: Path | None, coloured: bool = False) -> Iterator[IO[bytes]]:
+    """`coloured` lets escape codes through to a terminal, for output whose text has been made harmless."""
+    if is_terminal(path) and not coloured:
+        yield cast(IO[bytes], _Terminal())
+    elif path is None or str(path) == STANDARD_STREAM:
         sys.stdout.flush()
         yield sys.stdout.buffer
     else:
-        with replacing(path, scratch) as stream:
+        with replacing(path) as stream:
             yield stream
-
-
-def write_parts(stream: IO[bytes], parts: Iterable[str], flush: bool = False) -> None:
-    """A lone surrogate is written as its escape, which JSON reads back."""
-    for part in parts:
-        stream.write(part.encode("utf-8", "backslashreplace"))
-        if flush:
-            stream.flush()
 
 
 @contextmanager

@@ -1,15 +1,17 @@
 """Opening files: lines of text in, and output that appears whole or not at all."""
 
 import codecs
+import glob
 import gzip
 import io
 import os
 import re
 import shutil
 import sys
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -136,23 +138,37 @@ def _beside(path: Path, purpose: str) -> Path:
     return path.with_name(f".{path.name}.{os.getpid()}.{purpose}")
 
 
+def _remove_leftovers(target: Path) -> None:
+    """Those of processes that were killed as they wrote."""
+    for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.partial") if os.name == "posix" else ():
+        with suppress(OSError, ValueError, OverflowError):
+            try:
+                os.kill(int(leftover.name[len(target.name) + 2 :].removesuffix(".partial")), 0)  # sends no signal
+            except ProcessLookupError:
+                (shutil.rmtree if leftover.is_dir() else os.unlink)(leftover)
+
+
 @contextmanager
-def replacing(path: str | Path, scratch: Path | None = None) -> Iterator[IO[bytes]]:
-    """Write beside `path`, or in the folder `scratch`, and take its name only once the block has ended well."""
+def replacing(path: str | Path) -> Iterator[IO[bytes]]:
+    """Write to a file with no name, which a kill cannot leave behind, and to `path` once the block has ended well."""
     target = Path(path)
     if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
         with open(target, "wb") as stream:
             yield stream
         return
     target = target.resolve()
-    unfinished = _beside(scratch / target.name if scratch else target, "partial")
+    unfinished = _beside(target, "partial")
+    _remove_leftovers(target)
     try:
-        with open(unfinished, "wb") as stream:
+        with tempfile.TemporaryFile(dir=target.parent) as nameless:
             if target.name.lower().endswith(".gz"):
-                with gzip.GzipFile("", "wb", fileobj=stream, mtime=0) as packed:
+                with gzip.GzipFile("", "wb", fileobj=nameless, mtime=0) as packed:
                     yield cast(IO[bytes], packed)
             else:
-                yield stream
+                yield nameless
+            nameless.seek(0)
+            with open(unfinished, "wb") as named:
+                shutil.copyfileobj(nameless, named)
         if target.exists():
             shutil.copymode(target, unfinished)
         unfinished.replace(target)
@@ -167,6 +183,7 @@ def replacing_folder(path: str | Path) -> Iterator[Path]:
     """As `replacing`, for a folder."""
     target = Path(path).resolve()
     unfinished, old = _beside(target, "partial"), _beside(target, "old")
+    _remove_leftovers(target)
     try:
         unfinished.mkdir(parents=True)
         yield unfinished

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any
+from unittest.mock import patch
 
 from corefer.errors import CoreferError, require
-from corefer.formats.records import Record
-from corefer.jobs.parallel import batches
+from corefer.formats.base import Record
+from corefer.jobs.batches import batches, to_send
 from corefer.jobs.task import Answer, Task
 
 _BATCHES_PER_CPU = 256  # in one dataset: the input is fed in waves, so that it is never all in memory
@@ -22,15 +23,33 @@ def _work(task: Task, row: dict[str, Any]) -> dict[str, Any]:
     return {"answers": json.dumps(task.batch(pickle.loads(row["batch"])))}
 
 
+def _start_local_cluster(jobs: int | None, **quiet: Any) -> None:
+    """On loopback alone.
+
+    Ray's API server asks the clouds' metadata addresses who hosts it, and reports to Ray's makers, even
+    with usage statistics off. No option leaves it out, and Ray Data does not need it, so it is never
+    started. The search for TPUs asks a metadata address too.
+    """
+    ray, node = require("ray", "ray"), require("ray._private.node", "ray")
+    with patch.object(node.Node, "start_api_server"):
+        ray.init("local", num_cpus=jobs, resources={"TPU": 0}, include_dashboard=False, **quiet)
+
+
 def on_ray(
     task: Task, records: Iterable[tuple[int, Record]], address: str | None, jobs: int | None
 ) -> Iterator[tuple[Record, Answer]]:
     """Without an address, on a local cluster of `jobs` CPUs. Ray runs a block again if its worker dies."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if local := address in (None, "", "local"):
+        # Read on import. Despite its name, it keeps a node on any system from taking an outward address.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     ray, data = require("ray", "ray"), require("ray.data", "ray")
-    local = {} if address else {"num_cpus": jobs, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
-        ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **local)
+        if local:
+            _start_local_cluster(jobs, **quiet)
+        else:
+            ray.init(address, **quiet)
     except (OSError, ValueError) as error:
         raise CoreferError(f"Ray at {address or 'this machine'} cannot be reached: {error}") from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
@@ -40,7 +59,7 @@ def on_ray(
     cpus, waiting = max(int(ray.cluster_resources().get("CPU", 1)), 1), batches(records)
     try:
         while wave := list(islice(waiting, cpus * _BATCHES_PER_CPU)):
-            items = [{"batch": pickle.dumps(batch)} for batch in wave]
+            items = [{"batch": pickle.dumps(to_send(batch))} for batch in wave]
             dataset = data.from_items(items, override_num_blocks=min(len(wave), cpus * _BLOCKS_PER_CPU))
             for batch, row in zip(wave, dataset.map(partial(_work, task)).iter_rows(), strict=True):
                 yield from zip((record for _, record in batch), json.loads(row["answers"]), strict=True)

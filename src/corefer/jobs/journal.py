@@ -1,58 +1,115 @@
 """The job folder: the answers so far, from which a killed run goes on.
 
-`journal.jsonl` opens with the format and the job's options. Each further line holds a digest of one
-record and its answer. A new run reuses answers for as long as the digests match.
+`journal.jsonl` opens with the format and a digest of the job's options. Each further line holds a
+digest of one record, and its answer. A new run reuses answers for as long as the digests match.
 """
 
 import hashlib
 import json
+import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
+from filelock import FileLock, Timeout
+
+import corefer
 from corefer.errors import InputError
-from corefer.formats.records import Record
-from corefer.jobs.task import Answer
+from corefer.formats.base import Record
+from corefer.jobs.first_format import first_format_digests
+from corefer.jobs.task import Answer, Task
 
-FORMAT = 1
+FORMAT = 2
 Numbered = Iterator[tuple[int, Record]]
-Worker = Callable[[Numbered], Iterable[tuple[Record, Answer]]]
+Work = Callable[[Numbered], Iterable[tuple[Record, Answer]]]
+_WORTH_KEEPING = 20  # answers
+_log = logging.getLogger(__name__)
 
 
-def _digest(record: Record) -> str:
+def _digest(value: object, sort_keys: bool = False) -> str:
+    return hashlib.sha256(json.dumps(value, default=str, sort_keys=sort_keys).encode()).hexdigest()
+
+
+def _record_digest(record: Record) -> str:
     lines = record.document.source.lines if record.document and record.document.source else ()
-    return hashlib.sha256(
-        json.dumps([record.name, record.fields, lines, record.fault], default=str).encode()
-    ).hexdigest()[:32]
+    return _digest([record.name, record.fields, lines, record.fault])[:32]
+
+
+def _header(version: int, options: str) -> bytes:
+    return json.dumps({"format": version, "options": options}).encode() + b"\n"
 
 
 class Journal:
-    def __init__(self, output: Path, options: str) -> None:
+    """A context that holds the output's lock. The folder stays only if the job fails with answers worth keeping."""
+
+    def __init__(self, output: Path, task: Task) -> None:
+        self.output, self.task = output, task
         self.folder = output.resolve().with_name(f".{output.name}.job")
-        self.reused = self.finished = 0
+        self.reused = 0
         self._path = self.folder / "journal.jsonl"
-        self._header = (
-            json.dumps({"format": FORMAT, "options": hashlib.sha256(options.encode()).hexdigest()}).encode() + b"\n"
-        )
+        self._lock = FileLock(self.folder / "lock", timeout=0)
+        self._header = _header(FORMAT, _digest({"release": corefer.__version__} | task.options(), sort_keys=True))
+
+    def __enter__(self) -> "Journal":
         try:
             self.folder.mkdir(exist_ok=True)
+            self._lock.acquire()
             self._path.touch()
-            for stale in self.folder.glob(".*.partial"):
-                stale.unlink()
+        except Timeout:
+            raise InputError(f"{self.output}: another run is writing it; wait for it, or choose another name") from None
         except OSError as error:
-            raise InputError(f"{output}: cannot be written: {error.strerror}") from error
+            raise InputError(f"{self.output}: cannot be written: {error.strerror}") from error
+        if (version := self._stored_format()) > FORMAT:
+            self._lock.release()
+            raise InputError(
+                f"{self.folder}: format {version} is newer than this release, which reads up to {FORMAT}; "
+                "upgrade corefer, or delete the folder to start again"
+            )
+        return self
 
-    def answers(self, records: Numbered, work: Worker) -> Iterator[tuple[Record, Answer]]:
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        with open(self._path, "rb") as file:
+            worth_keeping = any(answers >= _WORTH_KEEPING for answers, _ in enumerate(file))
+        if failure and worth_keeping:
+            self._lock.release()
+            return
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self._lock.release()
+        if not self._path.exists():  # Windows deletes no file that is open, as the lock was
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _stored_format(self) -> int:
+        with open(self._path, "rb") as file:
+            try:
+                return int(json.loads(file.readline())["format"])
+            except (ValueError, TypeError, KeyError):  # the run was killed before it had written a line
+                return 0
+
+    def _continues(self, file: IO[bytes]) -> bool:
+        """Whether the stored answers are this job's. The header becomes the present format's, which is as long."""
+        stored = file.readline()
+        same = stored == self._header or stored in (_header(1, old) for old in first_format_digests(self.task))
+        if not same and file.readline():
+            _log.warning("%s: an earlier run had other options or another model, so the job starts again", self.output)
+        if not same:
+            file.truncate(0)
+        file.seek(0)
+        file.write(self._header)
+        file.flush()
+        return same
+
+    def answers(self, records: Numbered, work: Work) -> Iterator[tuple[Record, Answer]]:
         with open(self._path, "r+b") as file:
-            valid = len(self._header) if file.readline() == self._header else 0
-            for ordinal, record in records if valid else ():
-                line, digest = file.readline(), _digest(record)
+            valid = len(self._header)
+            for ordinal, record in records if self._continues(file) else ():
+                line = file.readline()
                 try:
                     stored, answer = json.loads(line)
                 except (ValueError, TypeError):
                     stored = answer = None
-                if stored != digest or not line.endswith(b"\n"):
+                if stored != _record_digest(record) or not line.endswith(b"\n"):
                     records = chain([(ordinal, record)], records)
                     break
                 valid += len(line)
@@ -60,12 +117,7 @@ class Journal:
                 yield record, answer
             file.seek(valid)
             file.truncate()
-            file.write(b"" if valid else self._header)
             for record, answer in work(records):
-                file.write(json.dumps([_digest(record), answer]).encode() + b"\n")
+                file.write(json.dumps([_record_digest(record), answer]).encode() + b"\n")
                 file.flush()
-                self.finished += 1
                 yield record, answer
-
-    def remove(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)

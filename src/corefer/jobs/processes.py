@@ -1,4 +1,4 @@
-"""Records to answers, in order: in this process, in several, or on Ray."""
+"""Records to answers, in order, in several processes."""
 
 import multiprocessing
 import os
@@ -8,27 +8,32 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 
 from corefer.errors import CoreferError
-from corefer.formats.records import Record
+from corefer.formats.base import Record
+from corefer.jobs.batches import Batch, batches, to_send
 from corefer.jobs.task import Answer, Task
 
-Batch = list[tuple[int, Record]]
-_BATCH_RECORDS, _BATCH_CHARACTERS = 32, 4_000
 _BATCHES_AHEAD = 4  # for each process
 
 
-def batches(records: Iterable[tuple[int, Record]]) -> Iterator[Batch]:
-    batch: Batch = []
-    size = 0
-    for ordinal, record in records:
-        batch.append((ordinal, record))
-        size += len(record.document.words) * 5 if record.document else len(str(record.fields))
-        if size >= _BATCH_CHARACTERS or len(batch) == _BATCH_RECORDS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+@contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """A process that starts meanwhile inherits the blocked signal, so Ctrl-C cannot reach it during its imports."""
+    if os.name != "posix" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    received = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+    if received:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _follow_parent() -> None:
@@ -45,6 +50,7 @@ def _follow_parent() -> None:
 
 
 def in_processes(task: Task, records: Iterable[tuple[int, Record]], jobs: int) -> Iterator[tuple[Record, Answer]]:
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
     waiting: deque[tuple[Batch, Future[list[Answer]]]] = deque()
 
@@ -55,11 +61,12 @@ def in_processes(task: Task, records: Iterable[tuple[int, Record]], jobs: int) -
 
     try:
         for batch in batches(records):
-            waiting.append((batch, pool.submit(task.batch, batch)))
+            with _interrupt_deferred():
+                waiting.append((batch, pool.submit(task.batch, to_send(batch))))
             yield from finished(jobs * _BATCHES_AHEAD)
         yield from finished(0)
     except BaseException as error:
-        for process in multiprocessing.active_children():
+        for process in set(multiprocessing.active_children()) - others:
             process.terminate()
         if isinstance(error, BrokenProcessPool):
             raise CoreferError(

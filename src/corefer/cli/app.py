@@ -1,0 +1,37 @@
+"""The commands, by name."""
+
+from typing import Annotated
+
+import typer
+
+import corefer
+from corefer.cli import convert, evaluate, explain, hindi, resolve, score
+from corefer.cli import train as bench
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (
+    resolve.resolve,
+    convert.convert,
+    score.score,
+    evaluate.evaluate,
+    explain.explain,
+    bench.train,
+    bench.reproduce,
+):
+    app.command(no_args_is_help=True)(command)
+app.add_typer(hindi.app, name="hindi")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"corefer {corefer.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find which words of a text refer to the same thing."""

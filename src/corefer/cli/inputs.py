@@ -1,0 +1,35 @@
+"""The files and folders that a user named, as records."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from corefer.cli.terminal import warn_all
+from corefer.formats.base import Record
+from corefer.formats.records import expand, read_records
+from corefer.formats.table import INPUT_FORMATS, format_name, format_of
+
+
+class Inputs:
+    """They can be read once. `count` is their number, where that is known beforehand."""
+
+    def __init__(
+        self, names: Sequence[str], from_format: str | None = None, *, column: str = "text", encoding: str | None = None
+    ) -> None:
+        form = format_name(from_format, INPUT_FORMATS) if from_format else None
+        skipped: list[str] = []
+        self.paths = expand(names, skipped, form)
+        warn_all([f"{path} is not read: {self._why_skipped(path)}" for path in skipped])
+        self.count = len(self.paths) if all((form or format_of(path)) == "text" for path in self.paths) else None
+        self._unread = (record for path in self.paths for record in read_records(path, form, column, encoding))
+        self._first: list[Record] = []
+
+    @staticmethod
+    def _why_skipped(path: str) -> str:
+        return "name it to have it read" if format_of(path) else "its ending names no format"
+
+    def first_format(self) -> str | None:
+        self._first = self._first or list(islice(self._unread, 1))
+        return self._first[0].format if self._first else None
+
+    def __iter__(self) -> Iterator[Record]:
+        return chain(self._first, self._unread)

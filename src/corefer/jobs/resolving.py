@@ -1,0 +1,83 @@
+"""The task of `corefer resolve`: a record's result, in the shape that the output's writer takes."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from corefer.formats.base import Record, Takes
+from corefer.formats.e2e import e2e_record, word_clusters
+from corefer.formats.records import given_words
+from corefer.formats.spans import without_crossing
+from corefer.formats.table import FORMATS
+from corefer.jobs.task import Answer, Task, chat_of
+from corefer.result import Result
+from corefer.rewriting.style import Style
+
+_NESTED = ("jsonl", "json")  # a record may have fields that others lack
+
+
+@dataclass(frozen=True)
+class Resolving(Task):
+    """Answers with {"fields": those to add to the record}, or with {"output": a string or a view}."""
+
+    form: str = "jsonl"
+    style: Style = field(default_factory=Style)
+    entities: bool = False
+    singletons: bool = False
+    prefix: str = ""  # of the fields that are added
+
+    def answer(self, record: Record, result: Result, ordinal: int) -> Answer:
+        match FORMATS[self.form].takes:
+            case Takes.TEXTS:
+                ending = "" if record.format == "text" else "\n"
+                return {"output": result.rewrite(**self.style._asdict()).text + ending}
+            case Takes.DOCUMENTS:
+                return {"output": self._spelled(record, result, ordinal)}
+            case Takes.VIEWS:
+                return {"output": self._view(record, result)}
+            case Takes.ROWS:
+                return {"fields": self._fields(record, result)}
+
+    def _spelled(self, record: Record, result: Result, ordinal: int) -> str:
+        spell = FORMATS[self.form].spell
+        assert spell is not None
+        document = result.to_document(singletons=self.singletons, split_antecedents=self.form == "conllu")
+        return spell(replace(document, name=record.name, clusters=without_crossing(document.clusters)), ordinal)
+
+    def _view(self, record: Record, result: Result) -> dict[str, Any]:
+        from corefer.viewer.page import result_view
+
+        return result_view(result, record.name)
+
+    def _fields(self, record: Record, result: Result) -> dict[str, Any]:
+        in_words = given_words(record, self.column) is not None
+        chat = None if in_words else chat_of(record, self.column)
+        restated = e2e_record(record.document) if record.document is not None else {}
+        if chat:
+            restated = {self.column: result.text}
+        found = self._in_words(result) if in_words else self._in_characters(result)
+        if chat and chat[1] and self.form in _NESTED:
+            found["last_turn"] = self._turn(result, *chat[1][-1])
+        return restated | {self.prefix + name: value for name, value in found.items()}
+
+    def _in_words(self, result: Result) -> dict[str, Any]:
+        document = result.to_document(singletons=self.singletons, split_antecedents=False)
+        return {"predicted_clusters": word_clusters(document)}
+
+    def _in_characters(self, result: Result) -> dict[str, Any]:
+        alone = [[cluster.main.span] for cluster in result.singletons] if self.singletons else []
+        clusters = sorted(result.spans + alone, key=lambda spans: spans[0][0])
+        found: dict[str, Any] = {
+            "clusters": [[list(span) for span in cluster] for cluster in clusters],
+            "resolved": result.rewrite(**self.style._asdict()).text,
+        }
+        if self.form in _NESTED and result.split_antecedents:
+            found["split_antecedents"] = [
+                {"anaphor": list(split.anaphor.span), "antecedents": [list(m.span) for m in split.antecedents]}
+                for split in result.split_antecedents
+            ]
+        return found
+
+    def _turn(self, result: Result, start: int, end: int, speaker: str) -> dict[str, str]:
+        rewritten = result.rewrite(**self.style._asdict())
+        resolved = rewritten.text[rewritten.to_rewritten(start) :]
+        return {"speaker": speaker, "text": result.text[start:end], "resolved": resolved}
