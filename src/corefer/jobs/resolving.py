@@ -11,6 +11,7 @@ from corefer.formats.table import FORMATS
 from corefer.jobs.task import Answer, Task, chat_of
 from corefer.result import Result
 from corefer.rewriting.style import Style
+from corefer.viewer.view import View
 
 _NESTED = ("jsonl", "json")  # a record may have fields that others lack
 
@@ -23,6 +24,7 @@ class Resolving(Task):
     style: Style = field(default_factory=Style)
     entities: bool = False
     singletons: bool = False
+    last_turn: bool = False  # of a conversation, as a field of its own
     prefix: str = ""  # of the fields that are added
 
     def answer(self, record: Record, result: Result, ordinal: int) -> Answer:
@@ -43,10 +45,11 @@ class Resolving(Task):
         document = result.to_document(singletons=self.singletons, split_antecedents=self.form == "conllu")
         return spell(replace(document, name=record.name, clusters=without_crossing(document.clusters)), ordinal)
 
-    def _view(self, record: Record, result: Result) -> dict[str, Any]:
-        from corefer.viewer.page import result_view
-
-        return result_view(result, record.name)
+    def _view(self, record: Record, result: Result) -> View:
+        view = result.view(record.name, **self.style._asdict())
+        if isinstance(key := record.fields.get("id"), str | int) and key != record.name:
+            view["record"] = view.get("record", {}) | {"id": key}
+        return view
 
     def _fields(self, record: Record, result: Result) -> dict[str, Any]:
         in_words = given_words(record, self.column) is not None
@@ -55,7 +58,11 @@ class Resolving(Task):
         if chat:
             restated = {self.column: result.text}
         found = self._in_words(result) if in_words else self._in_characters(result)
-        if chat and chat[1] and self.form in _NESTED:
+        if self.entities:
+            described = result.to_dict(self.singletons, **self.style._asdict())
+            offsets_need_text = ["text"] if in_words else []
+            found |= {name: described[name] for name in (*offsets_need_text, "entities", "edits")}
+        if self.last_turn and chat and chat[1]:
             found["last_turn"] = self._turn(result, *chat[1][-1])
         return restated | {self.prefix + name: value for name, value in found.items()}
 
