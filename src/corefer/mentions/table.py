@@ -12,6 +12,7 @@ import numpy as np
 from corefer.analysis.attention import Attention
 from corefer.analysis.base import Analysis
 from corefer.core.document import Document, Ints, Mask, Span
+from corefer.languages.inflection import inflection_of
 from corefer.languages.language import Language
 from corefer.mentions.attributes import AttributeReader, Attributes, Gender, Kind, Number, SemanticClass
 from corefer.mentions.binding import local_subject
@@ -144,10 +145,13 @@ def find_mentions(
     """Without `detect`, only the spans in `given` are mentions. `entities` labels those of them that are names."""
     document, types = analysis.document, analysis.types
     reader = AttributeReader(document, language)
+    grammar = inflection_of(document, language)
     spans = [(start, end) for start, end, _ in analysis.spans.tolist()]
 
     def is_wanted(span: Span, entity_type: str) -> bool:
-        return span in given or (detect and not reader.is_amount(span, entity_type))
+        if span in given or not detect:
+            return span in given
+        return grammar.refers(range(*span)) and not reader.is_amount(span, entity_type)
 
     kept = np.flatnonzero(list(map(is_wanted, spans, types)))
     kept = kept[document_order(analysis.spans[kept, 0], analysis.spans[kept, 1])]

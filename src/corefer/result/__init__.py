@@ -16,6 +16,8 @@ from corefer.result.document import marked_document
 from corefer.result.values import Cluster, Mention, SplitAntecedent
 from corefer.result.view import linked_view
 from corefer.rewriting.edits import Rewrite
+from corefer.rewriting.rewriter import Chunk
+from corefer.rewriting.style import SURE, Style
 from corefer.viewer.view import View
 
 __all__ = ["Cluster", "Given", "Mention", "Result", "SplitAntecedent"]
@@ -83,10 +85,6 @@ class Result:
         return self._describer.split_antecedents
 
     @property
-    def _lone_speakers(self) -> tuple[Cluster, ...]:
-        return self._describer.lone_speakers
-
-    @property
     def _request(self) -> Any:
         from types import SimpleNamespace
 
@@ -105,7 +103,7 @@ class Result:
 
     @cached_property
     def resolved(self) -> str:
-        """The text with third-person pronouns replaced by their cluster's name."""
+        """The text with third-person pronouns replaced by a name, where that is sure."""
         return self.rewrite().text
 
     def rewrite(
@@ -115,20 +113,27 @@ class Result:
         first_and_second_person: bool = False,
         once_per_sentence: bool = False,
         gloss: bool = False,
-        min_confidence: float = 0.0,
+        min_confidence: float = SURE,
     ) -> Rewrite:
         """As `resolved`, with options, and with the edits that were made."""
-        from corefer.rewriting.rewrite import Style, rewrite
-
-        return rewrite(self, Style(noun_phrases, first_and_second_person, once_per_sentence, gloss, min_confidence))
+        style = Style(noun_phrases, first_and_second_person, once_per_sentence, gloss, min_confidence)
+        return self._describer.rewriter.rewrite(style, self._describer.names_by_mention)
 
     def chunks(
-        self, offsets: Iterable[Sequence[int]], *, gloss: bool = False, min_confidence: float = 0.0
+        self,
+        offsets: Iterable[Sequence[int]],
+        *,
+        gloss: bool = False,
+        min_confidence: float = SURE,
+        pronouns_only: bool = False,
     ) -> list[str]:
         """Each `(start, end)` stretch of the text, naming once each entity that was introduced outside it."""
-        from corefer.rewriting.rewrite import self_contained
+        style = Style.for_chunks(gloss=gloss, min_confidence=min_confidence, pronouns_only=pronouns_only)
+        return [chunk.rewrite.text for chunk in self.named_chunks(offsets, style)]
 
-        return self_contained(self, offsets, gloss, min_confidence)
+    def named_chunks(self, offsets: Iterable[Sequence[int]], style: Style) -> list[Chunk]:
+        """As `chunks`, with each one's edits and the names of its entities. For the integrations."""
+        return self._describer.rewriter.chunks(offsets, style, self._describer.names_by_mention)
 
     def explain(self, a: Mention | Span | str, b: Mention | Span | str) -> Explanation:
         """Why two mentions are, or are not, in one cluster. A string stands for the first mention that reads so."""

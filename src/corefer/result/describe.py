@@ -3,15 +3,12 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-import numpy as np
-
-from corefer.core.document import Marked
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import decision, quoted
+from corefer.linking.identity import rewriter_of
 from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass
 from corefer.result.values import Cluster, Mention, SplitAntecedent
-from corefer.rewriting.grammar import core_words, usage
-from corefer.rewriting.names import Namer
+from corefer.rewriting.rewriter import Rewriter
 
 _KINDS, _NUMBERS, _GENDERS, _CLASSES = (
     [value.label for value in attribute] for attribute in (Kind, Number, Gender, SemanticClass)
@@ -62,7 +59,6 @@ class Describer:
             speaker=self._speaker(index),
             reason=self._reason(index),
             index=index,
-            _usage=usage(m, index),
         )
 
     @cached_property
@@ -71,8 +67,8 @@ class Describer:
         return self._linked.chains + [[index] for index in self._linked.unlinked]
 
     @cached_property
-    def _namer(self) -> Namer:
-        return Namer(self._mentions, self._chains)
+    def rewriter(self) -> Rewriter:
+        return rewriter_of(self._linked, self.mention)
 
     @cached_property
     def chosen_names(self) -> dict[int, str]:
@@ -83,18 +79,20 @@ class Describer:
         last_first = sorted(self._aliases, reverse=True)
         return {number_of[index]: self._aliases[index] for index in last_first} | self._names
 
+    @cached_property
+    def names_by_mention(self) -> dict[int, str]:
+        """The chosen names, as rewriting takes them."""
+        return {self._chains[number][0]: name for number, name in self.chosen_names.items()}
+
     def _proper_name(self, index: int) -> str:
-        m = self._mentions
-        if index in self._aliases:
-            start, end = m.characters[index]
-        elif m.is_name[index] and (core := core_words(m, index)):
-            start, end = m.document.character_span(Marked(*core))
-        else:
-            return ""
-        return " ".join(m.document.text[start:end].split())
+        if index not in self._aliases:
+            return self.rewriter.proper_name(index)
+        start, end = self._mentions.characters[index]
+        return " ".join(self._mentions.document.text[start:end].split())
 
     def _cluster(self, number: int) -> Cluster:
-        chain, name = self._chains[number], self._namer.name(number)
+        chain = self._chains[number]
+        name = self.rewriter.name(chain[0])
         mentions = tuple(map(self.mention, chain))
         chosen = self.chosen_names.get(number)
         aliases = dict.fromkeys(filter(None, [chosen, *map(self._proper_name, chain)]))
@@ -104,7 +102,6 @@ class Describer:
             main=mentions[chain.index(name.mention)],
             type=self._mentions.class_of_chain(chain).label,
             aliases=tuple(aliases),
-            _named=name.usable or bool(chosen),
         )
 
     @cached_property
@@ -114,14 +111,6 @@ class Describer:
     @cached_property
     def singletons(self) -> tuple[Cluster, ...]:
         return tuple(map(self._cluster, range(len(self._linked.chains), len(self._chains))))
-
-    @cached_property
-    def lone_speakers(self) -> tuple[Cluster, ...]:
-        """Each single "I" whose speaker is known."""
-        m = self._mentions
-        speaks = (m.person == 1) & m.is_singular & (m.speaker > 0)
-        numbers = np.flatnonzero(speaks[self._linked.unlinked]) + len(self._linked.chains)
-        return tuple(map(self._cluster, numbers.tolist()))
 
     @cached_property
     def split_antecedents(self) -> tuple[SplitAntecedent, ...]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from corefer.core.document import Span
-from corefer.rewriting.usage import Usage
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +25,6 @@ class Mention:
     speaker: str = field(repr=False)
     reason: str = field(repr=False)  # that link, in words
     index: int = field(repr=False, compare=False)  # its row in the table of mentions
-    _usage: Usage = field(repr=False, compare=False)
 
     @property
     def span(self) -> Span:
@@ -45,7 +43,6 @@ class Cluster:
     main: Mention = field(repr=False)  # the mention that gave the name
     type: str = field(repr=False)  # a semantic class, or ""
     aliases: tuple[str, ...] = field(repr=False)  # each proper name that it goes by
-    _named: bool = field(repr=False, compare=False)  # the name can stand in place of a pronoun
 
     def __iter__(self) -> Iterator[Mention]:
         return iter(self.mentions)
