@@ -4,6 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from corefer.entities.entity import Entity
+    from corefer.entities.merging import MergedEntity, merge_entities
+    from corefer.entities.session import ChatTurn, Session
     from corefer.errors import CoreferError, InputError, ModelError
     from corefer.linking.constraints import Constraints
     from corefer.linking.decoders import efmp
@@ -16,29 +19,32 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "Cluster", "Constraints", "CoreferError", "Edit", "Explanation", "InputError", "Mention", "ModelError",
-    "Resolver", "Result", "Rewrite", "SplitAntecedent", "efmp", "feature", "load", "resolve", "sieve",
+    "ChatTurn", "Cluster", "Constraints", "CoreferError", "Edit", "Entity", "Explanation", "InputError", "Mention",
+    "MergedEntity", "ModelError", "Resolver", "Result", "Rewrite", "Session", "SplitAntecedent",
+    "efmp", "feature", "load", "merge_entities", "resolve", "sieve",
 ]  # fmt: skip
-_MODULES = (
-    "errors",
-    "linking.decoders",
-    "linking.sieves",
-    "result",
-    "linking.constraints",
-    "rewriting.edits",
-    "linking.explain",
-    "resolver",
-    "linking.features.registry",
-)
+_NAMES_BY_MODULE = {
+    "entities.entity": ("Entity",),
+    "entities.merging": ("MergedEntity", "merge_entities"),
+    "entities.session": ("ChatTurn", "Session"),
+    "errors": ("CoreferError", "InputError", "ModelError"),
+    "linking.constraints": ("Constraints",),
+    "linking.decoders": ("efmp",),
+    "linking.explain": ("Explanation",),
+    "linking.features.registry": ("feature",),
+    "linking.sieves": ("sieve",),
+    "resolver": ("Resolver", "load", "resolve"),
+    "result": ("Cluster", "Mention", "Result", "SplitAntecedent"),
+    "rewriting.edits": ("Edit", "Rewrite"),
+}
 
 
 def __getattr__(name: str) -> Any:
     """Names are imported on first use, so that `corefer --help` does not wait for numpy."""
-    if name in __all__:
-        for module in _MODULES:
-            if name in (found := vars(importlib.import_module(f"corefer.{module}"))):
-                globals()[name] = found[name]
-                return found[name]
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            globals()[name] = getattr(importlib.import_module(f"corefer.{module}"), name)
+            return globals()[name]
     raise AttributeError(f"module 'corefer' has no attribute {name!r}")
 
 

@@ -11,6 +11,8 @@ from corefer.analysis.treebank.rules import tree_analysis
 from corefer.core.checks import Turn, check_length, checked_turns, joined_turns, words_document
 from corefer.core.document import Document, Span
 from corefer.core.runtime import Runtime
+from corefer.entities.merging import MergedEntity, merge_entities
+from corefer.entities.session import Session
 from corefer.errors import InputError
 from corefer.languages.language import Language
 from corefer.linking.constraints import BoundConstraints, Constraints
@@ -81,6 +83,17 @@ class Resolver:
     def resolve_turns(self, turns: Iterable[object]) -> Result:
         """Turns are `(speaker, text)`, or chat messages. The result's text has a line break between each two."""
         return self.run(*joined_turns(turns))
+
+    def session(self, saved: str | None = None, **style: Any) -> Session:
+        """A chat, resolved turn by turn. `saved` comes from `Session.to_json`; `style`, options of `rewrite`."""
+        return Session(self.resolve_turns, saved, style)
+
+    def entities(self, texts: Mapping[str, str] | Iterable[str], *, singletons: bool = False) -> list[MergedEntity]:
+        """Resolve a collection and merge its entities. A text's id is its key, or else its index."""
+        if isinstance(texts, str):
+            raise InputError("entities takes many texts; for one, call resolve")
+        named = texts.items() if isinstance(texts, Mapping) else enumerate(texts)
+        return merge_entities(((name, self.resolve(text)) for name, text in named), singletons=singletons)
 
     def run(
         self,

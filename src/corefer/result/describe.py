@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import decision, quoted
@@ -15,18 +16,16 @@ _KINDS, _NUMBERS, _GENDERS, _CLASSES = (
 )
 
 
-class Describer:
-    """A cluster's number is its place among the chains, and after those among the unlinked mentions."""
+class _DescribedMentions(dict[int, Mention]):
+    """By row, each made when it is first asked for."""
 
-    def __init__(self, linked: Linked, aliases: Mapping[int, str], names: Mapping[int, str] | None = None) -> None:
-        """A caller chose both: `aliases` names the entities of some mentions, and `names` some clusters."""
-        self._aliases = aliases
-        self._names = dict(names or {})
+    def __init__(self, linked: Linked) -> None:
         self._linked = linked
         self._mentions = linked.mentions
 
-    def renamed(self, names: dict[int, str]) -> "Describer":
-        return Describer(self._linked, self._aliases, self._names | names)
+    def __missing__(self, index: int) -> Mention:
+        self[index] = self._describe(index)
+        return self[index]
 
     def _speaker(self, index: int) -> str:
         m = self._mentions
@@ -41,7 +40,7 @@ class Describer:
             return ""
         return f"Linked to {quoted(self._mentions, linked.evidence.other(pair, index))} {decision(linked, pair)}."
 
-    def mention(self, index: int) -> Mention:
+    def _describe(self, index: int) -> Mention:
         m = self._mentions
         start, end = m.characters[index]
         return Mention(
@@ -60,6 +59,25 @@ class Describer:
             reason=self._reason(index),
             index=index,
         )
+
+
+class Describer:
+    """A cluster's number is its place among the chains, and after those among the unlinked mentions."""
+
+    def __init__(self, linked: Linked, aliases: Mapping[int, str], names: Mapping[int, str] | None = None) -> None:
+        """A caller chose both: `aliases` names the entities of some mentions, and `names` some clusters."""
+        self._aliases = aliases
+        self._names = dict(names or {})
+        self._linked = linked
+        self._mentions = linked.mentions
+        # Not a method: the rewriter keeps it, and a circle of references would keep a result's arrays alive.
+        self.mention = _DescribedMentions(linked).__getitem__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Describer, (self._linked, self._aliases, self._names)
+
+    def renamed(self, names: dict[int, str]) -> "Describer":
+        return Describer(self._linked, self._aliases, self._names | names)
 
     @cached_property
     def _chains(self) -> list[list[int]]:
