@@ -14,7 +14,6 @@ from corefer.result import Cluster, Mention, Result
 _CONTEXT_WORDS = 60
 _WEIGHT_OF_TAG = {"PROPN": 2.0, "NOUN": 1.0}
 _CAPITALISED_IN_TITLES = 5  # letters; a title leaves shorter words in lower case
-_DESCRIBING = ("appos", "compound", "nmod:desc")
 
 
 class LocalEntity(NamedTuple):
@@ -25,7 +24,7 @@ class LocalEntity(NamedTuple):
     gender: str
     aliases: Sequence[str]
     names: Sequence[Name]
-    nouns: Sequence[str]  # the heads of its mentions, pronouns aside, and a person's roles, in lower case
+    nouns: Sequence[str]  # the heads of its mentions, pronouns aside, in lower case
     mentions: Sequence[tuple[int, int, str]]  # start, end and text
 
     @property
@@ -73,19 +72,19 @@ def commonest(values: Iterable[str]) -> str:
 def _local_entity(cluster: Cluster, mentions: Mentions) -> LocalEntity:
     document = mentions.document
     worded = [mention for mention in cluster if mention.kind in ("name", "nominal")]
-    is_named = not all(_is_in_title_case(document, mention) for mention in worded if mention.kind == "name")
-    personal = cluster.type == "person"
-    names = [read_name(alias, mentions.language, personal=personal) for alias in cluster.aliases]
-    nouns = [int(mentions.head[mention.index]) for mention in worded]
-    if personal:
-        nouns += [noun for mention in worded for noun in _roles(document, int(mentions.root[mention.index]))]
+    names = [read_name(alias, mentions.language, personal=cluster.type == "person") for alias in cluster.aliases]
+    proper = [mention for mention in worded if mention.kind == "name"]
+    if cluster.type == "time":  # there is a Thursday in every week
+        names = []
+    elif proper and all(_is_in_title_case(document, mention) for mention in proper):
+        names = [name for name in names if " " in name.words or name.is_acronym]
     return LocalEntity(
         name=cluster.name,
         type=cluster.type,
         gender=commonest(mention.gender for mention in cluster),
         aliases=cluster.aliases,
-        names=tuple(dict.fromkeys(name for name in names if name.words and (is_named or " " in name.words))),
-        nouns=tuple(dict.fromkeys(sys.intern(document.lower[noun]) for noun in nouns)),
+        names=tuple(dict.fromkeys(name for name in names if name.words)),
+        nouns=tuple(dict.fromkeys(sys.intern(document.lower[mentions.head[m.index]]) for m in worded)),
         mentions=tuple((mention.start, mention.end, sys.intern(mention.text)) for mention in cluster),
     )
 
@@ -96,16 +95,6 @@ def _is_in_title_case(document: Document, mention: Mention) -> bool:
     words = document.words[start:end]
     long_words = [word for word in words if len(word) >= _CAPITALISED_IN_TITLES and word.isalpha()]
     return len(long_words) > 1 and words[-1] != "." and all(word[0].isupper() for word in long_words)
-
-
-def _roles(document: Document, word: int) -> list[int]:
-    """The nouns that say who someone is: *actress* in *actress Ann Lee*, and in *Ann Lee, an actress*."""
-    parent = document.heads[word]
-    beside = document.dependents(word, *_DESCRIBING)
-    is_predicated = document.relations[word] == "nsubj" and document.dependents(parent, "cop")
-    if is_predicated or document.relations[word] in ("appos", "flat"):
-        beside.append(parent)
-    return [noun for noun in beside if document.tags[noun] == "NOUN"]
 
 
 def _context(document: Document) -> dict[str, float]:
