@@ -66,8 +66,8 @@ class Inflection:
         return False
 
     def leaves_alone(self, slot: Slot) -> bool:
-        """The pronoun gets neither a name nor a gloss, like the *'s* of *let's*."""
-        return False
+        """The pronoun gets neither a name nor a gloss, like a relative pronoun or the *'s* of *let's*."""
+        return self.document.lower[slot.head] in self.language.words.relativisers
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         """The pronoun's own change, then those of the words that agree with it. None if that is not safe.
@@ -81,9 +81,27 @@ class Inflection:
         return None
 
     def gloss(self, slot: Slot, name: Name) -> Change:
-        """The name in brackets, after the slot."""
-        end = self.document.offsets[slot.words[-1]][1]
+        """The name in brackets, after the slot and whatever is written in one with it: *she's*, *l'a*."""
+        document, last = self.document, slot.words[-1]
+        while last + 1 < len(document.words) and self._is_attached(last + 1):
+            last += 1
+        end = document.offsets[last][1]
         return Change(end, end, f" [{name.text}]")
+
+    def _is_attached(self, word: int) -> bool:
+        document = self.document
+        touches = document.offsets[word - 1][1] == document.offsets[word][0]
+        apostrophe = document.lower[word].startswith("'") or document.lower[word - 1].endswith("'")
+        return touches and apostrophe and (document.words[word][-1].isalpha() or self.word_at(word - 1).endswith("s"))
+
+    def word_at(self, word: int) -> str:
+        """In lower case; "" beyond the document."""
+        return self.document.lower[word] if 0 <= word < len(self.document.words) else ""
+
+    def is_definite(self, name: Name) -> bool:
+        """A proper name, or a description that can be said again as it is: *a lamp* would be a second lamp."""
+        first = self.word_at(name.words[0]) if name.words else ""
+        return name.proper or first in self.language.words.definite or first in self.language.words.demonstrative
 
     def begins_with(self, name: Name, *tags: str) -> bool:
         """Whether the name still opens with its first word in the text, and that word has one of the tags."""

@@ -1,7 +1,7 @@
 """English: the possessive *'s*, articles, clitics, verb agreement, and the preposition that *there* hides."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from corefer.languages.inflection import Change, Inflection, Name, Slot
 
@@ -14,7 +14,14 @@ _VERB_WITHIN = 4  # words after a clitic
 
 # The tagger's log-odds for a possessive that settle whether *her* is one.
 _SETTLED_ODDS = 2.0
-_SETTLED_AFTER_VERB = 6.0  # where it may be the recipient: *Tom brought her flowers*
+# Taggers are too sure of *Tom brought her flowers*, so after a verb that takes two objects it needs far more.
+_SETTLED_FOR_RECIPIENT = 9.0
+_TWO_OBJECTS = """
+    afford allow ask assign award bake book cause charge cook deny email fetch grant guarantee hand issue loan mail
+    offer order owe pass pour prescribe promise read refuse save serve show spare text toss wish
+    bring/brought build/built buy/bought cost feed/fed find/found forgive/forgave/forgiven get/got/getting
+    give/gave/given leave/left lend/lent make/made pay/paid sell/sold send/sent sing/sang/sung teach/taught
+    tell/told throw/threw/thrown write/wrote/written"""
 
 _MOVING = frozenset(
     """go goes going went gone get gets getting got gotten move moves moving moved come comes coming came
@@ -46,7 +53,7 @@ class Inflector(Inflection):
     def leaves_alone(self, slot: Slot) -> bool:
         form = self.document.lower[slot.head]
         if form == "there":
-            return self.document.relations[slot.head] == "expl" or self._word_before(slot.head) in _POINTING
+            return self.document.relations[slot.head] == "expl" or self.word_at(slot.head - 1) in _POINTING
         if form in self.language.words.object_or_possessive:
             return self._reads_both_ways(slot)
         return form.startswith("'") or self._is_question_tag(slot.head)
@@ -64,11 +71,7 @@ class Inflector(Inflection):
         return [self.put(slot, name.text)] if plural == name.plural or not document.fine_tags else None
 
     def gloss(self, slot: Slot, name: Name) -> Change:
-        last = slot.words[-1]
-        following = self.document.lower[last + 1 : last + 2]
-        attached = not self.language.words.clitics.isdisjoint(following) or following == ["'"]
-        end = self.document.offsets[last + attached][1]
-        return Change(end, end, f" [{self._possessive(name) if slot.possessive else name.text}]")
+        return super().gloss(slot, name._replace(text=self._possessive(name)) if slot.possessive else name)
 
     def _possessive(self, name: Name) -> str:
         if name.text.endswith(("'s", "’s", "s'", "s’")):
@@ -105,20 +108,17 @@ class Inflector(Inflection):
         start = document.sentence_starts[document.sentence_of[word]]
         return not any(form[0].isalnum() for form in document.words[start:word])
 
-    def _word_before(self, word: int) -> str:
-        return self.document.lower[word - 1] if word else ""
-
     def _reads_both_ways(self, slot: Slot) -> bool:
         """*Her* before a noun may own it or receive it, unless she is the subject too."""
         document, word = self.document, slot.head
         odds = document.possessive_odds.get(word)
         if odds is not None and abs(odds) < _SETTLED_ODDS:
             return True
-        if not slot.possessive or slot.of_subject or not word or document.tags[word - 1] != "VERB":
+        if not slot.possessive or slot.of_subject or self.word_at(word - 1) not in _giving_forms():
             return False
         phrases = document.dependents(word - 1, "obl")
         marks = [document.lower[mark] for phrase in phrases for mark in document.dependents(phrase, "case")]
-        return odds is not None and odds < _SETTLED_AFTER_VERB and "to" not in marks
+        return "to" not in marks and (odds is None or odds < _SETTLED_FOR_RECIPIENT)
 
     def _is_question_tag(self, word: int) -> bool:
         """*Isn't it?* takes no name."""
@@ -130,10 +130,10 @@ class Inflector(Inflection):
     def _place(self, word: int, name: Name) -> str:
         """*From Lisbon*, *moved to Lisbon*, *lives in Lisbon*; and *at the inn* where the text said so."""
         document = self.document
-        if document.dependents(word, "case") or self._word_before(word) in self.language.words.prepositions:
+        if document.dependents(word, "case") or self.word_at(word - 1) in self.language.words.prepositions:
             return name.text
         governor = document.lower[document.heads[word]] if document.heads[word] >= 0 else ""
-        if governor in _MOVING or self._word_before(word) in ("been", "back"):
+        if governor in _MOVING or self.word_at(word - 1) in ("been", "back"):
             return f"to {name.text}"
         marks = (document.lower[mark] for part in name.words for mark in document.dependents(part, "case"))
         return f"{next((mark for mark in marks if mark in _LOCATING), 'in' if name.proper else 'at')} {name.text}"
@@ -188,6 +188,16 @@ class Inflector(Inflection):
             return present or document.lower[word] in ("are", "am", "were")
 
         return [word for word in finite if agrees(word)] if agrees(finite[0]) else []
+
+
+@cache
+def _giving_forms() -> frozenset[str]:
+    forms = set()
+    for entry in _TWO_OBJECTS.split():
+        verb, *irregular = entry.split("/")
+        stem, third = verb.removesuffix("e"), _third_person(verb)
+        forms |= {verb, third, f"{stem}ing", f"{stem}ed", f"{third.removesuffix('s')}d", *irregular}
+    return frozenset(forms)
 
 
 def _third_person(verb: str) -> str:
