@@ -80,6 +80,11 @@ class Document:
     possessive_odds: Mapping[int, float] = field(default_factory=dict)
     source: Source | None = None
     raw: bool = False  # it came as text, so the words are corefer's, and it is compared with others by characters
+    markup: str = ""  # "markdown" or "html", if `text` was parsed as that
+    spaced: Sequence[bool] = ()  # whether a gap precedes each word, where `text` holds more than was read
+    protected: Sequence[Span] = ()  # characters that rewriting leaves alone
+    verbatim: frozenset[int] = frozenset()  # words that are code or an address, and so corefer with nothing
+    labels: frozenset[int] = frozenset()  # words that name the speaker at the head of a turn
 
     @cached_property
     def sentences(self) -> list[Span]:

@@ -44,7 +44,16 @@ class Words:
     fused: Forms = Forms()
     unsplit: Forms = Forms()
     unspaced_scripts: Forms = Forms()
+
+    # Reading documents
+    compound_parts: Forms = Forms()
+    acronyms: Forms = Forms()
+    free_pronouns: Forms = Forms()
     field_labels: Forms = Forms()
+    speaker_roles: Forms = Forms()
+    defining_words: Forms = Forms()
+    defining_verbs: Forms = Forms()
+    party_openers: Forms = Forms()
 
     # Noun phrases
     definite: Forms = Forms()

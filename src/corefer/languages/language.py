@@ -32,11 +32,11 @@ _MISSPELT = 0.8  # how alike two keys must be for one to pass for a slip of the 
 @dataclass(frozen=True)
 class Language:
     code: str
-    source: str = field(repr=False)  # the TOML text
-    pronouns: Mapping[str, Pronoun] = field(repr=False)
-    agreement: Agreement = field(repr=False)
-    words: Words = field(repr=False)
-    tables: Tables = field(repr=False)
+    source: str = field(repr=False)  # the TOML text, from which the rest follows
+    pronouns: Mapping[str, Pronoun] = field(repr=False, compare=False)
+    agreement: Agreement = field(repr=False, compare=False)
+    words: Words = field(repr=False, compare=False)
+    tables: Tables = field(repr=False, compare=False)
 
     @property
     def is_bundled(self) -> bool:

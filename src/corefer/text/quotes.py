@@ -1,6 +1,7 @@
 """Quoted stretches of a document."""
 
 from corefer.core.document import Document, Span
+from corefer.text.prose import is_spaced
 
 _CLOSER = {"“": "”", "``": "''", "«": "»", "„": "“", '"': '"', "‘": "’", "‚": "‘", "「": "」", "『": "』"}
 # These also serve as an apostrophe or a pointer, so they open a quotation only where they touch a capital.
@@ -42,11 +43,7 @@ def quotations(document: Document) -> list[Span]:
 
 def _spacing(document: Document, index: int) -> tuple[bool, bool]:
     """Whether a word touches the one before it and the one after it."""
-    offsets = document.offsets
-    if not offsets:
-        return False, False
-    before = index > 0 and offsets[index - 1][1] == offsets[index][0]
-    return before, index + 1 < len(offsets) and offsets[index][1] == offsets[index + 1][0]
+    return not is_spaced(document, index), not is_spaced(document, index + 1)
 
 
 def _closes(document: Document, index: int) -> bool:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import regex
 
@@ -22,18 +23,49 @@ _LABEL = regex.compile(
 
 
 def labelled_turns(text: str, language: Language) -> list[Turn]:
-    """Turns of a transcript. Glossaries and mail headers look alike, so someone must say *I* or *you*."""
-    found = _LABEL.finditer(with_line_feeds(text))
+    """The turns of a transcript, each from its label to the next."""
+    return _turns(_labels(text, language), len(text))
+
+
+def with_labelled_turns(document: Document, language: Language) -> Document:
+    labels = _labels(document.text, language)
+    if not labels:
+        return document
+    starts = [start for start, _ in document.offsets]
+    names = (range(bisect_left(starts, label.start(1)), bisect_left(starts, label.end(1))) for label in labels)
+    document = replace(document, labels=frozenset(word for name in names for word in name))
+    return with_turns(document, _turns(labels, len(document.text)))
+
+
+def _labels(text: str, language: Language) -> list[regex.Match[str]]:
+    found = _LABEL.finditer(with_line_feeds(text)) if ":" in text else ()
     labels = [match for match in found if match[1].lower() not in language.words.field_labels]
-    counts = Counter(match[1].casefold() for match in labels)
-    if len(counts) < 2 or (max(counts.values()) < 2 and text[: labels[0].start()].strip("\ufeff \t\r\n")):
-        return []
-    forms = (match[0].lower() for match in regex.finditer(r"\w+", text, pos=labels[0].start()))
-    if not any(form in language.pronouns and language.pronouns[form].person < 3 for form in forms):
-        return []
-    ends = [match.start() for match in labels[1:]] + [len(text)]
+    return labels if labels and _is_transcript(text, labels, language) else []
+
+
+def _is_transcript(text: str, labels: Sequence[regex.Match[str]], language: Language) -> bool:
+    """Glossaries and mail headers look alike, so two speakers need a role, a question, or an *I* or *you*."""
+    counts = Counter(label[1].lower() for label in labels)
+    opens_the_text = not text[: labels[0].start()].strip("\ufeff \t\r\n")
+    repeated = max(counts.values()) > 1
+    if counts.keys() <= language.words.speaker_roles:
+        return opens_the_text or len(labels) > 1
+    if len(counts) == 1:
+        return opens_the_text and repeated
+    if not (opens_the_text or repeated):
+        return False
+    spoken = text[labels[0].start() :]
+    forms = (match[0].lower() for match in regex.finditer(r"\w+", spoken))
+    asks = repeated and opens_the_text and "?" in spoken
+    return asks or any(form in language.pronouns and language.pronouns[form].person < 3 for form in forms)
+
+
+def _turns(labels: Sequence[regex.Match[str]], length: int) -> list[Turn]:
+    """A speaker keeps the spelling of their first label."""
     spelling: dict[str, str] = {}
-    return [(m.start(), end, spelling.setdefault(m[1].casefold(), m[1])) for m, end in zip(labels, ends, strict=True)]
+    names = [spelling.setdefault(label[1].casefold(), label[1]) for label in labels]
+    edges = pairwise([*(label.start() for label in labels), length])
+    return [(start, end, name) for (start, end), name in zip(edges, names, strict=True)]
 
 
 def with_turns(document: Document, turns: Sequence[Turn]) -> Document:

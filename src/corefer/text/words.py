@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import regex
@@ -39,7 +40,7 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
             | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+){{1,8}}
             | (?:\p{{Latin}}\.){{2,8}}+(?!\w)
             | (?:{_alternatives(lists.abbreviations)})\.
-            | (?!(?:{_alternatives(no_initials)})\.)\p{{Lu}}\.(?=\ ?\p{{Lu}})
+            | (?!(?:{_alternatives(no_initials)})\.)\p{{Lu}}\.(?=\ ?(?:\r?\n\ {{0,80}})?\p{{Lu}})
             | \d++(?:[.,:/]\d++)++
             | (?i:{_alternatives(form for form in lists.unsplit if not form.isalpha())})(?![\w'’])
             | (?i:{_alternatives(lists.elisions)})
@@ -102,6 +103,13 @@ class WordSplitter:
         return ()
 
 
+_splitter = lru_cache(maxsize=64)(WordSplitter)
+
+
+def split_words(text: str, language: Language) -> Document:
+    return _splitter(language)(text)
+
+
 def _looks_like_a_name(tokens: Sequence[str], index: int) -> bool:
     """Capitalised inside a sentence: *Ugarte* only seems to end in an enclitic."""
     return index > 0 and tokens[index].istitle() and tokens[index - 1] not in STOPS | {"¿", "¡"}
@@ -133,20 +141,28 @@ def paragraph_starts(text: str, offsets: list[Span]) -> list[int]:
 
 
 def cut_words(document: Document, edges: list[int]) -> Document:
-    """Words that end at each of the sorted character offsets `edges`."""
+    """Words that end at each of the sorted character offsets `edges`. One that is not as the text spells it stays."""
+    text = document.text
+    words: list[str] = []
     offsets: list[Span] = []
-    origin = []
-    for word, (start, end) in enumerate(document.offsets):
-        parts = list(pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]))
+    origin: list[int] = []
+    for index, (word, (start, end)) in enumerate(zip(document.words, document.offsets, strict=True)):
+        inner = edges[bisect_right(edges, start) : bisect_left(edges, end)] if word == text[start:end] else []
+        parts = list(pairwise([start, *inner, end]))
+        words += spelled(text, parts) if inner else [word]
         offsets += parts
-        origin += [word] * len(parts)
+        origin += [index] * len(parts)
     if len(offsets) == len(document.offsets):
         return document
+    opens = [word != before for before, word in pairwise([-1, *origin])]
     return replace(
         document,
-        words=[document.text[start:end] for start, end in offsets],
+        words=words,
         offsets=offsets,
         speakers=[document.speakers[word] for word in origin] if document.speakers else (),
+        spaced=[first and document.spaced[word] for first, word in zip(opens, origin, strict=True) if document.spaced],
+        verbatim=frozenset(part for part, word in enumerate(origin) if word in document.verbatim),
+        labels=frozenset(part for part, word in enumerate(origin) if word in document.labels),
         sentence_starts=[bisect_left(origin, word) for word in document.sentence_starts],
         paragraph_starts=[bisect_left(origin, word) for word in document.paragraph_starts],
     )

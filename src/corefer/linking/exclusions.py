@@ -1,0 +1,39 @@
+"""Pairs that the layout of a text rules out, whatever the model."""
+
+import numpy as np
+
+from corefer.core.document import Mask
+from corefer.linking.pairs import Pairs
+from corefer.mentions.table import Mentions
+
+
+def is_verbatim(m: Mentions) -> Mask:
+    """Code or an address. The classifier still sees it, so that its *it* does not go to the next best mention."""
+    return _headed_by(m, "verbatim", m.document.verbatim)
+
+
+def has_verbatim(pairs: Pairs) -> Mask:
+    verbatim = is_verbatim(pairs.mentions)
+    return verbatim[pairs.i] | verbatim[pairs.j]
+
+
+def label_with_third_person(pairs: Pairs) -> Mask:
+    """A speaker's label and a pronoun such as *she*: nobody in the conversation has said the label."""
+    m = pairs.mentions
+    label = _headed_by(m, "label", m.document.labels)
+    third_person = m.is_pronoun & (m.person == 3)
+    return (label[pairs.i] & third_person[pairs.j]) | (third_person[pairs.i] & label[pairs.j])
+
+
+def why_excluded(pair: Pairs) -> str | None:
+    if has_verbatim(pair).all():
+        return "Code, flags and addresses corefer with nothing."
+    if label_with_third_person(pair).all():
+        return "A speaker's label is no antecedent for a pronoun of the third person."
+    return None
+
+
+def _headed_by(m: Mentions, key: str, words: frozenset[int]) -> Mask:
+    if key not in m.cache:
+        m.cache[key] = np.isin(m.head, list(words))
+    return m.cache[key]

@@ -1,0 +1,48 @@
+"""What rewriting must leave alone, and how it may write into a page."""
+
+import html
+from bisect import bisect_left
+from collections.abc import Iterable
+
+import regex
+
+from corefer.core.document import Document, Span
+
+# Text that was given as plain often has Markdown's code and links, or tags. Indented code is left out: plain
+# prose is indented as often.
+_LIKELY_MARKUP = regex.compile(
+    r"""^[\ \t>]{0,8}(`{3,}+|~{3,}+)[^`\n]*+\n (?:.*+\n)*? (?:[\ \t>]{0,8}\1|.*+\Z)
+      | (?<!`)(`{1,2}+) (?:(?!'')[^`\n]|\n(?!\s*\n)){1,500}+ \2
+      | \[ [^\[\]]{0,500}+ \] (?: \([^\s()]{0,2000}+[^()\n]{0,200}+\) | \[[^\[\]\n]{0,100}+\] | :\ \S++.*+ )
+      | <[A-Za-z/][^<>\n]{0,2000}+>""",
+    regex.VERBOSE | regex.MULTILINE,
+)
+_MARKDOWN_SIGNS = regex.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+
+
+class Protection:
+    def __init__(self, document: Document) -> None:
+        guessed = () if document.markup else _LIKELY_MARKUP.finditer(document.text)
+        self._spans = _merged([*document.protected, *(match.span() for match in guessed)])
+
+    def covers(self, start: int, end: int) -> bool:
+        """Whether one of these characters is protected; for an empty span, whether it lies inside such a stretch."""
+        before = bisect_left(self._spans, (end,))
+        return before > 0 and self._spans[before - 1][1] > start
+
+
+def escaped(text: str, markup: str) -> str:
+    """Plain text as the markup spells it."""
+    if markup == "html":
+        return html.escape(text, quote=False)
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text) if markup == "markdown" else text
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        elif start < end:
+            merged.append((start, end))
+    return merged
