@@ -1,6 +1,8 @@
 """The errors that corefer raises on purpose."""
 
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 
@@ -16,15 +18,28 @@ class ModelError(CoreferError):
     """A model that is missing, damaged or newer than this release."""
 
 
+class MissingExtraError(CoreferError, ImportError):
+    """An optional dependency that is not installed."""
+
+
 def located(source: str, line: int, cause: str) -> InputError:
     return InputError(f"{source}, line {line}: {cause}")
 
 
-def require(module: str, extra: str) -> ModuleType:
-    """Import an optional dependency, or say how to install it."""
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Around the imports of optional dependencies: a missing one says how to install it."""
     try:
-        return importlib.import_module(module)
+        yield
+    except MissingExtraError:
+        raise
     except ImportError as error:
-        raise CoreferError(
-            f"this needs {module}, which is not installed. In corefer's folder, run: pip install '.[{extra}]'"
+        cause = "is not installed" if isinstance(error, ModuleNotFoundError) else f"does not load ({error})"
+        raise MissingExtraError(
+            f"this needs {error.name or 'a package'}, which {cause}. In corefer's folder, run: pip install '.[{extra}]'"
         ) from error
+
+
+def require(module: str, extra: str) -> ModuleType:
+    with needing(extra):
+        return importlib.import_module(module)

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from corefer.core.document import Floats, Ints
+from corefer.core.document import Floats, Ints, Mask
 from corefer.errors import InputError
 from corefer.linking.candidates import candidate_pairs
 from corefer.linking.classifiers import Classifier
@@ -21,8 +22,10 @@ from corefer.mentions.table import Mentions
 
 MAX_EXHAUSTIVE_MENTIONS = 10_000
 MUST_LINK, CANNOT_LINK = -2, -3  # in `Evidence.fired`
-_SIEVE_CONFIDENCE, _CONSTRAINT_CONFIDENCE = 1e4, 1e5
 _MAX_ODDS = 100.0
+_SIEVE_CONFIDENCE = 1e4
+_MUST_LINK_CONFIDENCE = 1e5
+_CANNOT_LINK_CONFIDENCE = _MUST_LINK_CONFIDENCE + 1
 
 
 class _SieveLabel(NamedTuple):
@@ -51,24 +54,56 @@ class Evidence:
         """The pair's other mention."""
         return int(self.j[pair] if self.i[pair] == mention else self.i[pair])
 
+    @cached_property
+    def by_sieve(self) -> Mask:
+        return self.fired >= 0
+
+    @cached_property
+    def by_constraint(self) -> Mask:
+        return (self.fired == MUST_LINK) | (self.fired == CANNOT_LINK)
+
     def scores(self, settings: Settings) -> Floats:
         """Constraints outrank sieves, sieves outrank later sieves, and all outrank the classifier."""
-        margin = np.clip(self.odds - np.float32(settings.boundary), -_MAX_ODDS, _MAX_ODDS)
-        margin[margin < 0] *= settings.unlink_weight
-        signs = [1 if sieve.verdict == "positive" else -1 for sieve in self.sieves]
-        fixed = [sign * (_SIEVE_CONFIDENCE - rank) for rank, sign in enumerate(signs)]
-        fixed += [-_CONSTRAINT_CONFIDENCE - 1, _CONSTRAINT_CONFIDENCE, 0]
-        return np.where(self.fired == UNDECIDED, margin, np.array(fixed, np.float32)[self.fired])
+        scores = np.clip(self.odds - np.float32(settings.boundary), -_MAX_ODDS, _MAX_ODDS)
+        if settings.unlink_weight != 1:
+            scores[scores < 0] *= settings.unlink_weight
+        signs = np.array([1 if sieve.verdict == "positive" else -1 for sieve in self.sieves])
+        sieve_scores = signs * (_SIEVE_CONFIDENCE - np.arange(len(signs)))
+        scores[self.by_sieve] = sieve_scores[self.fired[self.by_sieve]]
+        scores[self.fired == MUST_LINK] = _MUST_LINK_CONFIDENCE
+        scores[self.fired == CANNOT_LINK] = -_CANNOT_LINK_CONFIDENCE
+        return scores
 
     def constrained(self, constraints: Sequence[tuple[int, int, int]]) -> "Evidence":
         """With further pairs, each (mention, mention, MUST_LINK or CANNOT_LINK)."""
         if not constraints:
             return self
         a, b, fired = np.array(constraints).T
-        added = (np.minimum(a, b), np.maximum(a, b), np.zeros(len(a)), fired)
-        old = (self.i, self.j, self.odds, self.fired)
-        i, j, odds, fired = (np.concatenate([x, y.astype(x.dtype)]) for x, y in zip(old, added, strict=True))
-        return Evidence(i, j, odds, fired, self.sieves)
+        added = _evidence(np.minimum(a, b), np.maximum(a, b), np.zeros(len(a)), fired, self.sieves)
+        return _joined([self, added], self.sieves)
+
+
+def _evidence(i: ArrayLike, j: ArrayLike, odds: ArrayLike, fired: ArrayLike, sieves: Sequence[Sieve]) -> Evidence:
+    """In the narrowest types, since a book has millions of pairs."""
+    return Evidence(
+        i=np.asarray(i, np.int32),
+        j=np.asarray(j, np.int32),
+        odds=np.asarray(odds, np.float32),
+        fired=np.asarray(fired, np.int16),
+        sieves=sieves,
+    )
+
+
+def _joined(parts: Sequence[Evidence], sieves: Sequence[Sieve]) -> Evidence:
+    if not parts:
+        return _evidence([], [], [], [], sieves)
+    return Evidence(
+        i=np.concatenate([part.i for part in parts]),
+        j=np.concatenate([part.j for part in parts]),
+        odds=np.concatenate([part.odds for part in parts]),
+        fired=np.concatenate([part.fired for part in parts]),
+        sieves=sieves,
+    )
 
 
 def built_pairs(mentions: Mentions, all_pairs: bool) -> Iterator[Pairs]:
@@ -97,23 +132,20 @@ def weigh(
     mentions: Mentions, settings: Settings, classifier: Classifier, sieves: Sequence[Sieve] | None = None
 ) -> Evidence:
     sieves = named_sieves(settings.sieves) if sieves is None else sieves
-    kinds = (np.int32, np.int32, np.float32, np.int8)
-    columns: list[list[np.ndarray]] = [[np.zeros(0, kind)] for kind in kinds]
+    blocks = []
     for pairs, fired in sieved_pairs(mentions, settings, sieves):
         # Positive pairs are scored too: they compete with the anaphor's others, and need a confidence.
         asked = ~has_verdict(fired, sieves, "negative")
         odds = np.zeros(len(pairs), np.float32)
         if asked.any():
             odds[asked] = classifier(pairs.select(asked))
-        for column, values, kind in zip(columns, (pairs.i, pairs.j, odds, fired), kinds, strict=True):
-            column.append(np.asarray(values, kind))
-    i, j, odds, fired = (np.concatenate(columns.pop(0)) for _ in kinds)
-    return Evidence(i, j, odds, fired, sieves)
+        blocks.append(_evidence(pairs.i, pairs.j, odds, fired, sieves))
+    return _joined(blocks, sieves)
 
 
 def decode(mentions: Mentions, evidence: Evidence, settings: Settings) -> Partition:
     """Only EFMP can honour constraints, so it decodes whenever there are any."""
-    decoder = easy_first if (evidence.fired < UNDECIDED).any() else DECODERS[settings.decoder]
+    decoder = easy_first if evidence.by_constraint.any() else DECODERS[settings.decoder]
     scores = evidence.scores(settings)
     partition = decoder(len(mentions), evidence.i, evidence.j, scores)
     if not settings.second_pass:
@@ -188,5 +220,5 @@ class Linked:
     def probabilities(self, pairs: Ints) -> Floats:
         slope, intercept, bonus = self.settings.calibration
         fired = self.evidence.fired[pairs]
-        odds = np.clip(slope * self.evidence.odds[pairs] + intercept + bonus * (fired >= 0), -30, 30)
+        odds = np.clip(slope * self.evidence.odds[pairs] + intercept + bonus * self.evidence.by_sieve[pairs], -30, 30)
         return np.where(fired == MUST_LINK, 1, 1 / (1 + np.exp(-odds)))

@@ -1,8 +1,10 @@
 """Why two mentions are, or are not, in one chain."""
 
+import itertools
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,7 +36,7 @@ class Explanation:
 
 
 def quoted(m: Mentions, index: int) -> str:
-    start, end = m.document.offsets[m.start[index]][0], m.document.offsets[m.end[index] - 1][1]
+    start, end = m.characters[index]
     shown = " ".join(m.document.text[start : min(end, start + _QUOTED_CHARACTERS)].split())
     return f"“{shown}{'…' if end - start > _QUOTED_CHARACTERS else ''}” ({start}:{end})"
 
@@ -45,25 +47,26 @@ def decision(linked: Linked, pair: int) -> str:
     if fired == UNDECIDED:
         how = "as the best for a pronoun with nobody else" if pair in linked.partition.adopted else "by the classifier"
         return f"{how}, with the score {evidence.odds[pair] - linked.settings.boundary:+.2f}"
-    return f"by the sieve {evidence.sieves[fired].name}" if fired >= 0 else "by your constraint"
+    return f"by the sieve {evidence.sieves[fired].name}" if evidence.by_sieve[pair] else "by your constraint"
 
 
-def find_mention(m: Mentions, wanted: Span | str, other_than: int = -1) -> int:
-    """The mention that overlaps a span best, or the first that reads as a string."""
-    text, offsets = m.document.text, np.array(m.document.offsets).reshape(-1, 2)
-    starts, ends = offsets[m.start, 0], offsets[m.end - 1, 1]
+def find_mention(m: Mentions, wanted: Span | str, other_than: int | None = None) -> int:
+    """The mention that overlaps a span best, or the first that reads as a string, or else has it as its head."""
+    text = m.document.text
     if isinstance(wanted, str):
-        for alike in (lambda k: text[starts[k] : ends[k]] == wanted, lambda k: m.head_word[k] == wanted.lower()):
-            if found := [k for k in range(len(m)) if k != other_than and alike(k)]:
-                return found[0]
+        whole = (index for index, (start, end) in enumerate(m.characters) if text[start:end] == wanted)
+        headed = (index for index, head in enumerate(m.head_word) if head == wanted.lower())
+        for index in itertools.chain(whole, headed):
+            if index != other_than:
+                return index
         raise InputError(f"no mention reads {wanted!r}")
-    start, end = checked_span(getattr(wanted, "span", wanted), len(text), "mention")
-    overlap = (np.minimum(ends, end) - np.maximum(starts, start)) / np.maximum(
-        np.maximum(ends, end) - np.minimum(starts, start), 1
-    )
-    if not (overlap > 0).any():
+    start, end = checked_span(wanted, len(text), "mention")
+    starts, ends = np.array(m.characters, np.int64).reshape(-1, 2).T
+    shared = np.minimum(ends, end) - np.maximum(starts, start)
+    covered = np.maximum(ends, end) - np.minimum(starts, start)
+    if not (shared > 0).any():
         raise InputError(f"no mention was found at {start}:{end} ({text[start:end][:_QUOTED_CHARACTERS]!r})")
-    return int(overlap.argmax())
+    return int((shared / np.maximum(covered, 1)).argmax())
 
 
 def _step(linked: Linked, verb: str, pair: int) -> str:
@@ -107,39 +110,61 @@ def _settled_by(linked: Linked, a: int, b: int) -> list[str]:
     return [_step(linked, "unlink", linked.partition.refused[pair]), _step(linked, "so refuse to link", pair)]
 
 
+class _Verdict(NamedTuple):
+    """What was made of the pair itself."""
+
+    lines: list[str]
+    sieve: str | None = None
+    score: float | None = None
+    features: tuple[tuple[str, float], ...] = ()
+
+
+def _by_sieve(sieve: Sieve) -> _Verdict:
+    return _Verdict([f"The sieve {sieve.name} calls the pair {sieve.verdict}: {sieve.description}"], sieve=sieve.name)
+
+
+def _verdict(linked: Linked, classifier: Classifier, sieves: Sequence[Sieve], a: int, b: int) -> _Verdict:
+    evidence = linked.evidence
+    pair = Pairs(linked.mentions, np.array([a]), np.array([b]))
+    rows = np.flatnonzero((evidence.i == a) & (evidence.j == b))
+    if not len(rows):
+        (fired,) = first_to_fire(pair, sieves, linked.settings.distances)
+        if fired != UNDECIDED and sieves[fired].verdict == "irrelevant":
+            return _by_sieve(sieves[fired])
+        return _Verdict(["The pair was never built: the two are far apart and share no word."])
+    row = rows[-1]  # a constraint's, if there is one
+    if evidence.by_sieve[row]:
+        return _by_sieve(sieves[evidence.fired[row]])
+    decided = f"The pair was decided {decision(linked, row)}."
+    if evidence.by_constraint[row]:
+        return _Verdict([decided])
+    strongest = sorted(classifier.reasons(pair), key=lambda reason: -abs(reason[1]))[:_FEATURES_SHOWN]
+    lines = [decided, "Its strongest features:", *(f"  {weight:+.2f}  {name}" for name, weight in strongest)]
+    return _Verdict(lines, score=float(evidence.odds[row] - linked.settings.boundary), features=tuple(strongest))
+
+
 def explain(
-    linked: Linked, classifier: Classifier, first: Span | str, second: Span | str, sieves: Sequence[Sieve] | None = None
+    linked: Linked, classifier: Classifier, sieves: Sequence[Sieve], first: Span | str, second: Span | str
 ) -> Explanation:
-    m, evidence = linked.mentions, linked.evidence
-    a, b = sorted((one := find_mention(m, first), find_mention(m, second, one)))
+    """The classifier and the sieves are those that gave `linked`."""
+    m = linked.mentions
+    one = find_mention(m, first)
+    a, b = sorted((one, find_mention(m, second, other_than=one)))
     if a == b:
         raise InputError(f"both stand for the one mention {quoted(m, a)}")
     together = bool(linked.partition.chain[a] == linked.partition.chain[b])
-    lines = [f"{quoted(m, a)} and {quoted(m, b)} are {'' if together else 'not '}in one cluster."]
-    pair = Pairs(m, np.array([a]), np.array([b]))
-    rows = np.flatnonzero((evidence.i == a) & (evidence.j == b))
-    fired = int(
-        evidence.fired[rows[-1]]
-        if len(rows)
-        else first_to_fire(pair, sieves or evidence.sieves, linked.settings.distances)[0]
-    )
-    sieve, score, features = None, None, []
-    if fired >= 0 and (len(rows) or evidence.sieves[fired].verdict == "irrelevant"):
-        sieve = evidence.sieves[fired].name
-        lines.append(
-            f"The sieve {sieve} calls the pair {evidence.sieves[fired].verdict}: {evidence.sieves[fired].description}"
-        )
-    elif not len(rows):
-        lines.append("The pair was never built: the two are far apart and share no word.")
-    else:
-        lines.append(f"The pair was decided {decision(linked, rows[-1])}.")
-        if fired == UNDECIDED:
-            score = float(evidence.odds[rows[-1]] - linked.settings.boundary)
-            features = sorted(classifier.reasons(pair), key=lambda reason: -abs(reason[1]))[:_FEATURES_SHOWN]
-            lines += ["Its strongest features:", *(f"  {weight:+.2f}  {name}" for name, weight in features)]
+    verdict = _verdict(linked, classifier, sieves, a, b)
     steps = _settled_by(linked, a, b)
-    lines.append("Settled by:" if steps else "No pair between their two chains was accepted.")
+    lines = [f"{quoted(m, a)} and {quoted(m, b)} are {'' if together else 'not '}in one cluster.", *verdict.lines]
+    lines.append("Settled by:" if steps else "No pair between their two clusters was accepted.")
     lines += [f"  {step}" for step in steps[:_LINKS_SHOWN]]
     if len(steps) > _LINKS_SHOWN:
         lines.append(f"  and {len(steps) - _LINKS_SHOWN} more links")
-    return Explanation(together, sieve, score, tuple(features), tuple(steps), "\n".join(lines))
+    return Explanation(
+        together=together,
+        sieve=verdict.sieve,
+        score=verdict.score,
+        features=verdict.features,
+        settled_by=tuple(steps),
+        text="\n".join(lines),
+    )

@@ -38,7 +38,7 @@ class Rival(NamedTuple):
 def rivals(linked: Linked) -> dict[int, list[Rival]]:
     """For each mention, the likeliest antecedents that it did not get: one for each other chain, best first."""
     evidence, chain = linked.evidence, linked.partition.chain
-    by_sieve = evidence.fired >= 0
+    by_sieve = evidence.by_sieve
     ruled_out = evidence.fired == CANNOT_LINK
     ruled_out[by_sieve] = has_verdict(evidence.fired[by_sieve], evidence.sieves, "negative")
     pairs = np.flatnonzero(~ruled_out & (chain[evidence.i] != chain[evidence.j]))

@@ -138,7 +138,7 @@ class Result:
     def explain(self, a: Mention | Span | str, b: Mention | Span | str) -> Explanation:
         """Why two mentions are, or are not, in one cluster. A string stands for the first mention that reads so."""
         first, second = (wanted.span if isinstance(wanted, Mention) else wanted for wanted in (a, b))
-        return explain(self.linked, self.model.classifier, first, second, self.model.sieves)
+        return explain(self.linked, self.model.classifier, self.model.sieves, first, second)
 
     def entities(self, *, singletons: bool = False) -> list[Cluster]:
         """The singletons come last, so a cluster has the same index with them and without."""

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.optimize import LinearConstraint, milp
 from scipy.sparse import csr_array
 
-from corefer.linking.decoders import Partition, connect, easy_first
+from corefer.linking.decoders.easyfirst import easy_first
+from corefer.linking.decoders.partition import Partition, connect
 
 SECONDS_PER_DOCUMENT = 5.0
 _MAX_MENTIONS = 400  # in one program, whose variables grow with the square
