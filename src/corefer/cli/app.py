@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 import corefer
-from corefer.cli import convert, evaluate, explain, hindi, resolve, score
-from corefer.cli import train as bench
+from corefer.cli import convert, evaluate, explain, hindi, reproduce, resolve, score, train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -15,8 +14,8 @@ for command in (
     score.score,
     evaluate.evaluate,
     explain.explain,
-    bench.train,
-    bench.reproduce,
+    train.train,
+    reproduce.reproduce,
 ):
     app.command(no_args_is_help=True)(command)
 app.add_typer(hindi.app, name="hindi")

@@ -1,115 +1,116 @@
-"""`corefer train` and `corefer reproduce`."""
+"""`corefer train`."""
 
-import logging
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corefer.cli import options
+from corefer.cli import options, training_options
+from corefer.cli.terminal import warn
+from corefer.errors import InputError, require
 
-Train = Annotated[str, typer.Argument(help="An annotated corpus: a file or a folder.", show_default=False)]
-Dev = Annotated[str, typer.Option(help="The corpus that thresholds are fitted on.", show_default=False)]
-Folder = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.", show_default=False)]
-ConfigFile = Annotated[Path | None, typer.Option("--config", help="A TOML file of these options; flags override it.")]
-Language = Annotated[str | None, typer.Option(help="en, fr, nl, or a language file of your own.")]
-Parse = Annotated[str | None, typer.Option(help="Whose trees to use: corpus, analyser, or auto.")]
-Seed = Annotated[int | None, typer.Option(help="The same seed gives the same model.")]
-Exclude = Annotated[
-    list[str] | None, typer.Option(help="Leave out training documents whose names match, as 'GUM_fiction_*'.")
-]
+if TYPE_CHECKING:
+    from corefer.core.document import Document
+    from corefer.training.features.config import Config
+
+_FEATURES, _NEURAL = "A model over features", "A neural model"
 
 
-def show_log() -> None:
-    logger = logging.getLogger("corefer")
-    logger.setLevel(logging.INFO)
-    logger.addHandler(logging.StreamHandler())
+def _option(description: str, panel: str, *flags: str) -> typer.models.OptionInfo:
+    return typer.Option(*flags, help=description, rich_help_panel=panel)
 
 
 def train(
-    corpus: Train,
-    dev: Dev,
-    output: Folder,
-    config_file: ConfigFile = None,
-    language: Language = None,
-    parse: Parse = None,
-    mentions: Annotated[str | None, typer.Option(help="learned, rules, or auto.")] = None,
+    corpus: training_options.Train,
+    dev: training_options.Dev,
+    output: training_options.Folder,
+    config_file: training_options.ConfigFile = None,
+    language: training_options.Language = None,
+    parse: training_options.Parse = None,
+    mentions: Annotated[str | None, _option("learned, rules, or auto.", _FEATURES)] = None,
     features: Annotated[
-        str | None, typer.Option(help="all, soon, or families and features with commas between them.")
+        str | None, _option("all, atomic, soon, or families and features with commas between them.", _FEATURES)
     ] = None,
-    sieves: options.Sieves = None,
+    sieves: Annotated[
+        str | None, _option("all, none, names with commas between them, or auto to let dev choose.", _FEATURES)
+    ] = None,
     all_pairs: Annotated[
-        bool | None, typer.Option("--all-pairs", help="Build every pair; with --sieves none, plain EFMP.")
+        bool | None, _option("Build every pair; with --sieves none, plain EFMP.", _FEATURES, "--all-pairs")
     ] = None,
-    learner: Annotated[str | None, typer.Option(help="svm, tree or boosted.")] = None,
-    c: Annotated[float | None, typer.Option("--c", help="The SVM's cost.")] = None,
-    induction: Annotated[str | None, typer.Option(help="none, jim, efi or jim+efi.")] = None,
+    max_pairs: training_options.MaxPairs = None,
+    learner: Annotated[str | None, _option("svm, tree or boosted.", _FEATURES)] = None,
+    c: Annotated[float | None, _option("The SVM's cost.", _FEATURES, "--c")] = None,
+    induction: Annotated[str | None, _option("none, jim, efi or jim+efi.", _FEATURES)] = None,
     measure: Annotated[
-        str | None, typer.Option(help="JIM's index: jaccard, dice, all-confidence or russel-rao.")
+        str | None, _option("JIM's index: jaccard, dice, all-confidence or russel-rao.", _FEATURES)
     ] = None,
-    efi_samples: Annotated[int | None, typer.Option(help="Trees for EFI, each on its own sample.")] = None,
+    efi_samples: Annotated[int | None, _option("Trees for EFI, each on its own sample.", _FEATURES)] = None,
     decoder: options.Decoder = None,
-    init: Annotated[str | None, typer.Option(help="Fine-tune this neural model, such as en.")] = None,
-    epochs: Annotated[int | None, typer.Option(help="Passes over the corpus, with --init.")] = None,
-    exclude: Exclude = None,
-    seed: Seed = None,
+    encoder: Annotated[
+        str | None, _option("Train over this frozen encoder, by hub name or folder. For any language.", _NEURAL)
+    ] = None,
+    cache: Annotated[
+        Path | None, _option("Keep the encoder's vectors in this folder, for a later run to go on from.", _NEURAL)
+    ] = None,
+    init: Annotated[str | None, _option("Fine-tune this neural model, such as en.", _NEURAL)] = None,
+    epochs: Annotated[int | None, _option("Passes over the corpus, with --encoder or --init.", _NEURAL)] = None,
+    exclude: training_options.Exclude = None,
+    seed: training_options.Seed = None,
     plugin: options.Plugins = None,
 ) -> None:
     """Train a model on an annotated corpus."""
-    from corefer.errors import require
+    require("sklearn", "train")
+
     from corefer.formats.records import read_corpus
     from corefer.model import check_replaceable
     from corefer.training.features.config import read_config
-    from corefer.training.features.experiment import Bench
 
     options.load_plugins(plugin)
     flags = {
-        "language": language, "parse": parse, "mentions": mentions, "all_pairs": all_pairs, "learner": learner, "c": c,
-        "induction": induction, "measure": measure, "efi_samples": efi_samples, "decoder": decoder, "init": init,
-        "epochs": epochs, "exclude": exclude or None, "seed": seed,
-        "features": features and options.listed(features), "sieves": sieves and options.listed(sieves),
+        "language": language, "parse": parse, "mentions": mentions, "all_pairs": all_pairs, "max_pairs": max_pairs,
+        "learner": learner, "c": c, "induction": induction, "measure": measure, "efi_samples": efi_samples,
+        "decoder": decoder, "encoder": encoder, "init": init, "epochs": epochs, "exclude": exclude or None,
+        "seed": seed, "features": features and options.listed(features), "sieves": sieves and options.listed(sieves),
     }  # fmt: skip
     config = read_config(config_file, flags)
+    _check_cache(cache, config, output)
     check_replaceable(output)
-    for module in ("torch", "onnx", "safetensors") if config.init else ("sklearn",):
-        require(module, "neural" if config.init else "train")
-    show_log()
-    corpora = read_corpus(corpus), read_corpus(dev)
-    if config.init:
-        from corefer.training.neural.finetune import finetune
-
-        f1 = finetune(*corpora, config, output)
-    else:
-        bench = Bench(*corpora, config)
-        bench.save(fitted := bench.fit(config), output)
-        f1 = fitted.dev_f1
+    for module in ("torch", "onnx", "safetensors") if config.init or config.encoder else ():
+        require(module, "neural")
+    training_options.show_progress()
+    f1 = _trained(read_corpus(corpus), read_corpus(dev), config, output, cache)
     print(f"Wrote {output}. CoNLL F1 on dev: {f1:.2f}")
 
 
-def reproduce(
-    corpus: Train,
-    dev: Dev,
-    output: Folder,
-    test: Annotated[str | None, typer.Option(help="The corpus to report on; by default dev.")] = None,
-    config_file: ConfigFile = None,
-    language: Language = None,
-    parse: Parse = None,
-    exclude: Exclude = None,
-    seed: Seed = None,
-    plugin: options.Plugins = None,
-) -> None:
-    """Run the experiments of Uryupina & Moschitti 2015 on a corpus, and write one report."""
-    from corefer.errors import require
-    from corefer.formats.records import read_corpus
-    from corefer.training.features.config import read_config
-    from corefer.training.paper.report import write_report
-    from corefer.training.paper.reproduce import run_experiments
+def _check_cache(cache: Path | None, config: "Config", output: Path) -> None:
+    if cache and not config.encoder:
+        raise InputError("--cache keeps an encoder's vectors, so it needs --encoder")
+    if cache and cache.resolve().is_relative_to(output.resolve()):
+        raise InputError(f"the cache {cache} lies in {output}, which training replaces; choose another place")
 
-    options.load_plugins(plugin)
-    config = read_config(config_file, {"language": language, "parse": parse, "exclude": exclude or None, "seed": seed})
-    for module in ("sklearn", "lightgbm", "matplotlib"):
-        require(module, "train")
-    output.mkdir(parents=True, exist_ok=True)
-    show_log()
-    findings = run_experiments(read_corpus(corpus), read_corpus(dev), read_corpus(test) if test else None, config)
-    print(f"Wrote {write_report(findings, output)}")
+
+def _trained(
+    train: "Sequence[Document]", dev: "Sequence[Document]", config: "Config", output: Path, cache: Path | None
+) -> float:
+    """Write the model, and give its CoNLL F1 on dev."""
+    if config.encoder:
+        from corefer.training.neural.own_corpus import train_over_encoder
+
+        return train_over_encoder(train, dev, config, output, config.encoder, cache)
+    if config.init:
+        from corefer.training.neural.finetune import finetune
+
+        return finetune(train, dev, config, output)
+    from corefer.training.features.experiment import Bench
+
+    bench = Bench(train, dev, config)
+    fitted = bench.fit(config)
+    bench.save(fitted, output)
+    if fitted.settings.analyser == "corpus":
+        warn(
+            "this model reads files with tags and trees. For one that reads raw text, train with "
+            "--parse analyser (English) or --encoder NAME (any language)",
+            "note",
+        )
+    return fitted.dev_f1

@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from corefer.core.document import Document, Floats, Ints, Mask, Span
+from corefer.errors import require
 from corefer.linking.decoders import Partition
 from corefer.linking.evidence import Evidence, Linked, decode
+from corefer.linking.settings import Settings
 from corefer.mentions.table import Mentions
-from corefer.model import Settings
 from corefer.scoring import metrics
-from corefer.scoring.compare import Comparison, distinct_clusters
+from corefer.scoring.compare import Comparison, distinct
 from corefer.text.anchors import anchor
 
 _UNLINK_WEIGHTS = (1.0, 0.3, 0.1, 0.03)
@@ -27,7 +28,7 @@ class Sample:
 
     @cached_property
     def key_spans(self) -> list[list[Span]]:
-        return [[(m.start, m.end) for m in cluster] for cluster in distinct_clusters(self.key, False, False, [])]
+        return [[(m.start, m.end) for m in cluster] for cluster in distinct(self.key.clusters)]
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -78,13 +79,11 @@ def tune_decoder(
 
 
 def logistic_fit(inputs: np.ndarray, labels: Mask) -> Floats:
-    """Logistic regression by Newton's method, with a slight penalty that keeps separable data finite."""
-    inputs, weights = inputs.astype(np.float64), np.zeros(inputs.shape[1])
-    for _ in range(25):
-        p = 1 / (1 + np.exp(-np.clip(inputs @ weights, -30, 30)))
-        curvature = (inputs.T * (p * (1 - p))) @ inputs + np.eye(len(weights))
-        weights -= np.linalg.solve(curvature, inputs.T @ (p - labels) + weights)
-    return weights.astype(np.float32)
+    """One weight for each column. The penalty keeps them finite where the classes are separable."""
+    # A row of zeros has no bearing on the weights. One of each class lets a tiny corpus lack a class.
+    padded = np.vstack([inputs, np.zeros((2, inputs.shape[1]))])
+    regression = require("sklearn.linear_model", "train").LogisticRegression(fit_intercept=False, solver="newton-cg")
+    return regression.fit(padded, np.append(labels, [False, True])).coef_[0].astype(np.float32)
 
 
 def calibrate(samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings) -> Settings:

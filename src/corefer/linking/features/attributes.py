@@ -9,7 +9,8 @@ from string import ascii_lowercase
 import numpy as np
 
 from corefer.linking.features.registry import attribute
-from corefer.mentions.table import CLASSES, GENDERS, KINDS, NAME, NUMBERS, PERSON, PRONOUN, Mentions
+from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass
+from corefer.mentions.table import Mentions
 
 _MAX_DEPTH = 6
 
@@ -48,21 +49,23 @@ def determiner(m: Mentions, k: int) -> str:
 
 
 def form(m: Mentions, k: int) -> str:
-    if m.kind[k] == PRONOUN:
+    if m.is_pronoun[k]:
         return m.head_word[k]
-    return (
-        "coordination"
-        if m.coordination[k]
-        else "name"
-        if m.kind[k] == NAME
-        else f"{determiner(m, k)} {KINDS[m.kind[k]]}"
-    )
+    if m.coordination[k]:
+        return "coordination"
+    return "name" if m.is_name[k] else f"{determiner(m, k)} {Kind(m.kind[k]).label}"
 
 
 def _animacy(m: Mentions, k: int) -> str:
-    if m.kind[k] == PRONOUN:
-        return "animate" if m.person[k] < 3 or m.gender[k] in (1, 2) else "inanimate" if m.gender[k] else "unknown"
-    return "animate" if m.semantic_class[k] == PERSON else "inanimate" if m.semantic_class[k] else "unknown"
+    if m.is_pronoun[k]:
+        animate = m.person[k] < 3 or m.gender[k] in (Gender.MASCULINE, Gender.FEMININE)
+        known = m.gender[k] != Gender.UNKNOWN
+    else:
+        animate = m.semantic_class[k] == SemanticClass.PERSON
+        known = m.semantic_class[k] != SemanticClass.UNKNOWN
+    if animate:
+        return "animate"
+    return "inanimate" if known else "unknown"
 
 
 def _depth(m: Mentions, k: int) -> int:
@@ -108,11 +111,11 @@ _surface("next_word", "the word after it", lambda m, k: _word(m, m.end[k]))
 _surface("length", "its length in words", lambda m, k: _bucket(m.end[k] - m.start[k], 1, 2, 3, 5, 9))
 _surface("capitalised", "whether its head has a capital", lambda m, k: m.document.words[m.head[k]][:1].isupper())
 
-_morphology("kind", "pronoun, name, nominal or event", lambda m, k: KINDS[m.kind[k]], paired=True)
+_morphology("kind", "pronoun, name, nominal or event", lambda m, k: Kind(m.kind[k]).label, paired=True)
 _morphology("form", "the pronoun, or the kind of phrase with its determiner", form, paired=True)
 _morphology("determiner", "its kind of determiner", determiner)
-_morphology("number", "its number", lambda m, k: NUMBERS[m.number[k]], paired=True)
-_morphology("gender", "its gender", lambda m, k: GENDERS[m.gender[k]], paired=True)
+_morphology("number", "its number", lambda m, k: Number(m.number[k]).label, paired=True)
+_morphology("gender", "its gender", lambda m, k: Gender(m.gender[k]).label, paired=True)
 _morphology("person", "its person", lambda m, k: m.person[k], paired=True)
 _morphology("possessive", "whether it is possessive", lambda m, k: m.possessive[k])
 _morphology("reflexive", "whether it is reflexive", lambda m, k: m.reflexive[k])
@@ -154,7 +157,7 @@ _semantics(
     lambda m, k: _word(m, min(m.document.dependents(m.governor[k], "aux"), default=-1)),
     paired=True,
 )
-_semantics("class", "its semantic class", lambda m, k: CLASSES[m.semantic_class[k]], paired=True)
+_semantics("class", "its semantic class", lambda m, k: SemanticClass(m.semantic_class[k]).label, paired=True)
 _semantics("animacy", "its animacy", _animacy, paired=True)
 _semantics("counted", "whether it holds a number", lambda m, k: _has(m, k, "nummod"))
 _semantics(

@@ -9,7 +9,6 @@ from corefer.linking.cues import CUES, shared_words
 from corefer.linking.features.registry import conjunction, declare, relation
 from corefer.linking.pairs import Pairs
 from corefer.mentions.surface import ABSENT
-from corefer.mentions.table import PRONOUN
 
 _CUES = {
     "mention_distance": ("discourse", "Distance in mentions"),
@@ -85,7 +84,7 @@ def subjects_between(p: Pairs) -> Ints:
 @relation("salience")
 def pronouns_between(p: Pairs) -> Ints:
     """How many third-person pronouns stand between them."""
-    return _count_between(p, (p.mentions.kind == PRONOUN) & (p.mentions.person == 3))
+    return _count_between(p, p.mentions.is_pronoun & (p.mentions.person == 3))
 
 
 @relation("syntax")

@@ -7,7 +7,6 @@ import numpy as np
 from corefer.core.document import Ints, Mask
 from corefer.linking.features.registry import relation
 from corefer.linking.pairs import Pairs
-from corefer.mentions.table import NAME, PRONOUN
 
 _UNKNOWN = 2  # an agreement's third value, after no and yes
 _FURTHEST = 10
@@ -32,13 +31,13 @@ def soon_dist(pairs: Pairs) -> Ints:
 @relation("soon")
 def soon_i_pronoun(pairs: Pairs) -> Mask:
     """The antecedent is a pronoun."""
-    return pairs.antecedent.kind == PRONOUN
+    return pairs.antecedent.is_pronoun
 
 
 @relation("soon")
 def soon_j_pronoun(pairs: Pairs) -> Mask:
     """The anaphor is a pronoun."""
-    return pairs.anaphor.kind == PRONOUN
+    return pairs.anaphor.is_pronoun
 
 
 @relation("soon")
@@ -80,7 +79,7 @@ def soon_gender(pairs: Pairs) -> Ints:
 @relation("soon")
 def soon_proper_name(pairs: Pairs) -> Mask:
     """Both are names."""
-    return (pairs.antecedent.kind == NAME) & (pairs.anaphor.kind == NAME)
+    return pairs.antecedent.is_name & pairs.anaphor.is_name
 
 
 @relation("soon")

@@ -1,7 +1,7 @@
 """Rules that decide or drop a pair before the classifier sees it. Importing the package declares the built-in ones."""
 
 from corefer.linking.sieves import hindi  # noqa: F401
-from corefer.linking.sieves.as_printed import AS_PRINTED
+from corefer.linking.sieves.as_printed import AS_PRINTED, forms_of
 from corefer.linking.sieves.registry import (
     SIEVES,
     UNDECIDED,
@@ -22,6 +22,7 @@ __all__ = [
     "Distances",
     "Sieve",
     "first_to_fire",
+    "forms_of",
     "has_verdict",
     "named_sieves",
     "sieve",

@@ -6,7 +6,7 @@ from corefer.core.document import Document, Mask
 from corefer.linking.pairs import Pairs
 from corefer.linking.sieves.registry import built_in
 from corefer.linking.sieves.table1 import Syntax
-from corefer.linking.sieves.terms import FIRST_PERSON, is_addressee, is_pronoun, is_speaker
+from corefer.linking.sieves.terms import FIRST_PERSON, is_addressee, is_speaker
 from corefer.mentions.table import Mentions
 
 AS_PRINTED = {
@@ -18,6 +18,13 @@ AS_PRINTED = {
     "ProNonpro": "ProNonproAsPrinted",
     "DistantPro": "DistantProAsPrinted",
 }
+
+
+def forms_of(name: str) -> set[str]:
+    """A sieve of Table 1, with its other forms: whoever switches `Agreement` off means whichever a model has."""
+    printed = AS_PRINTED.get(name)
+    return {name, printed, *(other for other in AS_PRINTED if AS_PRINTED[other] == printed)} if printed else {name}
+
 
 _SUBJECTS, _OBJECTS = ("nsubj", "nsubj:pass"), ("obj", "iobj")
 _COMPLEMENTS = frozenset({"obj", "obl", "ccomp", "xcomp"})
@@ -58,7 +65,7 @@ def _c_commands(mentions: Mentions, argument: int, later: int) -> bool:
 def SyntaxAsPrinted(pairs: Pairs) -> Mask:
     """An object and its own subject; or a noun that the other c-commands, as in *She said that Mary left*."""
     argument_first = pairs.antecedent.has_relation(*_SUBJECTS, *_OBJECTS)
-    commanded = argument_first & ~is_pronoun(pairs.anaphor) & (pairs.distance == 0)
+    commanded = argument_first & ~pairs.anaphor.is_pronoun & (pairs.distance == 0)
     asked = np.flatnonzero(commanded)
     commanded[asked] = [_c_commands(pairs.mentions, pairs.i[pair], pairs.j[pair]) for pair in asked]
     return Syntax(pairs) | commanded
@@ -67,7 +74,7 @@ def SyntaxAsPrinted(pairs: Pairs) -> Mask:
 @built_in("negative")
 def PronounsAsPrinted(pairs: Pairs) -> Mask:
     """A pronoun, and a later mention by the same speaker in another person."""
-    return is_pronoun(pairs.antecedent) & pairs.same("speaker") & ~pairs.same("person")
+    return pairs.antecedent.is_pronoun & pairs.same("speaker") & ~pairs.same("person")
 
 
 @built_in("positive")
@@ -88,10 +95,10 @@ def SpeakerAliasProAsPrinted(pairs: Pairs) -> Mask:
 @built_in("irrelevant")
 def ProNonproAsPrinted(pairs: Pairs) -> Mask:
     """`ProNonpro` as Table 1 prints it, which drops every pair of a noun and a later pronoun."""
-    return is_pronoun(pairs.anaphor) & ~is_pronoun(pairs.antecedent)
+    return pairs.anaphor.is_pronoun & ~pairs.antecedent.is_pronoun
 
 
 @built_in("irrelevant", beyond="thr1")
 def DistantProAsPrinted(pairs: Pairs) -> Mask:
     """A pronoun, and any mention more than `thr1` sentences before it."""
-    return is_pronoun(pairs.anaphor)
+    return pairs.anaphor.is_pronoun

@@ -13,13 +13,12 @@ from corefer.linking.sieves.registry import built_in
 from corefer.linking.sieves.terms import (
     is_addressee,
     is_masculine_or_feminine,
-    is_name,
     is_personal_third,
-    is_pronoun,
     is_speaker,
     is_third_person,
 )
-from corefer.mentions.table import CLASSES, NAME, NOMINAL, PLURAL, SINGULAR, Mentions
+from corefer.mentions.attributes import Kind, SemanticClass
+from corefer.mentions.table import Mentions
 
 TABLE_1 = (
     "Expletive", "Span", "Agreement", "Syntax", "SpeakerAliasProFalse", "Pronouns",
@@ -33,7 +32,7 @@ def Expletive(pairs: Pairs) -> Mask:
     """One is a pronoun that refers to nothing, as in *it rains*."""
 
     def is_expletive(side: Side) -> Mask:
-        return is_pronoun(side) & side.has_relation("expl")
+        return side.is_pronoun & side.has_relation("expl")
 
     return is_expletive(pairs.antecedent) | is_expletive(pairs.anaphor)
 
@@ -43,7 +42,7 @@ def Span(pairs: Pairs) -> Mask:
     """One spans the other; a pronoun after the head is exempt, as in *a man who lost his hat*."""
     outer, inner = pairs.antecedent, pairs.anaphor
     nested = inner.end <= outer.end
-    exempt = is_pronoun(inner) & (inner.start >= outer.head) & ~outer.coordination
+    exempt = inner.is_pronoun & (inner.start >= outer.head) & ~outer.coordination
     return nested & ~exempt
 
 
@@ -60,9 +59,9 @@ def _rejects(pairs: Pairs, pronoun: Side, other: Side) -> Mask:
     strict_number = pairs.mentions.language.agreement.strict_number
     human = _needs_a_person(pairs, pronoun)
     # A plural name can be one thing, as in *the United States*.
-    several = (other.number == PLURAL) & (~is_name(other) | (other.coordination & human))
-    too_many = (pronoun.number == SINGULAR) & several & (human | is_pronoun(other) | strict_number)
-    too_few = (pronoun.number == PLURAL) & (other.number == SINGULAR) & strict_number
+    several = other.is_plural & (~other.is_name | (other.coordination & human))
+    too_many = pronoun.is_singular & several & (human | other.is_pronoun | strict_number)
+    too_few = pronoun.is_plural & other.is_singular & strict_number
     no_person = human & other.demonstrative
     return is_personal_third(pronoun) & (too_many | too_few | no_person)
 
@@ -84,7 +83,7 @@ def Agreement(pairs: Pairs) -> Mask:
     """They disagree in gender, or a third-person pronoun disagrees in number or in being a person."""
 
     def person_and_time(pronoun: Side, other: Side) -> Mask:
-        is_time = (other.semantic_class == CLASSES.index("time")) & (other.kind == NOMINAL)
+        is_time = (other.semantic_class == SemanticClass.TIME) & (other.kind == Kind.NOMINAL)
         return _needs_a_person(pairs, pronoun) & is_time & ~other.bare_subject
 
     antecedent, anaphor = pairs.antecedent, pairs.anaphor
@@ -101,7 +100,7 @@ def Syntax(pairs: Pairs) -> Mask:
 
 def _different_names(mentions: Mentions, first: Ints, second: Ints) -> Mask:
     both_known = (first >= 0) & (second >= 0)
-    both_names = (mentions.kind[first] == NAME) & (mentions.kind[second] == NAME)
+    both_names = mentions.is_name[first] & mentions.is_name[second]
     return both_known & both_names & ~shared_words(mentions, first, second).any(1)
 
 
@@ -132,7 +131,7 @@ def SpeakerAliasProFalse(pairs: Pairs) -> Mask:
 @built_in("negative")
 def Pronouns(pairs: Pairs) -> Mask:
     """Two pronouns of one speaker, only one of them in the third person."""
-    two_pronouns = is_pronoun(pairs.antecedent) & is_pronoun(pairs.anaphor)
+    two_pronouns = pairs.antecedent.is_pronoun & pairs.anaphor.is_pronoun
     persons_differ = is_third_person(pairs.antecedent) != is_third_person(pairs.anaphor)
     return two_pronouns & pairs.same("speaker") & persons_differ
 
@@ -156,7 +155,7 @@ def SameNE(pairs: Pairs) -> Mask:
     """The same name, with neither a mere modifier."""
 
     def is_free_name(side: Side) -> Mask:
-        return is_name(side) & ~side.has_relation("compound", "appos")
+        return side.is_name & ~side.has_relation("compound", "appos")
 
     return is_free_name(pairs.antecedent) & is_free_name(pairs.anaphor) & pairs.same("form")
 
@@ -164,8 +163,8 @@ def SameNE(pairs: Pairs) -> Mask:
 @built_in("irrelevant")
 def ProNonpro(pairs: Pairs) -> Mask:
     """A third-person pronoun is no antecedent for a noun in a later sentence."""
-    pronoun_first = is_pronoun(pairs.antecedent) & is_third_person(pairs.antecedent)
-    return pronoun_first & ~is_pronoun(pairs.anaphor) & (pairs.distance > 0)
+    pronoun_first = pairs.antecedent.is_pronoun & is_third_person(pairs.antecedent)
+    return pronoun_first & ~pairs.anaphor.is_pronoun & (pairs.distance > 0)
 
 
 @built_in("irrelevant", beyond="thr1")
@@ -174,13 +173,13 @@ def DistantPro(pairs: Pairs) -> Mask:
     # Unlike Table 1: "I", "you", "he" and "she" keep their referent over long stretches.
     refers_to_person = ~is_third_person(pairs.anaphor) | is_masculine_or_feminine(pairs.anaphor)
     repeated = pairs.same("group") & refers_to_person
-    return is_pronoun(pairs.anaphor) & ~repeated
+    return pairs.anaphor.is_pronoun & ~repeated
 
 
 @built_in("irrelevant", beyond="thr2")
 def DistantNP(pairs: Pairs) -> Mask:
     """A common noun phrase, and a mention more than `thr2` sentences before it with another head."""
-    common = ~is_pronoun(pairs.anaphor) & ~is_name(pairs.anaphor)
+    common = ~pairs.anaphor.is_pronoun & ~pairs.anaphor.is_name
     return common & ~pairs.same("head_form")
 
 
@@ -188,4 +187,4 @@ def DistantNP(pairs: Pairs) -> Mask:
 def DistantNE(pairs: Pairs) -> Mask:
     """A name, and a mention more than `thr2` sentences before it that does not match it."""
     match = (pairs.cue("head_inclusion") > 0) | (pairs.cue("acronym") > 0)
-    return is_name(pairs.anaphor) & ~match
+    return pairs.anaphor.is_name & ~match

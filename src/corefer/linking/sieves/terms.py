@@ -2,22 +2,14 @@
 
 from corefer.core.document import Mask
 from corefer.linking.pairs import Side
-from corefer.mentions.table import GENDERS, NAME, PRONOUN, SINGULAR
+from corefer.mentions.attributes import Gender
 
 FIRST_PERSON, SECOND_PERSON, THIRD_PERSON = 1, 2, 3
 
 
-def is_pronoun(side: Side) -> Mask:
-    return side.kind == PRONOUN
-
-
-def is_name(side: Side) -> Mask:
-    return side.kind == NAME
-
-
 def is_speaker(side: Side) -> Mask:
     """*I*, *me*, *my*."""
-    return (side.person == FIRST_PERSON) & (side.number == SINGULAR)
+    return (side.person == FIRST_PERSON) & side.is_singular
 
 
 def is_addressee(side: Side) -> Mask:
@@ -31,8 +23,8 @@ def is_third_person(side: Side) -> Mask:
 
 def is_personal_third(side: Side) -> Mask:
     """*He*, *she*, *it* and *they*, but not *this*."""
-    return is_pronoun(side) & is_third_person(side) & ~side.demonstrative
+    return side.is_pronoun & is_third_person(side) & ~side.demonstrative
 
 
 def is_masculine_or_feminine(side: Side) -> Mask:
-    return (side.gender == GENDERS.index("masculine")) | (side.gender == GENDERS.index("feminine"))
+    return (side.gender == Gender.MASCULINE) | (side.gender == Gender.FEMININE)

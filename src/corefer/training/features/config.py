@@ -11,6 +11,7 @@ from corefer.errors import InputError
 from corefer.formats import files
 from corefer.linking.decoders import DECODERS
 from corefer.linking.sieves import SIEVES, TABLE_1, named_sieves
+from corefer.training.features.efi import CRITERIA
 from corefer.training.features.jim import MEASURES, JimParameters
 from corefer.training.features.learners import LEARNERS
 
@@ -23,10 +24,16 @@ _CHOICES = {
     "decoder": tuple(DECODERS),
 }
 JIM_GRID = (
-    JimParameters(),
+    JimParameters.uncapped(min_index=0.7),
+    JimParameters.uncapped(min_index=0.7, thr_plus=3, thr_minus=3),
+    JimParameters.uncapped(min_index=0.6),
+    JimParameters.uncapped(min_index=0.5, thr_plus=10, thr_minus=10),
+    JimParameters.uncapped(min_index=0.5, min_support=0.2),
+    JimParameters.uncapped(min_index=0.5, min_support=0.02, max_support=0.3),
+    JimParameters.uncapped(min_index=0.3, max_support=0.5, thr_plus=30, thr_minus=30),
     JimParameters(min_index=0.15, min_support=0.1),
-    JimParameters(min_index=0.15, min_support=0.1, max_size=2),
 )
+_DEFAULT_SIEVES = ("all", "auto")
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,7 @@ class Config:
     analyser: str = "en"  # the model whose analyser parses
     mentions: str = "auto"  # learned spans with the analyser, rules with the corpus's trees
     features: tuple[str, ...] = ("all",)
-    sieves: tuple[str, ...] = ("all",)
+    sieves: tuple[str, ...] = ("all",)  # "auto" starts from "all", and lets dev choose
     all_pairs: bool = False
     learner: str = "svm"
     c: float = 0.005
@@ -45,10 +52,12 @@ class Config:
     induction: str = "none"
     measure: str = "jaccard"
     jim: tuple[JimParameters, ...] = JIM_GRID  # the one that does best on dev is kept
+    efi: tuple[str, ...] = CRITERIA  # likewise
     efi_samples: int = 1
     decoder: str = "efmp"
     exclude: tuple[str, ...] = ()  # patterns for names of training documents to leave out
     init: str = ""  # fine-tune this neural model instead
+    encoder: str = ""  # or train neural heads over this frozen encoder
     epochs: int = 8
 
     def __post_init__(self) -> None:
@@ -58,16 +67,23 @@ class Config:
         for name in ("c", "max_pairs", "efi_samples", "epochs"):
             if getattr(self, name) <= 0:
                 raise InputError(f"{name} must be above 0")
-        if self.seed < 0 or not self.jim or not self.features:
-            raise InputError("seed must not be negative, and neither jim nor features may be empty")
+        for name in ("features", "jim", "efi"):
+            if not getattr(self, name):
+                raise InputError(f"{name} must not be empty")
+        if unknown := [criterion for criterion in self.efi if criterion not in CRITERIA]:
+            raise InputError(f"efi {unknown[0]!r} is not one of: {', '.join(CRITERIA)}")
+        if self.init and self.encoder:
+            raise InputError("init fine-tunes a model, and encoder trains a new one; give only one of them")
+        if self.seed < 0:
+            raise InputError("seed must not be negative")
 
     @property
     def sieve_names(self) -> tuple[str, ...]:
         """ "all" is Table 1 and the user's own. Soon's first-link has none unless they are named."""
         everything = [*TABLE_1, *(name for name, sieve in SIEVES.items() if sieve.own)]
         default = [] if self.decoder == "first-link" else everything
-        names = [name for given in self.sieves for name in (default if given == "all" else [given])]
-        return tuple(sieve.name for sieve in named_sieves(names))
+        names = [name for given in self.sieves for name in (default if given in _DEFAULT_SIEVES else [given])]
+        return tuple(sieve.name for sieve in named_sieves(list(dict.fromkeys(names))))
 
 
 def _built(kind: type, values: Mapping[str, Any]) -> Any:

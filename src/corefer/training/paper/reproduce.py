@@ -1,92 +1,138 @@
-"""The paper's experiments, and those that it leaves for future work."""
+"""Running the experiments: on the given split, and by cross-validation over all documents."""
 
 import logging
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from corefer.core.document import Document
-from corefer.linking.evidence import built_pairs, decode, weigh
-from corefer.linking.sieves import TABLE_1, first_to_fire, has_verdict, named_sieves
+from corefer.linking.evidence import decode, sieved_pairs, weigh
 from corefer.scoring.compare import Comparison
 from corefer.training.features.config import Config
 from corefer.training.features.experiment import Bench, Fitted, annotated_documents
+from corefer.training.features.jim import JimParameters, TooMany
+from corefer.training.paper.coverage import Coverage, coverage
+from corefer.training.paper.experiments import CROSS_VALIDATED, EFMP, EXPERIMENTS, PLAIN, Experiment
 from corefer.training.tuning import Sample, measure
 
 log = logging.getLogger(__name__)
-
-
-class Experiment(NamedTuple):
-    name: str
-    table: str
-    paper: float | None  # the paper's test score on OntoNotes, by scorer v7
-    changes: dict[str, Any]
-    reuses: str = ""  # decode the scores of this earlier experiment
-
-
-_SOON: dict[str, Any] = {"decoder": "first-link", "all_pairs": True}
-_AS_PRINTED = tuple("ProNonproAsPrinted" if name == "ProNonpro" else name for name in TABLE_1)
-FIRST_LINK, BEST_LINK, EFMP, EFI, JIM = "first-link, all features, SVM", "best-link", "EFMP", "EFMP + EFI", "EFMP + JIM"
-EXPERIMENTS = (
-    Experiment("first-link, Soon's features, tree", "2", 49.83, _SOON | {"features": ("soon",), "learner": "tree"}),
-    Experiment("first-link, Soon's features, SVM", "2", 39.17, _SOON | {"features": ("soon",)}),
-    Experiment("first-link, all features, tree", "2", 49.84, _SOON | {"learner": "tree"}),
-    Experiment(FIRST_LINK, "2", 40.04, _SOON),
-    Experiment("EFMP, Soon's features", "2", 50.65, {"features": ("soon",)}),
-    Experiment(EFMP, "2 3", 55.38, {}),
-    Experiment(BEST_LINK, "2", 55.21, {"decoder": "best-link"}, EFMP),
-    Experiment(EFI, "3", 57.56, {"induction": "efi"}),
-    Experiment(JIM, "3", 59.14, {"induction": "jim"}),
-    Experiment("EFMP + EFI on five samples", "beyond", None, {"induction": "efi", "efi_samples": 5}),
-    Experiment("EFMP + JIM + EFI", "beyond", None, {"induction": "jim+efi"}),
-    *(
-        Experiment(f"EFMP + JIM, {name}", "beyond", None, {"induction": "jim", "measure": name})
-        for name in ("dice", "all-confidence", "russel-rao")
-    ),
-    Experiment("EFMP, boosted trees", "beyond", None, {"learner": "boosted"}),
-    Experiment("ILP", "beyond", None, {"decoder": "ilp"}, EFMP),
-    Experiment("EFMP, ProNonpro as printed", "beyond", None, {"sieves": _AS_PRINTED}),
-    Experiment("plain EFMP: all pairs, no sieves", "beyond", None, {"sieves": (), "all_pairs": True}),
-)
+FOLDS = 5
+_OTHER_COSTS = (0.3, 3)  # times the given one
+_TUNED_ON = 7  # of the documents outside a fold, one in so many is for tuning
+_TIMED_QUANTILES = (0, 0.25, 0.5, 0.75, 1)  # of the documents by size
 
 
 class Outcome(NamedTuple):
-    experiment: Experiment
+    config: Config  # with only what dev chose
     fitted: Fitted
     test: Comparison
     seconds: float
 
 
-@dataclass
+class Split(NamedTuple):
+    train: list[Sample]
+    dev: list[Sample]
+    test: list[Sample]
+
+
+@dataclass(frozen=True)
 class Findings:
-    corpus: str
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-    sieves: list[tuple[str, str, int, int]] = field(default_factory=list)  # name, verdict, pairs, of which corefer
-    pairs: dict[str, int] = field(default_factory=dict)
-    timings: list[dict[str, float]] = field(default_factory=list)
+    config: Config
+    sizes: dict[str, int]  # documents in train, dev, and test if there is one
+    outcomes: dict[str, Outcome]
+    folds: int  # 0 without cross-validation
+    cross_validated: dict[str, Comparison]
+    coverage: dict[str, Coverage]  # on dev, and on test if there is one
+    decoded_pairs: int  # in the last of those
+    timings: list[dict[str, float]]
 
 
-def _count_pairs(findings: Findings, samples: Sequence[Sample], fitted: Fitted) -> None:
-    """Over every pair of each document, as the paper counts."""
-    sieves = named_sieves(fitted.settings.sieves)
-    counts = np.zeros((len(sieves) + 1, 2), np.int64)
-    for sample in samples:
-        for pairs in built_pairs(sample.mentions, True):
-            fired = first_to_fire(pairs, sieves, fitted.settings.distances)
-            np.add.at(counts, (fired, sample.together(pairs.i, pairs.j).astype(int)), 1)
-    findings.sieves = [
-        (sieve.name, sieve.verdict, int(row.sum()), int(row[1])) for sieve, row in zip(sieves, counts, strict=False)
-    ]
-    irrelevant = has_verdict(np.arange(len(counts)), sieves, "irrelevant")
-    decoded = sum(len(evidence.i) for evidence in fitted.evidence(samples))
-    findings.pairs = {"all": int(counts.sum()), "irrelevant": int(counts[irrelevant].sum()), "decoded": decoded}
+def _as_the_paper(config: Config) -> Config:
+    """Atomic features only, and JIM without caps, unless the user has asked for nothing but capped settings."""
+    uncapped = tuple(parameters for parameters in config.jim if not parameters.is_capped)
+    features = tuple("atomic" if name == "all" else name for name in config.features)
+    return replace(config, features=features, jim=uncapped or config.jim)
 
 
-def _time_decoders(findings: Findings, samples: Sequence[Sample]) -> None:
-    sieved, plain = (findings.outcomes[name].fitted for name in (EFMP, EXPERIMENTS[-1].name))
+def _fit(bench: Bench, config: Config) -> tuple[Config, Fitted]:
+    """The model, and a configuration that gives it without a search."""
+    try:
+        fitted = bench.fit(config)
+    except TooMany as error:
+        log.warning("%s. Going on with capped templates", error)
+        fitted = bench.fit(replace(config, jim=(JimParameters(),)))
+    for choice in fitted.chosen:
+        config = replace(config, efi=(choice,)) if isinstance(choice, str) else replace(config, jim=(choice,))
+    return config, fitted
+
+
+def _with_best_cost(bench: Bench, config: Config, fitted: Fitted) -> tuple[Config, Fitted]:
+    others = [_fit(bench, replace(config, c=config.c * factor)) for factor in _OTHER_COSTS if config.learner == "svm"]
+    config, best = max([(config, fitted), *others], key=lambda trial: trial[1].dev_f1)
+    return config, replace(best, trials=fitted.trials)
+
+
+def _decoded_anew(bench: Bench, earlier: Fitted, experiment: Experiment) -> Fitted:
+    return bench.tuned(earlier.classifier, replace(earlier.settings, **experiment.changes))
+
+
+def _tested(fitted: Fitted, test: Sequence[Sample]) -> Comparison:
+    return measure(test, fitted.evidence(test), fitted.settings)
+
+
+def _run(bench: Bench, test: Sequence[Sample], given: Config) -> dict[str, Outcome]:
+    outcomes: dict[str, Outcome] = {}
+    for experiment in EXPERIMENTS:
+        log.info("Experiment: %s", experiment.name)
+        started = time.process_time()
+        config = replace(outcomes[experiment.after].config if experiment.after else given, **experiment.changes)
+        if experiment.only_decodes:
+            fitted = _decoded_anew(bench, outcomes[experiment.after].fitted, experiment)
+        else:
+            config, fitted = _fit(bench, config)
+        if experiment.tunes_cost:
+            config, fitted = _with_best_cost(bench, config, fitted)
+        outcomes[experiment.name] = Outcome(config, fitted, _tested(fitted, test), time.process_time() - started)
+    return outcomes
+
+
+def splits(samples: Sequence[Sample], folds: int) -> Iterator[Split]:
+    """Documents are dealt out in the order of their names, which spreads each genre over the folds."""
+    ordered = sorted(samples, key=lambda sample: sample.key.name)
+    for fold in range(folds):
+        others = [sample for place, sample in enumerate(ordered) if place % folds != fold]
+        train = [sample for place, sample in enumerate(others) if place % _TUNED_ON]
+        yield Split(train, dev=others[::_TUNED_ON], test=ordered[fold::folds])
+
+
+def _cross_validate(
+    whole: Bench, samples: Sequence[Sample], folds: int, outcomes: Mapping[str, Outcome]
+) -> dict[str, Comparison]:
+    """Each document's counts, from models that were not trained on it."""
+    parts: dict[str, list[Comparison]] = {}
+    for number, split in enumerate(splits(samples, folds), 1):
+        log.info("Fold %d of %d", number, folds)
+        bench = whole.with_split(split.train, split.dev)
+        models: dict[str, Fitted] = {}
+        for experiment in CROSS_VALIDATED:
+            if experiment.only_decodes:
+                fitted = _decoded_anew(bench, models[experiment.after], experiment)
+            else:
+                _, fitted = _fit(bench, outcomes[experiment.name].config)
+            models[experiment.name] = fitted
+            parts.setdefault(experiment.name, []).append(_tested(fitted, split.test))
+
+    def joined(comparisons: Sequence[Comparison]) -> Comparison:
+        names = [name for comparison in comparisons for name in comparison.names]
+        return replace(comparisons[0], names=names, counts=np.concatenate([part.counts for part in comparisons]))
+
+    return {name: joined(comparisons) for name, comparisons in parts.items()}
+
+
+def _time_decoders(samples: Sequence[Sample], sieved: Fitted, plain: Fitted) -> list[dict[str, float]]:
     runs = {
         "best-link": (sieved, "best-link"),
         "EFMP with sieves": (sieved, "efmp"),
@@ -94,40 +140,46 @@ def _time_decoders(findings: Findings, samples: Sequence[Sample]) -> None:
         "ILP": (sieved, "ilp"),
     }
     by_size = sorted(samples, key=lambda sample: len(sample.mentions))
-    for place in sorted({round(share * (len(by_size) - 1)) for share in (0, 0.25, 0.5, 0.75, 1)}):
+    timings = []
+    for place in sorted({round(quantile * (len(by_size) - 1)) for quantile in _TIMED_QUANTILES}):
         mentions = by_size[place].mentions
         row: dict[str, float] = {"mentions": len(mentions)}
         for name, (fitted, decoder) in runs.items():
-            evidence, started = weigh(mentions, fitted.settings, fitted.classifier), time.process_time()
+            evidence = weigh(mentions, fitted.settings, fitted.classifier)
+            started = time.process_time()
             decode(mentions, evidence, replace(fitted.settings, decoder=decoder))
             row[name] = 1000 * (time.process_time() - started)
-        findings.timings.append(row)
+        timings.append(row)
+    return timings
 
 
 def run_experiments(
-    train: Sequence[Document], dev: Sequence[Document], test: Sequence[Document] | None, config: Config
+    train: Sequence[Document],
+    dev: Sequence[Document],
+    test: Sequence[Document] | None,
+    config: Config,
+    folds: int = FOLDS,
 ) -> Findings:
+    """Without `test`, the scores are those on dev. A corpus with under two documents a fold is not cross-validated."""
+    config = _as_the_paper(config)
     bench = Bench(train, dev, config)
-    samples = bench.samples(annotated_documents(test, bench.language)) if test else bench.dev
-    findings = Findings(
-        f"Trained on {len(bench.train)} documents, tuned on {len(bench.dev)}, and tested on "
-        f"{len(samples) if test else 'those same development documents'}, with "
-        f"{'the trees of the corpus' if bench.settings.analyser == 'corpus' else 'the trees of the analyser'} "
-        f"and mentions {'found by rules' if bench.settings.mentions == 'rules' else 'that it predicts'}. "
-        f"Seed {config.seed}."
+    parts = {"train": bench.train, "dev": bench.dev}
+    if test:
+        parts["test"] = bench.samples(annotated_documents(test, bench.language))
+    reported = parts.get("test", bench.dev)
+    outcomes = _run(bench, reported, config)
+
+    # A document that stands in two parts counts once, so that no fold trains on what it is tested on.
+    everything = list({tuple(sample.key.words): sample for part in parts.values() for sample in part}.values())
+    folds = folds if len(everything) >= 2 * folds else 0
+    efmp = outcomes[EFMP.name].fitted
+    return Findings(
+        config=config,
+        sizes={name: len(samples) for name, samples in parts.items()},
+        outcomes=outcomes,
+        folds=folds,
+        cross_validated=_cross_validate(bench, everything, folds, outcomes),
+        coverage={name: coverage(samples, efmp.settings) for name, samples in parts.items() if name != "train"},
+        decoded_pairs=sum(len(pairs) for s in reported for pairs, _ in sieved_pairs(s.mentions, efmp.settings)),
+        timings=_time_decoders(reported, efmp, outcomes[PLAIN.name].fitted),
     )
-    for experiment in EXPERIMENTS:
-        log.info("Experiment: %s", experiment.name)
-        started = time.process_time()
-        if experiment.reuses:
-            earlier = findings.outcomes[experiment.reuses].fitted
-            fitted = bench.tuned(earlier.classifier, replace(earlier.settings, **experiment.changes))
-        else:
-            fitted = bench.fit(replace(config, **experiment.changes))
-        comparison = measure(samples, fitted.evidence(samples), fitted.settings)
-        findings.outcomes[experiment.name] = Outcome(experiment, fitted, comparison, time.process_time() - started)
-        if experiment.name == JIM:  # its variants keep the parameters that dev chose
-            config = replace(config, jim=(fitted.jim or config.jim[0],))
-    _count_pairs(findings, samples, findings.outcomes[EFMP].fitted)
-    _time_decoders(findings, samples)
-    return findings
