@@ -39,7 +39,7 @@ _DEFAULT_SIEVES = ("all", "auto")
 @dataclass(frozen=True)
 class Config:
     seed: int = 0
-    language: str = "en"
+    language: str = ""  # a code or a file; by default told from the corpus
     parse: str = "auto"  # the corpus's trees if it has any, else the analyser's
     analyser: str = "en"  # the model whose analyser parses
     mentions: str = "auto"  # learned spans with the analyser, rules with the corpus's trees

@@ -5,7 +5,6 @@ import logging
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,9 +17,7 @@ from corefer.core.document import Document
 from corefer.core.runtime import Runtime
 from corefer.errors import InputError
 from corefer.evaluation import hidden
-from corefer.formats.convert import in_words
 from corefer.formats.files import replacing_folder
-from corefer.languages.language import Language, load_language
 from corefer.linking.classifiers.stored import Linear, Trees, rescaled
 from corefer.linking.evidence import Evidence, weigh
 from corefer.linking.features.binarise import Binariser, Template
@@ -29,6 +26,7 @@ from corefer.linking.settings import Settings
 from corefer.linking.sieves import UNDECIDED
 from corefer.model import load_analyser, locate, read_model, write_model
 from corefer.resolver import mentions_of
+from corefer.training.corpus import annotated_documents, corpus_language
 from corefer.training.features import learners
 from corefer.training.features.config import Config
 from corefer.training.features.efi import efi
@@ -69,24 +67,11 @@ class Fitted:
         return [weigh(sample.mentions, self.settings, self.classifier) for sample in samples]
 
 
-def annotated_documents(
-    documents: Sequence[Document], language: Language, exclude: Sequence[str] = ()
-) -> list[Document]:
-    kept = [
-        in_words(document, language) for document in documents if not any(fnmatch(document.name, p) for p in exclude)
-    ]
-    if not any(len(cluster) > 1 for document in kept for cluster in document.clusters):
-        raise InputError(
-            f"{documents[0].where()}: no document here marks coreference, so there is nothing to learn or score"
-        )
-    return kept
-
-
 class Bench:
     """A training and a development corpus, analysed once for any number of experiments."""
 
     def __init__(self, train: Sequence[Document], dev: Sequence[Document], config: Config) -> None:
-        self.language = load_language(config.language)
+        self.language = corpus_language(train, config.language)
         train = annotated_documents(train, self.language, config.exclude)
         dev = annotated_documents(dev, self.language)
         self.settings = Settings(analyser="corpus", mentions="rules")

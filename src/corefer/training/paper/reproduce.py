@@ -11,8 +11,9 @@ import numpy as np
 from corefer.core.document import Document
 from corefer.linking.evidence import decode, sieved_pairs, weigh
 from corefer.scoring.compare import Comparison
+from corefer.training.corpus import annotated_documents
 from corefer.training.features.config import Config
-from corefer.training.features.experiment import Bench, Fitted, annotated_documents
+from corefer.training.features.experiment import Bench, Fitted
 from corefer.training.features.jim import JimParameters, TooMany
 from corefer.training.paper.coverage import Coverage, coverage
 from corefer.training.paper.experiments import CROSS_VALIDATED, EFMP, EXPERIMENTS, PLAIN, Experiment

@@ -1,0 +1,45 @@
+"""A user's corpus, made ready for any kind of training."""
+
+import logging
+from collections.abc import Sequence
+from fnmatch import fnmatch
+
+from corefer.core.document import Document
+from corefer.errors import InputError
+from corefer.formats.convert import in_words
+from corefer.languages.language import Language, language_for, load_language
+from corefer.text.detection import detect_language
+
+log = logging.getLogger(__name__)
+_DOCUMENTS_READ, _WORDS_READ = 20, 500  # to tell the language
+
+
+def corpus_language(documents: Sequence[Document], given: str = "") -> Language:
+    """The language that the user names, by code or file; else that of the words; else, if that is unsure, English."""
+    spread = documents[:: len(documents) // _DOCUMENTS_READ + 1]
+    found = detect_language("\n".join(" ".join(document.words[:_WORDS_READ]) for document in spread))
+    if given:
+        language = load_language(given)
+        if found and language.is_bundled and found.code != language.code:
+            log.warning("The corpus looks like %s, but is read as %r, as --language says", found.name, given)
+        return language
+    if found is None:
+        log.warning("The corpus's language is unsure, so it is read as English; --language names another")
+        return load_language("en")
+    language = language_for(found.code)
+    log.info("The corpus is in %s", found.name)
+    if not language.is_bundled:
+        log.warning("corefer knows no %s pronouns or articles; give them in a file with --language", found.name)
+    return language
+
+
+def annotated_documents(
+    documents: Sequence[Document], language: Language, exclude: Sequence[str] = ()
+) -> list[Document]:
+    """`exclude` holds patterns for the names of documents to leave out."""
+    wanted = [document for document in documents if not any(fnmatch(document.name, pattern) for pattern in exclude)]
+    if not any(len(cluster) > 1 for document in wanted for cluster in document.clusters):
+        raise InputError(
+            f"{documents[0].where()}: no document here marks coreference, so there is nothing to learn or score"
+        )
+    return [in_words(document, language) for document in wanted]
