@@ -20,8 +20,8 @@ class Definition(NamedTuple):
     uses: Sequence[Span]  # each with its article and its possessive marker
 
 
-def definitions(document: Document, language: Language) -> list[Definition]:
-    """Those of a term that is defined twice are left out."""
+def definitions(document: Document, language: Language, given: Collection[Span] = ()) -> list[Definition]:
+    """A term that is defined twice is left out, and so is a use that overlaps a mention that the caller has `given`."""
     if not language.words.defining_words:
         return []
     places: dict[tuple[str, ...], list[tuple[Span, bool]]] = {}
@@ -36,9 +36,10 @@ def definitions(document: Document, language: Language) -> list[Definition]:
                 places.setdefault(term, []).append(((start, verb_end), True))
     terms = {term: found[0] for term, found in places.items() if len(found) == 1}
     uses: dict[tuple[Span, bool], list[Span]] = {place: [] for place in terms.values()}
+    taken = {word for span in given for word in range(*span)} if terms else set()
     for term, use in _uses(document, language, terms) if terms else ():
         at, _ = place = terms[term]
-        if use[0] >= at[1]:
+        if use[0] >= at[1] and (use in given or taken.isdisjoint(range(*use))):
             uses[place].append(use)
     return [Definition(*place, found) for place, found in sorted(uses.items())]
 

@@ -12,11 +12,11 @@ _FLAGS = ("-", "--")
 
 
 def is_acronym(document: Document, language: Language, word: int) -> bool:
-    """*IT* or *US*, unless the words around it are in capitals too and no determiner precedes it."""
+    """*IT* or *US*, unless the words around it are in capitals too and no article precedes it."""
     lists, words = language.words, document.words
     if document.lower[word] not in lists.acronyms or not words[word].isupper():
         return False
-    if word and document.lower[word - 1] in lists.definite | lists.demonstrative | lists.possessive_markers:
+    if word and document.lower[word - 1] in lists.definite:
         return True
     around = (*words[max(word - 2, 0) : word], *words[word + 1 : word + 3])
     return any(neighbour != neighbour.upper() for neighbour in around)
