@@ -18,9 +18,11 @@ def has_verbatim(pairs: Pairs) -> Mask:
 
 
 def label_with_third_person(pairs: Pairs) -> Mask:
-    """A speaker's label and a pronoun such as *she*: nobody in the conversation has said the label."""
+    """A speaker's label and a pronoun such as *she*. The speaker's *I* would lead to the label, so it counts as one."""
     m = pairs.mentions
     label = _headed_by(m, "label", m.document.labels)
+    if m.document.raw:
+        label = label | (m.is_pronoun & (m.person < 3) & (m.voice > 0) & (m.quote == 0))
     third_person = m.is_pronoun & (m.person == 3)
     return (label[pairs.i] & third_person[pairs.j]) | (third_person[pairs.i] & label[pairs.j])
 
@@ -29,7 +31,7 @@ def why_excluded(pair: Pairs) -> str | None:
     if has_verbatim(pair).all():
         return "Code, flags and addresses corefer with nothing."
     if label_with_third_person(pair).all():
-        return "A speaker's label is no antecedent for a pronoun of the third person."
+        return "A speaker of the conversation is no antecedent for a pronoun of the third person."
     return None
 
 

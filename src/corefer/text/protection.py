@@ -2,7 +2,7 @@
 
 import html
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -22,13 +22,21 @@ _MARKDOWN_SIGNS = regex.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\
 
 class Protection:
     def __init__(self, document: Document) -> None:
-        guessed = () if document.markup else _LIKELY_MARKUP.finditer(document.text)
-        self._spans = _merged([*document.protected, *(match.span() for match in guessed)])
+        self._guessed = [] if document.markup else [match.span() for match in _LIKELY_MARKUP.finditer(document.text)]
+        self._spans = _merged([*document.protected, *self._guessed])
 
-    def covers(self, start: int, end: int) -> bool:
+    def touches(self, start: int, end: int) -> bool:
         """Whether one of these characters is protected; for an empty span, whether it lies inside such a stretch."""
-        before = bisect_left(self._spans, (end,))
-        return before > 0 and self._spans[before - 1][1] > start
+        return _touches(self._spans, start, end)
+
+    def touches_markup(self, start: int, end: int) -> bool:
+        """Whether they hold what looks like markup, in a text that was read as plain. Its words make no name."""
+        return _touches(self._guessed, start, end)
+
+
+def _touches(spans: Sequence[Span], start: int, end: int) -> bool:
+    before = bisect_left(spans, (end,))
+    return before > 0 and spans[before - 1][1] > start
 
 
 def escaped(text: str, markup: str) -> str:

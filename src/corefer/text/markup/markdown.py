@@ -72,7 +72,7 @@ def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     source = _BARE_CR.sub("\n", _SURROGATE.sub("\ufffd", text[skipped:]))
     encoded = np.frombuffer(source.encode(), np.uint8)
     later_bytes = np.flatnonzero(encoded & _CONTINUATION_MASK == _CONTINUATION)
-    events: Any = pyromark.events_with_range(source, options=_OPTIONS)
+    events: list[Any] = list(pyromark.events_with_range(source, options=_OPTIONS))
     places = np.array([(place["start"], place["end"]) for _, place in events], np.int64)
     places += skipped - np.searchsorted(later_bytes, places)
     for (event, _), (start, end) in zip(events, places.tolist(), strict=True):
