@@ -1,7 +1,8 @@
 """Many pairs of mentions at once, as sieves and features see them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,25 @@ class Side:
 
     def __init__(self, mentions: Mentions, index: Ints) -> None:
         self._mentions, self.index = mentions, index
+        self._terms: dict[object, Mask] = {}
 
     def __getattr__(self, name: str) -> Any:
-        values = getattr(self._mentions, name)[self.index]
+        values = getattr(self._mentions, name).take(self.index, axis=0)
         setattr(self, name, values)
         return values
 
     def has_relation(self, *relations: str) -> Mask:
-        return self._mentions.has_relation(*relations)[self.index]
+        return self._mentions.has_relation(*relations).take(self.index)
+
+    def holds(self, term: Callable[[Any], Mask]) -> Mask:
+        if term not in self._terms:
+            self._terms[term] = term(self._mentions).take(self.index)
+        return self._terms[term]
+
+
+def per_mention(term: Callable[[Side], Mask]) -> Callable[[Side], Mask]:
+    """For a term that reads one side's columns alone. It is worked out for each mention, and not for each pair."""
+    return wraps(term)(lambda side: side.holds(term) if isinstance(side, Side) else term(side))
 
 
 @dataclass(frozen=True)
@@ -67,5 +79,6 @@ class Pairs:
         return self._cues[name]
 
     def select(self, chosen: Mask | Ints) -> "Pairs":
+        chosen = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen
         cues = {name: values[chosen] for name, values in self._cues.items()}
         return Pairs(self.mentions, self.i[chosen], self.j[chosen], cues)

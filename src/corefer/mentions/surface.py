@@ -123,9 +123,12 @@ class _SurfaceReader:
     def bags(self, start: Ints, end: Ints, head: Ints) -> tuple[Ints, Mask]:
         """The columns `bag` and `distinctive`."""
         content, before = np.array([*self._content, 0]), np.array(self._content_before)
-        numbers = np.array([*map(self.number_of, self._content), ABSENT])
-        firsts = (self._words[word][0] for word in self._content)
-        distinctive = np.array([*(first.isupper() or first.isdigit() for first in firsts), False])
+        spellings = [self._words[word] for word in self._content]
+        one_of_each = dict(zip(spellings, self._content, strict=True))
+        number_of = {spelling: self.number_of(word) for spelling, word in one_of_each.items()}
+        marked = {spelling for spelling in one_of_each if spelling[0].isupper() or spelling[0].isdigit()}
+        numbers = np.array([*map(number_of.__getitem__, spellings), ABSENT])
+        distinctive = np.array([*map(marked.__contains__, spellings), False])
         # Places in `content` around each head. Its last entry stands for no word.
         nothing = len(self._content)
         places = before[head, None] + np.arange(-BAG, BAG + 1)

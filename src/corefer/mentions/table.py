@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from corefer.analysis.base import Analysis
 from corefer.core.document import Document, Ints, Mask, Span
 from corefer.languages.inflection import inflection_of
 from corefer.languages.language import Language
-from corefer.mentions.attributes import AttributeReader, Attributes, Gender, Kind, Number, SemanticClass
+from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass, is_amount, read_attributes
 from corefer.mentions.binding import local_subject
 from corefer.mentions.speakers import find_speakers
 from corefer.mentions.surface import Surface, document_order, read_surface
@@ -144,34 +143,26 @@ def find_mentions(
 ) -> Mentions:
     """Without `detect`, only the spans in `given` are mentions. `entities` labels those of them that are names."""
     document, types = analysis.document, analysis.types
-    reader = AttributeReader(document, language)
     grammar = inflection_of(document, language)
     spans = [(start, end) for start, end, _ in analysis.spans.tolist()]
 
     def is_wanted(span: Span, entity_type: str) -> bool:
         if span in given or not detect:
             return span in given
-        return grammar.refers(range(*span)) and not reader.is_amount(span, entity_type)
+        return grammar.refers(range(*span)) and not is_amount(document, language, span, entity_type)
 
     kept = np.flatnonzero(list(map(is_wanted, spans, types)))
     kept = kept[document_order(analysis.spans[kept, 0], analysis.spans[kept, 1])]
     starts, ends, heads = np.ascontiguousarray(analysis.spans[kept].T)
     surface = read_surface(document, language, starts, ends, heads)
 
-    def attributes(candidate: int, head: int, paradigm: int) -> Attributes:
-        span, entity_type = spans[candidate], types[candidate]
-        if paradigm:
-            return reader.pronoun(span, head, entity_type)
-        if entities and span in entities:
-            return reader.named_entity(span, head, entity_type, label=entities[span])
-        return reader.phrase(span, head, entity_type)
-
-    columns = _columns(list(map(attributes, kept.tolist(), heads.tolist(), surface.group.tolist())))
-    names = (columns["kind"] == Kind.NAME) & ~columns["coordination"]
-    speaker, speaker_mention = find_speakers(document, language, surface, columns["root"], names)
+    labels = {row: entities[spans[k]] for row, k in enumerate(kept) if spans[k] in entities} if entities else {}
+    attributes = read_attributes(document, language, surface, [types[k] for k in kept.tolist()], labels)
+    names = (attributes.kind == Kind.NAME) & ~attributes.coordination
+    speaker, speaker_mention = find_speakers(document, language, surface, attributes.root, names)
     return Mentions(
         **vars(surface),
-        **columns,
+        **attributes._asdict(),
         document=document,
         language=language,
         speaker=speaker,
@@ -180,10 +171,3 @@ def find_mentions(
         attention=analysis.attention,
         bare_subjects=bare_subjects,
     )
-
-
-def _columns(rows: Sequence[Attributes]) -> dict[str, Any]:
-    return {
-        name: np.fromiter(map(attrgetter(name), rows), np.bool_ if kind is bool else np.int64, len(rows))
-        for name, kind in Attributes.__annotations__.items()
-    }
