@@ -36,6 +36,15 @@ class Record:
         return InputError(f"{self.source}, {'row' if self.format == 'parquet' else 'line'} {self.line}: {cause}")
 
 
+def parsed_record(file: Input, form: str, lines: list[str], first_line: int, parse: Callable[[], Document]) -> Record:
+    """A corpus's document. A bad one keeps its lines, so that it can be set aside."""
+    try:
+        file.check(lines, first_line)
+        return Record(file.label, first_line, form, document=parse())
+    except InputError as error:
+        return Record(file.label, first_line, form, {"raw": "\n".join(lines)}, fault=str(error))
+
+
 class Row(NamedTuple):
     """Fields to write, and the record that they answer, if there is one."""
 

@@ -23,27 +23,28 @@ class BracketReader:
     def __init__(self, source: str, document: str) -> None:
         self.source = source
         self.document = document
-        self._open: dict[str, list[tuple[int, int]]] = defaultdict(list)  # index into `_found`, line
-        self._found: list[Bracket] = []
+        self._open: dict[str, list[tuple[int, float, str, int]]] = defaultdict(list)  # order, position, opener, line
+        self._found: dict[int, Bracket] = {}
+        self._count = 0
 
     def open(self, label: str, opener: str, position: float, line: int) -> None:
-        self._open[label].append((len(self._found), line))
-        self._found.append(Bracket(position, position, label, opener))
+        self._open[label].append((self._count, position, opener, line))
+        self._count += 1
 
     def close(self, label: str, position: float, line: int) -> None:
         if not self._open[label]:
             cause = f"'{label})' closes a mention that was never opened (document {self.document!r})"
             raise located(self.source, line, cause)
-        index, _ = self._open[label].pop()
-        self._found[index] = self._found[index]._replace(last=position)
+        order, first, opener, _ = self._open[label].pop()
+        self._found[order] = Bracket(first, position, label, opener)
 
     def finish(self) -> list[Bracket]:
         """Every pair, in the order in which they open."""
-        unclosed = [(line, label) for label, stack in self._open.items() for _, line in stack]
+        unclosed = [(line, label) for label, stack in self._open.items() for *_, line in stack]
         if unclosed:
             line, label = min(unclosed)
             raise located(self.source, line, f"'({label}' is never closed (document {self.document!r})")
-        return self._found
+        return [self._found[order] for order in range(self._count)]
 
 
 def chunks(document: Document, brackets: Iterable[Bracket]) -> dict[float, list[str]]:

@@ -3,14 +3,15 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from corefer.core.document import Document, Marked, Source
 from corefer.errors import located
-from corefer.formats import text
-from corefer.formats.base import Format, Record, Takes
+from corefer.formats import files, text
+from corefer.formats.base import Format, Record, Takes, parsed_record
 from corefer.formats.brackets import Bracket, BracketReader, cell, chunks
 from corefer.formats.conllu import checked_heads
 from corefer.formats.files import Input
@@ -34,25 +35,38 @@ def holds_coreference(cells: list[str], word_column: int) -> bool:
     return len(cells) > word_column + 1 and "*" not in cells[-1] and ("(" in cells[-1] or ")" in cells[-1])
 
 
-def read(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Document]:
+def _blocks(lines: Iterable[tuple[int, str]], source: str) -> Iterator[tuple[list[str], int]]:
+    """Each document's lines, and the number of the first."""
     block: list[str] = []
-    first, count = 0, 0
-    for number, line in lines:
-        line = line.strip()
-        if BEGIN.match(line):
+    first = size = 0
+    for number, whole in lines:
+        line = whole.strip()
+        comment = line.startswith("#")
+        if comment and BEGIN.match(line):
             if block:
                 raise located(source, number, f"the document that begins on line {first} has no '#end document'")
-            block, first = [line], number
+            # To scorer.pl, the spaces at the end belong to the document's name.
+            block, first, size = [whole.lstrip().rstrip("\r\n")], number, 0
         elif block:
+            if (size := size + len(whole)) > files.MAX_RECORD_BYTES:
+                raise located(source, first, files.over_the_limit("document"))
             block.append(line)
-            if END.match(line):
-                count += 1
-                yield _document(block, first, source, count)
+            if comment and END.match(line):
+                yield block, first
                 block = []
-        elif line and (line[0] != "#" or END.match(line)):
+        elif line and (not comment or END.match(line)):
             raise located(source, number, "this row stands outside '#begin document' … '#end document'")
     if block:
         raise located(source, first, "this document has no '#end document'; is the file cut short?")
+
+
+def read(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Document]:
+    return (_document(block, first, source, count) for count, (block, first) in enumerate(_blocks(lines, source), 1))
+
+
+def records(file: Input) -> Iterator[Record]:
+    for count, (block, first) in enumerate(_blocks(file, file.label), 1):
+        yield parsed_record(file, "conll2012", block, first, partial(_document, block, first, file.label, count))
 
 
 def _name(header: str, source: str, count: int) -> str:
@@ -191,14 +205,9 @@ def to_conll2012(document: Document, ordinal: int) -> str:
     for position, columns in table.items():
         blank = len(columns) == word_column + 1 or (len(columns) < full if marked else columns[-1] not in ("-", "_"))
         lines[rows[position]] = "\t".join([*(columns if blank else columns[:-1]), "|".join(cells.get(position, "-"))])
+    if lines[0].lower().endswith("begin document"):
+        lines[0] += " "  # scorer.pl needs it, even with no name after it
     return "\n".join(lines) + "\n"
-
-
-def records(file: Input) -> Iterator[Record]:
-    for document in read(file, file.label):
-        assert document.source is not None
-        file.check(document.source.lines, document.source.first_line)
-        yield Record(file.label, document.source.first_line, "conll2012", document=document)
 
 
 FORMAT = Format(

@@ -4,55 +4,78 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, groupby
+from itertools import accumulate, compress, groupby, pairwise, repeat
+from operator import not_
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from corefer.core.document import Document, Marked, Source, Span
 from corefer.errors import InputError, located
-from corefer.formats import text
-from corefer.formats.base import Format, Record, Takes
+from corefer.formats import files, text
+from corefer.formats.base import Format, Record, Takes, parsed_record
 from corefer.formats.brackets import Bracket, BracketReader, cell, chunks
 from corefer.formats.files import Input
 from corefer.formats.spans import distinct_mentions
 from corefer.text.anchors import syntactic_head
 
+COLUMNS = 10
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(COLUMNS)
+Attributes = tuple[tuple[str, str], ...]
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 ID_FIELDS = ("eid", "GRP")
 COMMENT = re.compile(r"#\s*(newdoc|newpar|speaker|global\.Entity)(?:\s+id)?\s*(?:=\s*(.*))?$", re.IGNORECASE)
 _COREFERENCE_KEYS = ("Entity=", "SplitAnte=", "Bridge=")
-_ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
+_RANGE_OR_ZERO = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 _CHUNK = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
 _PART = re.compile(r"(.+)\[(\d+)/(\d+)\]")
 
 
 def columns(line: str) -> list[str]:
     cells = line.split("\t")
-    return cells if len(cells) == 10 else line.split(None, 9)
+    return cells if len(cells) == COLUMNS else line.split(None, COLUMNS - 1)
+
+
+class _Block(NamedTuple):
+    """The lines of one document."""
+
+    lines: list[str]
+    first_line: int
+    fields: tuple[str, ...]  # of an Entity, as the last header named them
+    place: int  # in the file, from 0
+
+
+def _blocks(lines: Iterable[tuple[int, str]], source: str) -> Iterator[_Block]:
+    fields: tuple[str, ...] = DEFAULT_FIELDS
+    block: list[str] = []
+    first, place, size, started = 1, 0, 0, False
+    for number, line in lines:
+        if (size := size + len(line)) > files.MAX_RECORD_BYTES:
+            raise located(source, first, files.over_the_limit("document") + "; divide it with '# newdoc'")
+        line = line.strip()
+        if line and line[0] != "#":
+            started = True
+        elif comment := COMMENT.match(line):
+            key = comment[1].lower()
+            if key == "newdoc" and started:
+                yield _Block(block, first, fields, place)
+                block, first, place, size = [], number, place + 1, 0
+            elif key == "global.entity":
+                fields = tuple((comment[2] or "").split("-"))
+            started = started or key == "newdoc"
+        block.append(line)
+    if started:
+        yield _Block(block, first, fields, place)
 
 
 def read(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Document]:
-    fields: tuple[str, ...] = DEFAULT_FIELDS
-    block: list[str] = []
-    first, started = 1, False
-    for number, line in lines:
-        line = line.strip()
-        if line[:1] != "#":
-            started = started or bool(line)
-            block.append(line)
-            continue
-        comment = COMMENT.match(line)
-        key = comment[1].lower() if comment else ""
-        if key == "newdoc" and started:
-            yield _Parser(block, first, source, fields).parse()
-            block, first = [], number
-        elif comment and key == "global.entity":
-            fields = tuple((comment[2] or "").split("-"))
-        started = started or key == "newdoc"
-        block.append(line)
-    if started:
-        yield _Parser(block, first, source, fields).parse()
+    return (_Parser(block, source).parse() for block in _blocks(lines, source))
+
+
+def records(file: Input) -> Iterator[Record]:
+    for block in _blocks(file, file.label):
+        yield parsed_record(file, "conllu", block.lines, block.first_line, _Parser(block, file.label).parse)
 
 
 def checked_heads(
@@ -63,7 +86,7 @@ def checked_heads(
         parent: 0 if parent == "_" else int(parent) if parent.isdecimal() and len(parent) < 9 else -1
         for parent in set(parents)
     }
-    numbers, lengths = np.array([values[parent] for parent in parents]), np.diff([*starts, len(parents)])
+    numbers, lengths = np.fromiter(map(values.get, parents), np.int64, len(parents)), np.diff([*starts, len(parents)])
     first, length = np.repeat(starts, lengths), np.repeat(lengths, lengths)
     for word in np.flatnonzero((numbers < 0) | (numbers > length)).tolist():
         raise located(source, line_of(word), f"HEAD is {parents[word]!r}, but the sentence has {length[word]} words")
@@ -77,13 +100,13 @@ def checked_heads(
 
 
 class _Parser:
-    """The lines of one document."""
+    """It works on whole columns. Only comments, fused tokens, empty nodes and mentions are looked at one by one."""
 
-    def __init__(self, lines: list[str], first_line: int, source: str, fields: tuple[str, ...]) -> None:
-        self.lines, self.first_line, self.source, self.fields = lines, first_line, source, fields
-        self.id_field = next((index for index, name in enumerate(fields) if name in ID_FIELDS), 0)
-        self.brackets = BracketReader(source, Path(source).name.split(".")[0])
-        self.table: list[list[str]] = []
+    def __init__(self, block: _Block, source: str) -> None:
+        self.lines, self.first_line, self.fields, self.source = block.lines, block.first_line, block.fields, source
+        self.id_field = next((index for index, name in enumerate(self.fields) if name in ID_FIELDS), 0)
+        name = Path(source).name.split(".")[0]
+        self.brackets = BracketReader(source, f"{name}_{block.place}" if block.place else name)
         self.rows: dict[float, int] = {}
         self.sentence_starts: list[int] = []
         self.paragraph_starts: set[int] = set()
@@ -91,79 +114,94 @@ class _Parser:
         self.zeros: dict[float, tuple[int, str]] = {}
         self.tokens: dict[int, tuple[int, list[str]]] = {}  # first word -> word count, row of a fused token
         self.splits: list[str] = []
+        self._openers: dict[str, tuple[str, Attributes]] = {}
 
     def parse(self) -> Document:
-        speaker, inside = "", False
-        for row, line in enumerate(self.lines):
-            if not line:
-                continue
-            if line[0] == "#":
-                if inside:
-                    speaker, inside = "", False
-                comment = COMMENT.match(line)
-                key = comment[1].lower() if comment else ""
-                if key == "newpar":
-                    self.paragraph_starts.add(len(self.table))
-                elif comment and key == "speaker":
-                    speaker = comment[2] or ""
-                elif comment and key == "newdoc" and comment[2]:
-                    self.brackets.document = comment[2]
-                continue
-            cells = columns(line)
-            if inside and not self.lines[row - 1] and self._opens_sentence(cells[0]):
-                speaker = ""
-            inside = True
-            self._add(cells, row, speaker)
-        return self._document()
-
-    def _opens_sentence(self, identifier: str) -> bool:
-        """The IDs tell the sentences apart, so that a blank line too many or too few changes nothing."""
-        if not self.sentence_starts:
-            return True
-        begun = len(self.table) > self.sentence_starts[-1]
-        return begun and (identifier in ("1", "0.1") or identifier.startswith("1-"))
+        rows = [row for row, line in enumerate(self.lines) if line and line[0] != "#"]
+        table = self._table(rows)
+        marked = [
+            (row, misc) for row, misc in zip(rows, table[MISC], strict=True) if "Entity=" in misc or "Ante=" in misc
+        ]
+        is_word = list(map(str.isdecimal, table[ID]))
+        words = list(compress(rows, is_word))
+        if len(words) < len(rows):
+            table = [list(compress(column, is_word)) for column in table]
+        self.rows = dict(enumerate(words))
+        self._find_sentences(table[ID], words)
+        zero_rows = {}
+        for row in compress(rows, map(not_, is_word)):
+            if (position := self._add_other(row, bisect_left(words, row))) is not None:
+                zero_rows[row] = position
+        self._read_comments(words)
+        for row, misc in marked:
+            word = bisect_left(words, row)
+            if row in zero_rows or word < len(words) and words[word] == row:
+                self._read_misc(misc, zero_rows.get(row, word), row)
+        return self._document(table)
 
     def _fault(self, row: int, cause: str) -> InputError:
         return located(self.source, self.first_line + row, cause)
 
-    def _add(self, cells: list[str], row: int, speaker: str) -> None:
-        if len(cells) != 10:
-            raise self._fault(row, f"a CoNLL-U row has 10 columns, this one has {len(cells)}")
-        position: float | None = len(self.table)
-        if self.sentence_starts and cells[0] == str(len(self.table) - self.sentence_starts[-1] + 1):
-            self.table.append(cells)
-            self.speakers.append(speaker)
-        elif (position := self._add_other(cells, row, speaker)) is None:
-            return
-        assert position is not None
-        self.rows[position] = row
-        if "Entity=" in cells[9] or "SplitAnte=" in cells[9]:
-            for item in cells[9].split("|"):
-                key, _, value = item.partition("=")
-                if key == "Entity":
-                    self._entity(value, position, row)
-                elif key == "SplitAnte":
-                    self.splits += value.split(",")
+    def _table(self, rows: list[int]) -> list[list[str]]:
+        """The ten columns of these rows."""
+        lines = [self.lines[row] for row in rows]
+        if set(map(str.count, lines, repeat("\t"))) == {COLUMNS - 1}:
+            cells = "\t".join(lines).split("\t")
+        else:
+            cells = []
+            for row, row_cells in zip(rows, map(columns, lines), strict=True):
+                if len(row_cells) != COLUMNS:
+                    raise self._fault(row, f"a CoNLL-U row has 10 columns, this one has {len(row_cells)}")
+                cells += row_cells
+        return [cells[column::COLUMNS] for column in range(COLUMNS)]
 
-    def _add_other(self, cells: list[str], row: int, speaker: str) -> float | None:
-        """Any row but the next word of the sentence. Returns its position, which a fused token lacks."""
-        if not (identifier := _ID.fullmatch(cells[0])):
-            raise self._fault(row, f"the ID column holds {cells[0]!r}, which is no word number")
-        number, count = int(identifier[1]), len(self.table)
-        if self._opens_sentence(cells[0]):
-            self.sentence_starts.append(count)
+    def _find_sentences(self, identifiers: list[str], words: list[int]) -> None:
+        """The IDs tell the sentences apart, so that a blank line too many or too few changes nothing."""
+        values = {identifier: int(identifier[:9]) for identifier in set(identifiers)}
+        numbers = np.fromiter(map(values.get, identifiers), np.int64, len(identifiers))
+        due = np.append(0, numbers[:-1]) + 1
+        for word in np.flatnonzero((numbers != due) & (numbers != 1)).tolist():
+            raise self._fault(words[word], f"word {identifiers[word]} stands where {due[word]} is due")
+        self.sentence_starts = np.flatnonzero(numbers == 1).tolist()
+
+    def _add_other(self, row: int, next_word: int) -> float | None:
+        """A fused token, or an empty node, whose position is returned."""
+        cells = columns(self.lines[row])
+        if not (identifier := _RANGE_OR_ZERO.fullmatch(cells[ID])):
+            raise self._fault(row, f"the ID column holds {cells[ID]!r}, which is no word number")
+        first, second = int(identifier[1]), int(identifier[3])
         if identifier[2] == "-":
-            self.tokens[count] = (int(identifier[3]) - number + 1, cells)
+            self.tokens[next_word] = (second - first + 1, cells)
             return None
-        if identifier[2] == ".":
-            position = count - 1 + int(identifier[3]) / 1024 + (0.5 if number == 0 else 0)
-            self.zeros[position] = (len(self.sentence_starts) - 1, cells[8])
-            return position
-        if number != (due := count - self.sentence_starts[-1] + 1):
-            raise self._fault(row, f"word {number} stands where {due} is due")
-        self.table.append(cells)
-        self.speakers.append(speaker)
-        return count
+        opens_sentence = first == 0
+        position = next_word - 1 + second / 1024 + (0.5 if opens_sentence else 0)
+        sentence = bisect_right(self.sentence_starts, next_word if opens_sentence else next_word - 1) - 1
+        self.zeros[position] = (sentence, cells[DEPS])
+        self.rows[position] = row
+        return position
+
+    def _read_comments(self, words: list[int]) -> None:
+        self.speakers = [""] * len(words)
+        ends = [*self.sentence_starts, len(words)]
+        for row in [row for row, line in enumerate(self.lines) if line and line[0] == "#"]:
+            if not (comment := COMMENT.match(self.lines[row])):
+                continue
+            key, value, next_word = comment[1].lower(), comment[2] or "", bisect_left(words, row)
+            if key == "newpar":
+                self.paragraph_starts.add(next_word)
+            elif key == "speaker" and next_word < len(words):
+                end = ends[bisect_right(ends, next_word)]
+                self.speakers[next_word:end] = [value] * (end - next_word)
+            elif key == "newdoc" and value:
+                self.brackets.document = value
+
+    def _read_misc(self, misc: str, position: float, row: int) -> None:
+        for item in misc.split("|"):
+            key, _, value = item.partition("=")
+            if key == "Entity":
+                self._entity(value, position, row)
+            elif key == "SplitAnte":
+                self.splits += value.split(",")
 
     def _entity(self, value: str, position: float, row: int) -> None:
         if _CHUNK.sub("", value):
@@ -198,21 +236,26 @@ class _Parser:
                 raise self._fault(self.rows[unfinished[0][0].first], f"part {number} of {entity} is missing")
         return clusters
 
+    def _opener(self, opener: str) -> tuple[str, Attributes]:
+        """The head's number, and the fields that are neither it nor the id."""
+        if opener not in self._openers:
+            values = dict(zip(self.fields, opener.split("-", len(self.fields) - 1), strict=False))
+            head = values.pop("head", "")
+            self._openers[opener] = head, tuple(item for item in values.items() if item[0] not in ID_FIELDS)
+        return self._openers[opener]
+
     def _mention(self, parts: list[Bracket], positions: list[float]) -> Marked:
-        nodes = [
-            node
-            for part in parts
-            for node in positions[bisect_left(positions, part.first) : bisect_right(positions, part.last)]
-        ]
-        values = dict(zip(self.fields, parts[0].opener.split("-", len(self.fields) - 1), strict=False))
+        nodes: list[float] = []
+        for part in parts:
+            nodes += positions[bisect_left(positions, part.first) : bisect_right(positions, part.last)]
+        number, attributes = self._opener(parts[0].opener)
         head = nodes[0] if "head" in self.fields else None
-        if number := values.pop("head", ""):
-            if not (number.isdecimal() and 1 <= int(number) <= len(nodes)):
+        if number:
+            if not (number.isdecimal() and 1 <= int(number[:9]) <= len(nodes)):
                 cause = f"head {number!r} is not one of the mention's {len(nodes)} words"
                 raise self._fault(self.rows[nodes[0]], cause)
             head = nodes[int(number) - 1]
         plain = len(parts) == 1 and nodes[0] not in self.zeros and nodes[-1] not in self.zeros
-        attributes = tuple(item for item in values.items() if item[0] not in ID_FIELDS)
         start, end = math.ceil(nodes[0]), math.floor(nodes[-1]) + 1
         return Marked(start, end, head, () if plain else tuple(nodes), attributes)
 
@@ -222,48 +265,51 @@ class _Parser:
         shared = []  # fused tokens that their words do not spell, as French "du" for "de le"
         for first, (count, cells) in self.tokens.items():
             if (end := min(first + count, len(forms))) > first:
-                gaps[first:end] = [""] * (end - first - 1) + ["" if "SpaceAfter=No" in cells[9] else " "]
-                if "".join(forms[first:end]) != cells[1]:
-                    written[first:end] = [cells[1]] + [""] * (end - first - 1)
+                gaps[first:end] = [""] * (end - first - 1) + ["" if "SpaceAfter=No" in cells[MISC] else " "]
+                if "".join(forms[first:end]) != cells[FORM]:
+                    written[first:end] = [cells[FORM]] + [""] * (end - first - 1)
                     shared.append((first, end))
         for word in self.paragraph_starts - {0}:
             gaps[word - 1] = "\n\n"
-        pieces = list(chain.from_iterable(zip(written, gaps, strict=True)))[:-1]
+        pieces = written + gaps
+        pieces[::2], pieces[1::2] = written, gaps
+        del pieces[-1:]
         edges = list(accumulate(map(len, pieces), initial=0))
         offsets = list(zip(edges[::2], edges[1::2], strict=False))
         for first, end in shared:
             offsets[first:end] = [offsets[first]] * (end - first)
         return "".join(pieces), offsets
 
-    def _document(self) -> Document:
-        starts = [start for start in self.sentence_starts if start < len(self.table)]
-        table = list(zip(*self.table, strict=True)) or [()] * 10
-        known = [list(column) if column.count("_") < len(column) else [] for column in table]
+    def _document(self, table: list[list[str]]) -> Document:
+        starts = self.sentence_starts
+        known = [column if any(map("_".__ne__, column)) else [] for column in table]
         heads: list[int] = []
-        if known[6] and known[7]:
-            heads = checked_heads(table[6], starts, self.source, lambda word: self.first_line + self.rows[word])
+        if known[HEAD] and known[DEPREL]:
+            heads = checked_heads(table[HEAD], starts, self.source, lambda word: self.first_line + self.rows[word])
         clusters = self._clusters()
         index = {entity: number for number, entity in enumerate(clusters)}
         splits: dict[int, list[int]] = {}
         for member, _, group in (link.partition("<") for link in self.splits):
             if member in index and group in index:
                 splits.setdefault(index[group], []).append(index[member])
-        text, offsets = self._text(table[1], table[9])
+        text, offsets = self._text(table[FORM], table[MISC])
         return Document(
-            words=list(table[1]),
+            words=table[FORM],
             name=self.brackets.document,
             sentence_starts=starts,
-            paragraph_starts=sorted(self.paragraph_starts - {len(self.table)}),
+            paragraph_starts=sorted(self.paragraph_starts - {len(table[FORM])}),
             speakers=self.speakers if any(self.speakers) else (),
             text=text,
             offsets=offsets,
-            lemmas=known[2],
-            tags=known[3],
-            fine_tags=known[4],
-            morphology=known[5],
+            lemmas=known[LEMMA],
+            tags=known[UPOS],
+            fine_tags=known[XPOS],
+            morphology=known[FEATS],
             heads=heads,
-            relations=known[7] if heads else (),
-            clusters=[sorted(cluster, key=lambda m: m.positions[0]) for cluster in clusters.values()],
+            relations=known[DEPREL] if heads else (),
+            clusters=[
+                sorted(cluster, key=lambda m: m.nodes[0] if m.nodes else m.start) for cluster in clusters.values()
+            ],
             cluster_ids=list(clusters),
             split_antecedents=splits,
             zeros=self.zeros,
@@ -271,41 +317,32 @@ class _Parser:
         )
 
 
+def _new_row(document: Document, word: int, sentence_start: int, form: str, space_after: bool) -> str:
+    tags = (document.lemmas, document.tags, document.fine_tags, document.morphology)
+    head = str(max(document.heads[word] - sentence_start + 1, 0)) if document.heads else "_"
+    syntax = (head, cell(document.relations, word, "_"), "_")
+    misc = "_" if space_after else "SpaceAfter=No"
+    return "\t".join(
+        [str(word - sentence_start + 1), form, *(cell(column, word, "_") for column in tags), *syntax, misc]
+    )
+
+
 def _new_lines(document: Document) -> tuple[list[str], dict[float, int]]:
     lines: list[str] = [f"# newdoc id = {' '.join(document.name.split())}"]
     rows: dict[float, int] = {}
     offsets, paragraphs = document.with_text().offsets, set(document.paragraph_starts)
+    spaced = [end != start for (_, end), (start, _) in pairwise(offsets)] + [True]
+    forms = [" ".join(word.split()) or "_" for word in document.words]
+    name = "_".join(document.name.split()).replace("/", "_")  # to udapi, a slash opens the name of a zone
     for number, (start, end) in enumerate(document.sentences, 1):
-        touching = [word + 1 < len(offsets) and offsets[word][1] == offsets[word + 1][0] for word in range(start, end)]
-        forms = [" ".join(word.split()) or "_" for word in document.words[start:end]]
         lines += ["# newpar"] * (start in paragraphs)
-        lines.append(f"# sent_id = {'_'.join(document.name.split())}-{number}")
+        lines.append(f"# sent_id = {name}-{number}")
         if document.speakers and document.speakers[start]:
             lines.append(f"# speaker = {' '.join(document.speakers[start].split())}")
-        lines.append(
-            "# text = " + "".join(form + " " * (not touch) for form, touch in zip(forms, touching, strict=True)).strip()
-        )
+        lines.append("# text = " + "".join(forms[word] + " " * spaced[word] for word in range(start, end)).strip())
         for word in range(start, end):
-            tags = [
-                cell(column, word, "_")
-                for column in (document.lemmas, document.tags, document.fine_tags, document.morphology)
-            ]
-            head = str(max(document.heads[word] - start + 1, 0)) if document.heads else "_"
-            misc = "SpaceAfter=No" if touching[word - start] else "_"
             rows[word] = len(lines)
-            lines.append(
-                "\t".join(
-                    [
-                        str(word - start + 1),
-                        forms[word - start],
-                        *tags,
-                        head,
-                        cell(document.relations, word, "_"),
-                        "_",
-                        misc,
-                    ]
-                )
-            )
+            lines.append(_new_row(document, word, start, forms[word], spaced[word] or word + 1 in paragraphs))
         lines.append("")
     return lines, rows
 
@@ -337,25 +374,37 @@ def _entity_brackets(
     return brackets
 
 
+def _split_antecedents(document: Document, ids: Sequence[str]) -> dict[float, str]:
+    """The value of SplitAnte, at the first word of each entity that has two or more others as its antecedent."""
+    values: dict[float, str] = {}
+    for group, members in document.split_antecedents.items():
+        links = [f"{ids[member]}<{ids[group]}" for member in dict.fromkeys(members) if member != group]
+        if len(links) > 1 and document.clusters[group]:
+            values.setdefault(document.clusters[group][0].positions[0], ",".join(links))
+    return values
+
+
+def _with_misc(line: str, removed: tuple[str, ...], added: list[str]) -> str:
+    *others, misc = columns(line)
+    items = [item for item in misc.split("|") if item != "_" and not item.startswith(removed)]
+    for new in added:
+        items.insert(sum(item.lower() < new.lower() for item in items), new)
+    return "\t".join([*others, "|".join(items) or "_"])
+
+
 def to_conllu(document: Document, ordinal: int) -> str:
-    """`ordinal` keeps new entity ids unique across the documents of a file."""
+    """A document from CoNLL-U keeps all but its coreference. `ordinal` keeps new entity ids unique in the file."""
     source = document.source if document.source and document.source.format == "conllu" else None
     lines, rows = (list(source.lines), source.rows) if source else _new_lines(document)
     kept = bool(source and source.entity_fields)
     fields = source.entity_fields if source and kept else DEFAULT_FIELDS
     ids = document.cluster_ids if kept else [f"d{ordinal}.e{number}" for number in range(1, len(document.clusters) + 1)]
-    brackets = _entity_brackets(document, ids, fields, sorted(rows))
-    cells = chunks(document, brackets)
+    entities = chunks(document, _entity_brackets(document, ids, fields, sorted(rows)))
+    splits = {} if kept else _split_antecedents(document, ids)
     for position, row in rows.items():
-        row_cells = columns(lines[row])
-        misc = [
-            item
-            for item in row_cells[9].split("|")
-            if item != "_" and not item.startswith("Entity=" if kept else _COREFERENCE_KEYS)
-        ]
-        if position in cells:
-            misc.insert(sum(item.lower() < "entity" for item in misc), "Entity=" + "".join(cells[position]))
-        lines[row] = "\t".join([*row_cells[:9], "|".join(misc) or "_"])
+        added = ["Entity=" + "".join(entities[position])] if position in entities else []
+        added += ["SplitAnte=" + splits[position]] if position in splits else []
+        lines[row] = _with_misc(lines[row], ("Entity=",) if kept else _COREFERENCE_KEYS, added)
     comments = [(comment[1].lower() if (comment := COMMENT.match(line)) else "") for line in lines]
     header = f"# global.Entity = {'-'.join(fields)}"
     if "global.entity" in comments:
@@ -365,13 +414,6 @@ def to_conllu(document: Document, ordinal: int) -> str:
     if "newdoc" not in comments:
         lines.insert(0, f"# newdoc id = {document.name}")
     return "\n".join(lines).strip("\n") + "\n\n"
-
-
-def records(file: Input) -> Iterator[Record]:
-    for document in read(file, file.label):
-        assert document.source is not None
-        file.check(document.source.lines, document.source.first_line)
-        yield Record(file.label, document.source.first_line, "conllu", document=document)
 
 
 FORMAT = Format(

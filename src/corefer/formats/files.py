@@ -5,7 +5,6 @@ import glob
 import gzip
 import io
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -23,7 +22,6 @@ MAX_RECORD_BYTES = 256 * 2**20
 STANDARD_STREAM = "-"
 BOM = "\ufeff"
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _NAME_IT = "name the file's encoding with --encoding"
 
 
@@ -103,8 +101,10 @@ class Input:
 
     def flaw(self, text: str) -> str:
         """Why this is no text, if it is none."""
-        if not text.isascii() and (byte := _UNDECODED.search(text)):
-            place = len(text[: byte.start()].encode(self.encoding, "replace")) + 1
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            place = len(text[: error.start].encode(self.encoding, "replace")) + 1
             return f"byte {place} is not {self.encoding.upper()} text; {_NAME_IT}"
         return f"it holds a NUL byte, so it is binary, or UTF-16 with no BOM; {_NAME_IT}" if "\0" in text else ""
 

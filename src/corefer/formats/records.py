@@ -1,16 +1,21 @@
 """Files and folders in any format, as one stream of records, and what a record holds."""
 
+import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from corefer.core.checks import checked_span
-from corefer.core.document import Document, Marked, Source
+from corefer.core.checks import check_length, checked_span
+from corefer.core.document import Document, Marked, Source, Span
 from corefer.errors import InputError, located
 from corefer.formats import files
 from corefer.formats.base import Record
 from corefer.formats.e2e import from_e2e
+from corefer.formats.raw import raw_document
 from corefer.formats.table import FORMATS, INPUT_FORMATS, format_name, format_of, told_from
+from corefer.languages.language import load_language
 
 
 def files_under(folder: str | Path) -> list[str]:
@@ -88,23 +93,29 @@ def given_words(record: Record, column: str = "text") -> Document | None:
     return from_e2e(record) if tokenised or key_of(record, column) is None else None
 
 
+def _marked_spans(record: Record, key: str, length: int) -> list[list[Span]]:
+    clusters = field_of(record, key)
+    if record.format == "csv":
+        with suppress(ValueError, RecursionError):
+            clusters = json.loads(clusters)
+    if not isinstance(clusters, list) or not all(isinstance(cluster, list) for cluster in clusters):
+        raise InputError(f"{key!r} must be a list of lists of [start, end]")
+    return [[checked_span(span, length, key) for span in cluster] for cluster in clusters]
+
+
 def annotated(record: Record, predicted: bool = False) -> Document:
-    """A record with its clusters. In a record of raw text, each character counts as a word."""
+    """A record with its clusters. Raw text is split as English is; `raw.in_words` does it for another language."""
+    key = "predicted_clusters" if predicted and "predicted_clusters" in record.fields else "clusters"
     try:
         document = given_words(record)
-        if document is not None and record.document is not None:
-            return document
-        key = "predicted_clusters" if predicted and "predicted_clusters" in record.fields else "clusters"
-        inclusive = document is not None
         if document is None:
-            document = Document(
-                text_of(record), record.name, source=Source("jsonl", record.source, record.line, (), {})
-            )
-        clusters = field_of(record, key)
-        if not isinstance(clusters, list) or not all(isinstance(cluster, list) for cluster in clusters):
-            raise InputError(f"{key!r} must be a list of lists of [start, end]")
-        spans = [[checked_span(span, len(document.words) - inclusive, key) for span in cluster] for cluster in clusters]
-        return document.with_clusters([[Marked(start, end + inclusive) for start, end in cluster] for cluster in spans])
+            check_length(len(text := text_of(record)))
+            document = raw_document(text, _marked_spans(record, key, len(text)), load_language("en"))
+            return replace(document, name=record.name, source=Source("jsonl", record.source, record.line, (), {}))
+        if record.document is not None:
+            return document
+        clusters = _marked_spans(record, key, len(document.words) - 1)
+        return document.with_clusters([[Marked(first, last + 1) for first, last in cluster] for cluster in clusters])
     except InputError as error:
         raise record.error(error) from None
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 
 from corefer.core.document import Document
 from corefer.errors import InputError
-from corefer.formats.convert import in_words
+from corefer.formats.raw import in_words
 from corefer.languages.language import Language, language_for, load_language
 from corefer.text.detection import detect_language
 
