@@ -20,6 +20,10 @@ _LABEL = regex.compile(
     (?:\ \([^()\n]{1,30}\))? \*{0,2} : \*{0,2} (?=[\ \t]+\S|[\ \t]*\r?\n\S)""",
     regex.VERBOSE | regex.MULTILINE,
 )
+_BLANK_LINE = regex.compile(r"\n[^\S\n]*+\n")
+_WORD = regex.compile(r"\w+")
+_RECURRING = 0.5  # the least share of turns whose speaker has another
+_TALK = 0.2  # the least share of turns that sound like talk
 
 
 def labelled_turns(text: str, language: Language) -> list[Turn]:
@@ -44,20 +48,25 @@ def _labels(text: str, language: Language) -> list[regex.Match[str]]:
 
 
 def _is_transcript(text: str, labels: Sequence[regex.Match[str]], language: Language) -> bool:
-    """Glossaries and mail headers look alike, so two speakers need a role, a question, or an *I* or *you*."""
+    """Glossaries and lists of features look alike, so speakers must recur, and some turns must sound like talk."""
     counts = Counter(label[1].lower() for label in labels)
     opens_the_text = not text[: labels[0].start()].strip("\ufeff \t\r\n")
-    repeated = max(counts.values()) > 1
+    recurring = sum(count for count in counts.values() if count > 1)
     if counts.keys() <= language.words.speaker_roles:
         return opens_the_text or len(labels) > 1
     if len(counts) == 1:
-        return opens_the_text and repeated
-    if not (opens_the_text or repeated):
+        return opens_the_text and recurring > 0
+    if not opens_the_text and recurring < _RECURRING * len(labels):
         return False
-    spoken = text[labels[0].start() :]
-    forms = (match[0].lower() for match in regex.finditer(r"\w+", spoken))
-    asks = repeated and opens_the_text and "?" in spoken
-    return asks or any(form in language.pronouns and language.pronouns[form].person < 3 for form in forms)
+    turns = (text[start:end] for start, end, _ in _turns(labels, len(text)))
+    talk = sum(_is_talk(_BLANK_LINE.split(turn, maxsplit=1)[0], language, asking=recurring > 0) for turn in turns)
+    return talk >= _TALK * len(labels)
+
+
+def _is_talk(passage: str, language: Language, asking: bool) -> bool:
+    """It has an *I* or a *you*; or, if `asking` counts, a question."""
+    pronouns = (language.pronouns.get(word) for word in _WORD.findall(passage.lower()))
+    return (asking and "?" in passage) or any(pronoun and pronoun.person < 3 for pronoun in pronouns)
 
 
 def _turns(labels: Sequence[regex.Match[str]], length: int) -> list[Turn]:
