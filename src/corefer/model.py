@@ -10,7 +10,14 @@ from typing import Any
 from corefer.analysis.base import Analyser
 from corefer.core.runtime import Runtime
 from corefer.errors import InputError, ModelError
-from corefer.languages.language import Language, bundled_languages, language_for, stored_language
+from corefer.languages.language import (
+    UNDETERMINED,
+    Language,
+    bundled_languages,
+    language_for,
+    neutral_language,
+    stored_language,
+)
 from corefer.linking.classifiers import Classifier
 from corefer.linking.plugins import Plugin
 from corefer.linking.settings import Settings
@@ -46,7 +53,9 @@ def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
 def _language_of(folder: Path, name: str) -> Language:
     if name == LANGUAGE_FILE:
         return stored_language(folder / LANGUAGE_FILE)
-    if name != AUTO and name not in bundled_languages():
+    if name == AUTO:
+        return neutral_language()
+    if name not in bundled_languages():
         raise ModelError(f"{folder / SETTINGS_FILE}: this release has no language {name!r}; upgrade corefer")
     return language_for(name)
 
@@ -71,15 +80,21 @@ def read_model(folder: Path) -> tuple[Settings, Language]:
         raise ModelError(f"{path}: the model is damaged: {error}") from error
 
 
-def write_model(folder: Path, settings: Settings, language: Language) -> None:
+def _name_of(language: Language) -> str:
     """A bundled language is stored as its code, so that the model gains from later corrections to it."""
-    by_code = language.is_bundled or language.code == AUTO
-    stored = {"format": FORMAT, "language": language.code if by_code else LANGUAGE_FILE} | asdict(settings)
+    if language.code in (AUTO, UNDETERMINED):
+        return AUTO
+    return language.code if language.is_bundled else LANGUAGE_FILE
+
+
+def write_model(folder: Path, settings: Settings, language: Language) -> None:
+    name = _name_of(language)
+    stored = {"format": FORMAT, "language": name} | asdict(settings)
     (folder / SETTINGS_FILE).write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
-    if by_code:
-        (folder / LANGUAGE_FILE).unlink(missing_ok=True)
-    else:
+    if name == LANGUAGE_FILE:
         (folder / LANGUAGE_FILE).write_text(language.source, encoding="utf-8")
+    else:
+        (folder / LANGUAGE_FILE).unlink(missing_ok=True)
 
 
 def check_replaceable(folder: Path) -> None:

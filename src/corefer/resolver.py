@@ -1,7 +1,7 @@
 """The path from a text to its result."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,13 +16,15 @@ from corefer.entities.session import Session
 from corefer.errors import InputError
 from corefer.languages.language import Language
 from corefer.linking.constraints import BoundConstraints, Constraints
+from corefer.linking.definitions import with_definitions
 from corefer.linking.evidence import Linked, decode, weigh
 from corefer.linking.settings import Settings
 from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import Model, ModelSpec, shared_model
 from corefer.model import load_analyser as load_analyser
 from corefer.result import Given, Result
-from corefer.text.turns import labelled_turns, with_turns
+from corefer.text.definitions import definitions
+from corefer.text.reading import Reading, read_text, text_language
 
 
 def mentions_of(
@@ -38,6 +40,8 @@ def mentions_of(
     """The first two stages."""
     analysis: Analysis
     if analyser is not None:
+        if hasattr(analyser, "for_language"):  # OLD FORM
+            analyser = analyser.for_language(language)
         analysis = analyser(document, sorted(given), progress)
         document = analysis.document
     if analyser is None or settings.mentions == "rules":
@@ -59,20 +63,31 @@ class Resolver:
         return f"corefer.load({str(self.spec.model)!r})"
 
     def resolve(
-        self, text: str, *, speakers: Sequence[Turn] | None = None, constraints: Constraints | None = None
+        self,
+        text: str,
+        *,
+        speakers: Sequence[Turn] | None = None,
+        constraints: Constraints | None = None,
+        markup: str | None = None,
+        protect: Iterable[Span] | None = None,
+        language: str | None = None,
     ) -> Result:
-        """`speakers` holds `(start, end, name)` turns; without it, lines that open with `Name:` are turns."""
+        """`speakers` holds `(start, end, name)` turns; without it, lines that open with `Name:` are turns.
+
+        `markup` is "markdown" or "html", `protect` holds spans that are never rewritten, and `language` is the
+        text's code, in place of detection.
+        """
         if not isinstance(text, str):
             raise InputError(f"text must be a string, not {type(text).__name__}")
-        return self.run(text, speakers, constraints)
+        return self.run(text, speakers, constraints, markup=markup, protect=protect, language=language)
 
     __call__ = resolve
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[Result]:
+    def pipe(self, texts: Iterable[str], *, markup: str | None = None) -> Iterator[Result]:
         """One result for each text, in order, each worked out only when it is asked for."""
         if isinstance(texts, str):
             raise InputError("pipe takes many texts; for one, call resolve")
-        return map(self.resolve, texts)
+        return (self.resolve(text, markup=markup) for text in texts)
 
     def resolve_words(
         self, sentences: Sequence[Sequence[str]], *, speakers: Sequence[Sequence[str]] | None = None
@@ -101,44 +116,58 @@ class Resolver:
         speakers: Sequence[Turn] | None = None,
         constraints: Constraints | None = None,
         progress: Progress | None = None,
+        *,
+        markup: str | None = None,
+        protect: Iterable[Span] | None = None,
+        language: str | None = None,
     ) -> Result:
         """Every stage in turn. A document keeps its words; a text is split into them."""
-        model, settings = self.model, self.model.settings
         if constraints is None:
             constraints = Constraints()
         elif not isinstance(constraints, Constraints):
             raise InputError(f"constraints must be corefer.Constraints(...), not {type(constraints).__name__}")
-        turns = checked_turns(speakers, len(source)) if isinstance(source, str) and speakers else []
-        document = self._split(source, turns) if isinstance(source, str) else source.with_text()
-        check_length(len(document.text))
-        bound = BoundConstraints(constraints, document, may_cut=isinstance(source, str))
+        own_language = self.model.language
+        if isinstance(source, str):
+            self._check_text(source)
+            given_document, turns = None, checked_turns(speakers, len(source)) if speakers else []
+            reading = read_text(source, own_language, markup=markup, protect=protect, turns=turns, language=language)
+        else:
+            given_document, turns = source, []
+            document = source.with_text()
+            check_length(len(document.text))
+            reading = Reading(document, text_language(document.text, own_language, language))
+        bound = BoundConstraints(constraints, reading.document, may_cut=given_document is None)
+        linked = self._link(bound, reading.language, detect=constraints.detect and reading.readable, progress=progress)
+        given = Given(document=given_document, turns=turns, aliases=bound.names(linked.mentions))
+        return Result(linked, self.model, given, notice=reading.notice)
+
+    def _check_text(self, text: str) -> None:
+        check_length(len(text))
+        if self.model.analyser is None:
+            raise InputError(
+                f"{self.model.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text. "
+                "Train with --parse analyser (English) or --encoder NAME (any language) for a model that does"
+            )
+
+    def _link(self, bound: BoundConstraints, language: Language, *, detect: bool, progress: Progress | None) -> Linked:
+        model, settings = self.model, self.model.settings
+        defined = definitions(bound.document, language, given=bound.spans) if detect else []
         mentions = mentions_of(
             bound.document,
             model.analyser,
             settings,
-            model.language,
-            given=bound.spans,
-            detect=constraints.detect,
+            language,
+            given=bound.spans.union(*(definition.uses for definition in defined)),
+            detect=detect,
             progress=progress,
             entities=bound.entities,
         )
         constrained = bound.pairs(mentions)
-        evidence = weigh(mentions, settings, model.classifier, model.sieves).constrained(constrained)
+        evidence = weigh(mentions, settings, model.classifier, model.sieves)
+        evidence = with_definitions(evidence, mentions, defined).constrained(constrained)
         partition = decode(mentions, evidence, settings)
         bound.check(constrained, partition)
-        linked = Linked(mentions, evidence, partition, settings)
-        return Result(linked, model, Given(None if isinstance(source, str) else source, turns, bound.names(mentions)))
-
-    def _split(self, text: str, turns: Sequence[Turn]) -> Document:
-        model = self.model
-        check_length(len(text))
-        if model.analyser is None:
-            raise InputError(
-                f"{model.folder} was trained on a corpus's own trees, so it reads CoNLL files and no raw text. "
-                "Train with --parse analyser (English) or --encoder NAME (any language) for a model that does"
-            )
-        document = with_turns(model.analyser.split(text), turns or labelled_turns(text, model.language))
-        return replace(document, raw=True)
+        return Linked(mentions, evidence, partition, settings)
 
     # OLD FORMS
     def __getattr__(self, name: str) -> Any:
@@ -196,6 +225,10 @@ def resolve(
     model: str | Path = "en",
     speakers: Sequence[Turn] | None = None,
     constraints: Constraints | None = None,
+    markup: str | None = None,
+    protect: Iterable[Span] | None = None,
+    language: str | None = None,
 ) -> Result:
     """Resolve one text. The model is loaded on the first call, and kept."""
-    return shared_resolver(ModelSpec(model)).resolve(text, speakers=speakers, constraints=constraints)
+    resolver = shared_resolver(ModelSpec(model))
+    return resolver(text, speakers=speakers, constraints=constraints, markup=markup, protect=protect, language=language)

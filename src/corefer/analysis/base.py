@@ -8,6 +8,7 @@ import numpy as np
 
 from corefer.analysis.attention import Attention
 from corefer.core.document import Document, Ints, Span
+from corefer.languages.language import Language
 
 Progress = Callable[[float], None]  # told the share of a document that is done
 
@@ -24,8 +25,8 @@ class Analysis:
 
 
 class Analyser(Protocol):
-    def split(self, text: str) -> Document:
-        """The words of a raw text."""
+    def for_language(self, language: Language) -> "Analyser":
+        """The same weights, for a document in that language. It must be cheap."""
 
     def __call__(self, document: Document, given: Sequence[Span] = (), progress: Progress | None = None) -> Analysis:
         """Each span in `given` is among the candidates, in place of any other with its head."""

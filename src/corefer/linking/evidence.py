@@ -13,6 +13,7 @@ from corefer.errors import InputError
 from corefer.linking.candidates import candidate_pairs
 from corefer.linking.classifiers import Classifier
 from corefer.linking.decoders import DECODERS, Partition, easy_first
+from corefer.linking.exclusions import has_verbatim, is_verbatim, label_with_third_person
 from corefer.linking.orphans import adopt
 from corefer.linking.pairs import Pairs
 from corefer.linking.settings import Settings
@@ -124,7 +125,7 @@ def sieved_pairs(
     sieves = named_sieves(settings.sieves) if sieves is None else sieves
     for pairs in built_pairs(mentions, settings.all_pairs):
         fired = first_to_fire(pairs, sieves, settings.distances)
-        relevant = ~has_verdict(fired, sieves, "irrelevant")
+        relevant = ~has_verdict(fired, sieves, "irrelevant") & ~label_with_third_person(pairs)
         yield pairs.select(relevant), fired[relevant]
 
 
@@ -139,7 +140,8 @@ def weigh(
         odds = np.zeros(len(pairs), np.float32)
         if asked.any():
             odds[asked] = classifier(pairs.select(asked))
-        blocks.append(_evidence(pairs.i, pairs.j, odds, fired, sieves))
+        kept = ~has_verbatim(pairs)
+        blocks.append(_evidence(pairs.i[kept], pairs.j[kept], odds[kept], fired[kept], sieves))
     return _joined(blocks, sieves)
 
 
@@ -178,13 +180,15 @@ class Linked:
 
     @cached_property
     def unlinked(self) -> list[int]:
-        """The mentions that are in none of `chains`."""
+        """The mentions that are in none of `chains`, but for code and addresses."""
         chain = self.partition.chain
-        return np.flatnonzero(np.bincount(chain)[chain] == 1).tolist()
+        return np.flatnonzero((np.bincount(chain)[chain] == 1) & ~is_verbatim(self.mentions)).tolist()
 
     @cached_property
     def splits(self) -> list[Split]:
-        return [Split(*found) for found in split_antecedents(self.mentions, self.partition.chain)]
+        verbatim = is_verbatim(self.mentions)
+        splits = (Split(*found) for found in split_antecedents(self.mentions, self.partition.chain))
+        return [split for split in splits if not verbatim[[split.anaphor, *split.antecedents]].any()]
 
     @cached_property
     def confidences(self) -> Floats:

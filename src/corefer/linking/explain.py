@@ -13,6 +13,7 @@ from corefer.core.document import Span
 from corefer.errors import InputError
 from corefer.linking.classifiers import Classifier
 from corefer.linking.evidence import Linked
+from corefer.linking.exclusions import why_excluded
 from corefer.linking.pairs import Pairs
 from corefer.linking.sieves import UNDECIDED, Sieve, first_to_fire
 from corefer.mentions.table import Mentions
@@ -131,10 +132,10 @@ def _verdict(linked: Linked, classifier: Classifier, sieves: Sequence[Sieve], a:
         (fired,) = first_to_fire(pair, sieves, linked.settings.distances)
         if fired != UNDECIDED and sieves[fired].verdict == "irrelevant":
             return _by_sieve(sieves[fired])
-        return _Verdict(["The pair was never built: the two are far apart and share no word."])
+        return _Verdict([why_excluded(pair) or "The pair was never built: the two are far apart and share no word."])
     row = rows[-1]  # a constraint's, if there is one
     if evidence.by_sieve[row]:
-        return _by_sieve(sieves[evidence.fired[row]])
+        return _by_sieve(evidence.sieves[evidence.fired[row]])
     decided = f"The pair was decided {decision(linked, row)}."
     if evidence.by_constraint[row]:
         return _Verdict([decided])

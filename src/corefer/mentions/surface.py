@@ -8,6 +8,7 @@ import numpy as np
 
 from corefer.core.document import Document, Ints, Mask
 from corefer.languages.language import Language
+from corefer.text.lookalikes import is_acronym
 from corefer.text.quotes import quotations
 
 BAG = 6  # content words kept for each mention, nearest to the head first
@@ -78,7 +79,7 @@ class _SurfaceReader:
         lists = language.words
         self._words, self._lower, self._pronouns = document.words, document.lower, language.pronouns
         self._numbers = _Numbering()
-        self._definite = lists.definite
+        self._document, self._language = document, language
         self._outer = lists.definite | lists.demonstrative | lists.possessive_markers
         function_words = self._outer | lists.indefinite | lists.prepositions | lists.conjunctions | lists.relativisers
         content_forms = {form for form in set(self._lower) - function_words if form[:1].isalnum()}
@@ -89,18 +90,10 @@ class _SurfaceReader:
     def pronoun(self, start: int, end: int, head: int) -> _Forms | None:
         form = self._lower[head]
         pronoun = self._pronouns.get(form)
-        if pronoun is None or end - start > _PRONOUN_WORDS or self._is_acronym(head):
+        if pronoun is None or end - start > _PRONOUN_WORDS or is_acronym(self._document, self._language, head):
             return None
         number = self._numbers[form]
         return _Forms(group=pronoun.group, person=pronoun.person, form=number, head_form=number, stem=number)
-
-    def _is_acronym(self, word: int) -> bool:
-        """As in *the US* or *this IT*, but not in *THAT WE*."""
-        spelling = self._words[word]
-        if len(spelling) != 2 or not spelling.isupper() or word == 0:
-            return False
-        shouted = self._words[word - 1].isupper()
-        return self._lower[word - 1] in (self._definite if shouted else self._outer)
 
     def content(self, start: int, end: int) -> list[int]:
         return self._content[self._content_before[start] : self._content_before[end]]

@@ -34,8 +34,9 @@ class Given(NamedTuple):
 class Result:
     """A text's clusters, and all that led to them. Each part is worked out when it is first read."""
 
-    def __init__(self, linked: Linked, model: Model, given: Given) -> None:
+    def __init__(self, linked: Linked, model: Model, given: Given, notice: str | None = None) -> None:
         self.linked = linked
+        self.notice = notice  # says what was left unread, such as a text in another language
         self._given = given
         self._describer = Describer(linked, given.aliases)
         self._model: Model | None = model
@@ -165,7 +166,7 @@ class Result:
             "resolved": rewritten.text,
             "edits": [edit.to_dict() for edit in rewritten.edits],
             "entities": [{"id": number} | cluster.to_dict() for number, cluster in entities],
-        }
+        } | ({"notice": self.notice} if self.notice else {})
 
     def to_document(self, *, singletons: bool = False, split_antecedents: bool = True) -> Document:
         """The answer in words, as writers and scorers take it. A document that was given keeps its own columns."""
