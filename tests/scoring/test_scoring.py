@@ -148,6 +148,12 @@ def test_missing_and_extra_documents_are_reported_and_counted():
     assert comparison.conll_f1 == 50
 
 
+def test_documents_with_no_name_in_common_are_paired_in_order():
+    keys, responses = ([document([(0, 1), (n, n + 1)], name=f"{side}{n}") for n in (1, 2)] for side in "kr")
+    comparison = compare(keys, responses)
+    assert comparison.conll_f1 == 100 and "paired in order" in comparison.problems[0]
+
+
 def test_different_words_are_refused_unless_ignored():
     key, response = document([(0, 1), (1, 2)]), document([(0, 1), (1, 2)], words="abXdefgh")
     with pytest.raises(InputError, match="word 2 is 'X', but the key has 'c'"):

@@ -27,15 +27,16 @@ def evaluate(
 ) -> None:
     """Run a model on an annotated corpus, and score it."""
     from corefer.evaluation import predict
+    from corefer.formats.records import read_corpus
     from corefer.resolver import shared_resolver
     from corefer.scoring.compare import compare
     from corefer.scoring.matching import Match
 
     matching = Match(match)
-    options.load_plugins(plugin)
     check_not_input(html, [corpus])
-    resolver = shared_resolver(*options.recipe(model, sieves, without_sieve, decoder))
-    keys = scoreboard.corpus(corpus, from_format)
+    spec = options.model_spec(model, sieves=sieves, without=without_sieve, decoder=decoder, plugins=plugin)
+    resolver = shared_resolver(spec)
+    keys = read_corpus(corpus, from_format)
     responses = [predict(resolver, key, raw, gold_mentions) for key in scoreboard.each_key(keys)]
     comparison = compare(keys, responses, matching, singletons)
     if html:

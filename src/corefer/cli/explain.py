@@ -58,20 +58,16 @@ def explain(
     """Say why two mentions are, or are not, together. Given only a key, show the model's errors and their causes."""
     from corefer.cli.diagnosis import diagnose
     from corefer.formats.records import annotated, expand, read_records
-    from corefer.formats.table import INPUT_FORMATS, format_name
-    from corefer.jobs.task import request_of
-    from corefer.linking.explain import explain as why
+    from corefer.jobs.task import result_of
     from corefer.resolver import shared_resolver
 
-    options.load_plugins(plugin)
-    recipe = options.recipe(model)
-    form = format_name(from_format, INPUT_FORMATS) if from_format else None
-    records = [r for path in expand([file]) for r in read_records(path, form) if document in (None, r.name)]
+    spec = options.model_spec(model, plugins=plugin)
+    records = [r for path in expand([file]) for r in read_records(path, from_format) if document in (None, r.name)]
     if not records:
         raise InputError(f"{file} holds no document" + (f" called {document!r}" if document else ""))
     if first is None and records[0].format != "text":
         keys = scoreboard.each_key([annotated(record) for record in records])
-        found, problems = diagnose(shared_resolver(*recipe), keys, raw=raw, match=match, singletons=singletons)
+        found, problems = diagnose(shared_resolver(spec), keys, raw=raw, match=match, singletons=singletons)
         warn_all(problems)
         if as_json:
             print(json.dumps([asdict(error) for error in found], indent=1))
@@ -85,8 +81,7 @@ def explain(
             f"{file} holds {len(records)} documents; choose one with --document, such as {records[0].name!r}"
         )
     try:
-        request = request_of(records[0], recipe)
-        explanation = why(request.linked, request.resolver.classifier, _wanted(first), _wanted(second))
+        explanation = result_of(records[0], spec).explain(_wanted(first), _wanted(second))
     except InputError as error:
         raise records[0].error(error) from None
     print(json.dumps(asdict(explanation), indent=1) if as_json else harmless(explanation.text))

@@ -55,18 +55,19 @@ def score(
     html: scoreboard.Html = None,
 ) -> None:
     """Score a response against a key. With scorer.pl's arguments, METRIC KEY RESPONSE, print what that prints."""
+    from corefer.formats.records import read_corpus
     from corefer.scoring.compare import Comparison, compare
     from corefer.scoring.perl import only_document, perl_report
     from corefer.scoring.significance import significance
 
     key, response, perl, document = _arguments([key, response, *(more or ())], perl)
     check_not_input(html, filter(None, [key, response, against]))
-    keys = scoreboard.corpus(key, from_format)
+    keys = read_corpus(key, from_format)
     if document != _EVERY_DOCUMENT and not (keys := only_document(keys, document)):
         raise InputError(f"{key} holds no document called {document!r}")
 
     def compared(path: str) -> Comparison:
-        responses = scoreboard.corpus(path, from_format, predicted=True)
+        responses = read_corpus(path, from_format, predicted=True)
         if document != _EVERY_DOCUMENT:
             responses = only_document(responses, document)
         return compare(keys, responses, match, singletons, ignore_words=ignore_words, perl=bool(perl))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from corefer.cli.terminal import output_stream, progress_bar, table, warn_all, write_parts
+from corefer.cli.terminal import output_stream, progress_bar, table, warn_all
 from corefer.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,13 +21,6 @@ Html = Annotated[Path | None, typer.Option(help="Write a page with the key besid
 Raw = Annotated[
     bool, typer.Option("--raw", help="Give the model the text alone, without words, sentences and speakers.")
 ]
-
-
-def corpus(path: str, form: str | None, *, predicted: bool = False) -> "list[Document]":
-    from corefer.formats.records import read_corpus
-    from corefer.formats.table import INPUT_FORMATS, format_name
-
-    return read_corpus(path, format_name(form, INPUT_FORMATS) if form else None, predicted)
 
 
 def each_key(keys: "Sequence[Document]") -> "Iterator[Document]":
@@ -58,6 +51,7 @@ def show(summary: Mapping[str, Any], *, as_json: bool) -> None:
 
 
 def write_page(path: Path, comparison: "Comparison", title: str, **options: Any) -> None:
+    from corefer.formats.files import write_parts
     from corefer.viewer.comparison import comparison_views, report
     from corefer.viewer.page import page_parts
 

@@ -1,7 +1,7 @@
 """A response's errors, sorted by kind."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple
@@ -23,11 +23,11 @@ class Kind(str, Enum):
 
 
 MEANINGS = {
-    Kind.WRONG_EDGES: "a mention that overlaps one of the key's, but does not match it",
+    Kind.WRONG_EDGES: "a mention that nearly matches one of the key's",
     Kind.EXTRA_MENTION: "a mention that only the response has",
     Kind.MISSING_MENTION: "a mention that only the key has",
-    Kind.WRONG_LINK: "a mention that follows one of another entity in its chain",
-    Kind.MISSING_LINK: "a mention that is apart from all the earlier ones of its entity",
+    Kind.WRONG_LINK: "a mention that follows another entity's in its chain",
+    Kind.MISSING_LINK: "a mention kept apart from its entity's earlier ones",
 }
 
 
@@ -93,24 +93,36 @@ def _wrong_links(chain: Sequence[Span], entity_of: Mapping[Span, int]) -> Iterat
         antecedent, main_seen = span, main_seen or entity == main
 
 
+def _matches(alignment: Alignment, key: Collection[Span], response: Collection[Span]) -> dict[Span, Span]:
+    return {
+        _span(mention): _span(other)
+        for cluster in alignment.response
+        for mention in cluster
+        if (other := alignment.counterparts.get(mention.identity))
+        and _span(other) in key
+        and _span(mention) in response
+    }
+
+
+def counterparts(alignment: Alignment) -> dict[Span, Span]:
+    """The key's mention for each of the response's that matches one, or misses only by an edge."""
+    key, response = ({span for spans in worded(side) for span in spans} for side in (alignment.key, alignment.response))
+    matches = _matches(alignment, key, response)
+    return matches | _near_misses(sorted(key - set(matches.values())), sorted(response - matches.keys()))
+
+
 def faults(alignment: Alignment) -> list[Fault]:
     """In the order of the text."""
     key, response = worded(alignment.key), worded(alignment.response)
     right, given = _previous(key), _previous(response)
-    counterpart = {
-        _span(mention): _span(other)
-        for cluster in alignment.response
-        for mention in cluster
-        if (other := alignment.counterparts.get(mention.identity)) and _span(other) in right and _span(mention) in given
-    }
-    missing, extra = sorted(right.keys() - counterpart.values()), sorted(given.keys() - counterpart.keys())
-    near = _near_misses(missing, extra)
-    counterpart |= near
+    matches, counterpart = _matches(alignment, right, given), counterparts(alignment)
     found_as = {wanted: span for span, wanted in counterpart.items()}
 
-    found = [Fault(Kind.WRONG_EDGES, wanted, span) for span, wanted in near.items()]
-    found += [Fault(Kind.EXTRA_MENTION, None, span, antecedent=given[span]) for span in extra if span not in near]
-    found += [Fault(Kind.MISSING_MENTION, span, None, right=right[span]) for span in missing if span not in found_as]
+    found = [Fault(Kind.WRONG_EDGES, wanted, span) for span, wanted in counterpart.items() if span not in matches]
+    found += [
+        Fault(Kind.EXTRA_MENTION, None, span, antecedent=given[span]) for span in given if span not in counterpart
+    ]
+    found += [Fault(Kind.MISSING_MENTION, span, None, right=right[span]) for span in right if span not in found_as]
 
     entity_of = {found_as[span]: number for number, entity in enumerate(key) for span in entity if span in found_as}
     wrong = dict(link for chain in response for link in _wrong_links(chain, entity_of))

@@ -121,19 +121,29 @@ def _by_name(documents: Iterable[Document]) -> dict[str, Document]:
     return named
 
 
+def _spellings(name: str) -> tuple[str, ...]:
+    """CoNLL-2012 adds a part number to the names of other formats."""
+    return f"{name}_0", name.removesuffix("_0")
+
+
 def paired(
     keys: Iterable[Document], responses: Iterable[Document], problems: list[str], *, count_extra: bool = True
 ) -> list[Pair]:
-    """By name. A document that one side lacks is scored against no mentions, and noted in `problems`."""
+    """By name, or in order if the two sides have as many documents and no name in common.
+
+    A document that one side lacks is scored against no mentions, and noted in `problems`.
+    """
     named_keys, unpaired = _by_name(keys), _by_name(responses)
+    share_a_name = any(other in unpaired for name in named_keys for other in (name, *_spellings(name)))
+    if named_keys and len(named_keys) == len(unpaired) and not share_a_name:
+        pairs = list(map(Pair, named_keys.values(), unpaired.values()))
+        in_order = "; no name is on both sides, so documents are paired in order" * (len(pairs) > 1)
+        problems.append(f"{pairs[0].key.where()} is called {pairs[0].response.name!r} in the response{in_order}")
+        return pairs
     pairs = []
     for name, key in named_keys.items():
-        # CoNLL-2012 adds a part number to the names of other formats.
-        variants = [other for other in (f"{name}_0", name.removesuffix("_0")) if other not in named_keys]
+        variants = [other for other in _spellings(name) if other not in named_keys]
         response = next((unpaired.pop(other) for other in (name, *variants) if other in unpaired), None)
-        if response is None and len(named_keys) == len(unpaired) == 1:
-            _, response = unpaired.popitem()
-            problems.append(f"{key.where()} is called {response.name!r} in the response")
         if response is None:
             problems.append(f"{key.where()} is missing from the response; its mentions count as missed")
         pairs.append(Pair(key, response or key.with_clusters(())))

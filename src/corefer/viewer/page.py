@@ -1,11 +1,12 @@
-"""Views of annotated text, and the self-contained page that shows them.
-
-A view is plain JSON: a title, a text, entities with names, and marks on the text.
-"""
+"""The self-contained page that shows views. They go in as JSON, and the page's script draws them."""
 
 import html
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from corefer.viewer.view import View, corpus_view, mark, pieces  # noqa: F401
@@ -13,49 +14,64 @@ from corefer.viewer.view import View, corpus_view, mark, pieces  # noqa: F401
 if TYPE_CHECKING:
     import jinja2
 
-    from corefer.result import Result
+_FOLDER = Path(__file__).parent
+_STYLES = ("base", "text", "panels", "narrow")
+# The scripts share one scope. The last one starts the page.
+_SCRIPTS = "dom model text picking card entities search overview tour correction saving paste documents main".split()
+_TITLE_CHARACTERS = 60
+_FRAME_RIGHTS = "allow-scripts allow-downloads allow-modals"  # to draw, to save, and to warn of unsaved work
 
 
-def result_view(result: "Result", title: str = "") -> View:
-    marks = [
-        mark(m.span, number, f"{m.reason} Confidence {m.confidence:.0%}.")
-        for number, cluster in enumerate(result.clusters)
-        for m in cluster
-    ]
-    return {
-        "title": title,
-        "text": result.text,
-        "entities": [cluster.name for cluster in result.clusters],
-        "marks": marks,
-    }
-
-
-def sizes(view: View) -> list[int]:
-    counts = [0] * len(view["entities"])
-    for item in view["marks"]:
-        counts[item["entity"]] += 1
-    return counts
+def _embedded(value: object) -> str:
+    """JSON that can stand inside a script element, in a file that UTF-8 can encode."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    return text.replace("<", "\\u003c").encode(errors="backslashreplace").decode()
 
 
 @cache
 def _template() -> "jinja2.Template":
     import jinja2
 
-    environment = jinja2.Environment(loader=jinja2.PackageLoader("corefer.viewer"), autoescape=True, trim_blocks=True)
-    return environment.get_template("page.html", globals={"pieces": pieces, "sizes": sizes})
+    def joined(pattern: str, names: Iterable[str]) -> str:
+        return "\n".join((_FOLDER / pattern.format(name)).read_text(encoding="utf-8") for name in names)
+
+    loader = jinja2.FileSystemLoader(_FOLDER / "templates")
+    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
+    environment.filters["embedded"] = _embedded
+    inlined = {"style": joined("styles/{}.css", _STYLES), "script": joined("scripts/{}.js", _SCRIPTS)}
+    return environment.get_template("page.html", globals=inlined)
 
 
-def page_parts(views: Iterable[View], side_by_side: bool = False, **_: Any) -> Iterable[str]:
-    return _template().generate(views=views, side_by_side=side_by_side)
+def _title(first_views: list[View]) -> str:
+    """The first document's name, or its first line."""
+    if not first_views:
+        return "corefer"
+    name, text = first_views[0]["title"], first_views[0]["text"]
+    if name in ("", "-"):
+        first_line, _, _ = text.lstrip()[: 2 * _TITLE_CHARACTERS].partition("\n")
+        name = shorten(first_line, _TITLE_CHARACTERS, placeholder="…") or "corefer"
+    return name + " and others" * (len(first_views) > 1)
 
 
-def page(views: Sequence[View], side_by_side: bool = False) -> str:
-    return "".join(page_parts(views, side_by_side))
+def page_parts(views: Iterable[View], *, title: str = "", report: Mapping[str, Any] | None = None) -> Iterator[str]:
+    """The page, written as the views come. With a `report` (comparison.py) it is a score page."""
+    views = iter(views)
+    first_views = list(islice(views, 2))
+    title = (title or _title(first_views)).encode(errors="replace").decode()
+    yield from _template().generate(views=chain(first_views, views), title=title, report=report)
+
+
+def page(views: Iterable[View]) -> str:
+    return "".join(page_parts(views))
+
+
+def paste_page(endpoint: str = "v1/view") -> str:
+    """With a box to paste into. It posts the text and the rewrite's options to `endpoint`, and shows that view."""
+    return _template().render(views=(), title="corefer", endpoint=endpoint)
 
 
 def framed(whole_page: str) -> str:
     """For a notebook: the frame keeps the page's styles and script to itself."""
-    style = "width:100%;height:26em;border:1px solid #8884"
-    return (
-        f'<iframe title="corefer" sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(whole_page)}"></iframe>'
-    )
+    style = "width:100%;height:34em;border:1px solid #8884;border-radius:6px"
+    source = html.escape(whole_page)
+    return f'<iframe title="corefer" sandbox="{_FRAME_RIGHTS}" style="{style}" srcdoc="{source}"></iframe>'

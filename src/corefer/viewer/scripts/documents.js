@@ -1,0 +1,78 @@
+// Opening a corpus, and one of its documents at a time. The address names the document.
+
+const ROOM_FOR_TWO = "(min-width: 62rem)";
+const pageTitle = document.title;
+
+function drawCounts() {
+  const {doc, corpus} = state, {errors, conll_f1: conllF1} = doc.view;
+  const marked = doc.mentions.filter(mention => mention.entity);
+  const counts = errors
+    ? `CoNLL F1 ${score(conllF1)} · ${counted(errors.length, "error")}`
+    : `${counted(doc.named.length, "entity", "entities")} · ${counted(marked.length, "mention")}`;
+  const several = corpus.views.length > 1;
+  byId("counts").textContent = several ? "" : counts;
+  byId("pager").hidden = !several;
+  fill(byId("document-title"), [corpus.anchors[doc.index], " ", make("span", {class: "quiet"}, counts)]);
+  byId("document-place").textContent = `${number(doc.index + 1)} of ${number(corpus.views.length)}`;
+}
+
+function drawRewriteToggle() {
+  byId("rewrite-toggle").hidden = !state.doc.view.rewrite;
+  byId("rewrite-toggle").setAttribute("aria-pressed", state.rewriting);
+}
+
+function toggleRewrite() {
+  const anchor = state.mention ?? (scrollY > 0 && firstMentionInView());
+  state.rewriting = !state.rewriting;
+  drawRewriteToggle();
+  drawText();
+  markHits();
+  decorate(state.mention);
+  if (anchor) keepInView(() => anchor.elements[0].scrollIntoView({block: "center"}));
+}
+
+function documentInAddress() {
+  return Math.max(state.corpus.anchors.findIndex((_, index) => hashOf(index) === location.hash), 0);
+}
+
+function openDocument(index, {remember = false} = {}) {
+  const {corpus} = state;
+  state.doc = corpus.doc(index);
+  selected = null;
+  cancelChoice();
+  drawText();
+  drawCounts();
+  drawEntities();
+  drawRewriteToggle();
+  drawCorrectionTools();
+  findHits();
+  markDocument();
+  pick(null);
+  byId("legend").hidden = !state.doc.mentions.some(mention => mention.certainty !== undefined);
+  if (corpus.views.length === 1) return;
+  document.title = `${corpus.anchors[index]} · ${pageTitle}`;
+  const hasAddress = location.protocol !== "about:"; // a notebook's frame has none
+  if (hasAddress && index !== documentInAddress()) history[remember ? "pushState" : "replaceState"](null, "", hashOf(index));
+}
+
+function goToDocument(index, options) {
+  openDocument(index, options);
+  scrollTo(0, byId("reader").offsetTop);
+}
+
+function stepInDocuments(step) {
+  const {length} = state.corpus.views;
+  if (length > 1) goToDocument(cycled(state.doc.index + step, length));
+}
+
+function openCorpus(corpus) {
+  state.corpus = corpus;
+  corrections.length = 0;
+  lastSaved = undefined;
+  const optionsWerePassed = Object.values(corpus.views[0].rewrite?.options ?? {}).some(Boolean);
+  state.rewriting = optionsWerePassed || matchMedia(ROOM_FOR_TWO).matches;
+  byId("reader").hidden = false;
+  openDocument(documentInAddress());
+  drawOverview();
+  resetTour();
+}

@@ -1,0 +1,102 @@
+"""Search, the lists of entities and documents, the keyboard, and phones."""
+
+from playwright.sync_api import expect
+
+from .support import PHONE, entity, everywhere, mention, novel, press, story
+
+SHOWN = "[...CSS.highlights.get('shown')].map(String)"
+
+
+def names(page):
+    return page.locator(".entity .name").all_text_contents()
+
+
+def test_entities_come_by_frequency_or_by_appearance(show):
+    page = show(novel())
+    assert names(page)[:3] == ["Guest2", "Guest5", "Guest8"] and len(names(page)) == 50
+    page.locator("#entity-order").select_option("appearance")
+    press(page, "Show all 120")
+    assert names(page) == [f"Guest{number}" for number in range(120)]
+
+
+@everywhere
+def test_search_finds_words_and_entities_far_down(show):
+    page = show(novel())
+    page.keyboard.press("/")
+    page.keyboard.insert_text("guest117  WALKED")
+    page.keyboard.press("Enter")
+    expect(page.locator("#hit-count")).to_have_text("1 of 2")
+    assert page.evaluate(SHOWN) == ["Guest117 walked"]
+    expect(mention(page, "Guest117")).to_be_in_viewport()
+    page.locator("#search").fill("guest60")
+    assert names(page) == ["Guest60"]
+    entity(page, "Guest60").click()
+    expect(page.locator(".current")).to_be_in_viewport()
+    page.locator("#search").fill("(.*")
+    expect(page.locator("#hit-count")).to_have_text("0 matches")
+
+
+def test_documents_have_an_index_and_anchors(show):
+    page = show(story("a tale"), novel(3), story("a tale"), anchor="#novel")
+    assert page.title() == "novel · a tale and others"
+    assert page.locator("#index a").all_text_contents() == ["a tale", "novel", "a tale-3"]
+    page.get_by_role("link", name="a tale-3").click()
+    expect(page.locator("#document-place")).to_have_text("3 of 3")
+    assert page.url.endswith("#a%20tale-3")
+    page.go_back()
+    expect(page.locator("#document-place")).to_have_text("2 of 3")
+    page.locator("#search").fill("barked")
+    assert page.locator("#index a").all_text_contents() == ["a tale", "a tale-3"]
+    page.keyboard.press("Enter")
+    expect(page.locator("#document-place")).to_have_text("3 of 3")
+
+
+@everywhere
+def test_the_keyboard_walks_mentions_and_tab_skips_them(show):
+    page = show(story())
+    for key in ("Tab", "Enter", "Enter", "ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    expect(page.locator(":focus")).to_have_text("Her")
+    page.keyboard.press("k")
+    expect(page.locator(":focus")).to_have_text("Her brother Tom")
+    page.keyboard.press("Tab")
+    expect(page.locator("#entity-order")).to_be_focused()
+    for key in ("Tab", "Escape"):
+        page.keyboard.press(key)
+    expect(page.locator(".picked")).to_have_count(0)
+
+
+def test_alt_left_stays_the_browsers(show):
+    page = show(story())
+    mention(page, "she").click()
+    left = "altKey => !document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft', altKey, bubbles: true, cancelable: true}))"  # noqa: E501
+    assert [page.evaluate(left, alt) for alt in (True, False)] == [False, True]
+    expect(page.locator(".current")).to_have_text("Her")
+
+
+def test_on_a_phone_no_bar_hides_the_mention(show, page):
+    page.set_viewport_size(PHONE)
+    show(novel(12)).keyboard.press("j")
+    for key in "k" + "j" * 12:
+        page.keyboard.press(key)
+        page.wait_for_function("""() => {
+            const box = selector => document.querySelector(selector).getBoundingClientRect();
+            return box("#toolbar").bottom <= box(".current").top && box(".current").bottom <= box("#card").top;
+        }""")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_touch_has_a_way_back(show, page):
+    page.set_viewport_size(PHONE)
+    show(story())
+    page.get_by_role("button", name="Entities", exact=True).tap()
+    entity(page, "Tom").tap()
+    expect(page.locator("#entities")).to_be_hidden()
+    mention(page, "she").tap()
+    page.locator("#card").get_by_role("button", name="“Her”").tap()
+    expect(page.locator(".current")).to_have_text("Her")
+    page.get_by_role("button", name="Back").tap()
+    expect(page.locator(".current")).to_have_text("she")
+    page.get_by_role("button", name="Close").tap()
+    expect(page.locator(".picked")).to_have_count(0)
+    expect(page.locator("#card")).to_be_hidden()
