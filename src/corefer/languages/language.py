@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args
 
+import regex
 import tomli
 
 from corefer.errors import InputError
@@ -191,6 +192,8 @@ class _Reader:
         for form in forms.get("fused", ()):
             if "|" not in form.strip("|"):
                 raise InputError(f"[words] fused: {form!r} needs a | where it is cut")
+        for script in map(_folded, forms.get("unspaced_scripts", ())):
+            _compiles(rf"\p{{Script={script}}}", f"[words] unspaced_scripts: {script!r} is no Unicode script")
         folded = Words(**{key: frozenset(map(_folded, words)) for key, words in forms.items()})
         return replace(folded, abbreviations=frozenset(forms.get("abbreviations", ())))
 
@@ -199,7 +202,17 @@ class _Reader:
         for name, table in tables.items():
             for key, value in _typed(table, dict, f"[tables.{name}]").items():
                 _typed(value, str, f"[tables.{name}] {key}")
+        for name in ("tags", "morphology"):
+            for pattern in tables.get(name, ()):
+                _compiles(pattern, f"[tables.{name}]: {pattern!r} is no regular expression")
         return Tables(**tables)
+
+
+def _compiles(pattern: str, complaint: str) -> None:
+    try:
+        regex.compile(pattern)
+    except regex.error as error:
+        raise InputError(complaint) from error
 
 
 def _folded(form: str) -> str:

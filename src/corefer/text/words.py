@@ -9,7 +9,6 @@ from itertools import accumulate, pairwise
 import regex
 
 from corefer.core.document import Document, Span
-from corefer.errors import InputError
 from corefer.languages.language import Language
 from corefer.text.sentences import STOPS
 
@@ -31,29 +30,26 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
     # A word of one letter, such as "I", more often ends a sentence than stands for a name.
     no_initials = [form.upper() for form, pronoun in language.pronouns.items() if len(form) == pronoun.person == 1]
     lone_clitics = [clitic for clitic in lists.clitics if clitic.startswith("'")]
-    try:
-        return regex.compile(
-            rf"""
-              [A-Za-z]++(?=[\ ,\n]) | ,  # most words, tried first for speed
-            | \x1b\[[\d;]{{0,32}}+m(*SKIP)(*FAIL)  # a terminal's colour code
-            | (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
-            | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+){{1,8}}
-            | (?:\p{{Latin}}\.){{2,8}}+(?!\w)
-            | (?:{_alternatives(lists.abbreviations)})\.
-            | (?!(?:{_alternatives(no_initials)})\.)\p{{Lu}}\.(?=\ ?(?:\r?\n\ {{0,80}})?\p{{Lu}})
-            | \d++(?:[.,:/]\d++)++
-            | (?i:{_alternatives(form for form in lists.unsplit if not form.isalpha())})(?![\w'’])
-            | (?i:{_alternatives(lists.elisions)})
-            | (?i:(?:{_alternatives(lists.bound_prefixes)})-(?=\w))?
-              {word}(?:(?:['’]|(?<=\p{{Lu}})&(?=\p{{Lu}})|\.(?=(?:com|org|net)\b)){word})*+
-            | (?i:{_alternatives(lone_clitics)})\b
-            | \.{{2,}}+ | -{{2,}}+ | [!?]{{2,}}+ | `` | '' | [*=_\#~`]{{2,}}+
-            | (?![\s\p{{Cc}}\p{{Cf}}])\X
-            """,
-            regex.VERBOSE | regex.VERSION1,
-        )
-    except regex.error as error:
-        raise InputError(f"language {language.code!r}: unspaced_scripts must name Unicode scripts") from error
+    return regex.compile(
+        rf"""
+          [A-Za-z]++(?=[\ ,\n]) | ,  # most words, tried first for speed
+        | \x1b\[[\d;]{{0,32}}+m(*SKIP)(*FAIL)  # a terminal's colour code
+        | (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
+        | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+){{1,8}}
+        | (?:\p{{Latin}}\.){{2,8}}+(?!\w)
+        | (?:{_alternatives(lists.abbreviations)})\.
+        | (?!(?:{_alternatives(no_initials)})\.)\p{{Lu}}\.(?=\ ?(?:\r?\n\ {{0,80}})?\p{{Lu}})
+        | \d++(?:[.,:/]\d++)++
+        | (?i:{_alternatives(form for form in lists.unsplit if not form.isalpha())})(?![\w'’])
+        | (?i:{_alternatives(lists.elisions)})
+        | (?i:(?:{_alternatives(lists.bound_prefixes)})-(?=\w))?
+          {word}(?:(?:['’]|(?<=\p{{Lu}})&(?=\p{{Lu}})|\.(?=(?:com|org|net)\b)){word})*+
+        | (?i:{_alternatives(lone_clitics)})\b
+        | \.{{2,}}+ | -{{2,}}+ | [!?]{{2,}}+ | `` | '' | [*=_\#~`]{{2,}}+
+        | (?![\s\p{{Cc}}\p{{Cf}}])\X
+        """,
+        regex.VERBOSE | regex.VERSION1,
+    )
 
 
 class WordSplitter:

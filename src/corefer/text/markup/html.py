@@ -4,7 +4,6 @@ import re
 from html import unescape
 from html.parser import HTMLParser
 
-from corefer.errors import InputError
 from corefer.text.markup.page import Page
 from corefer.text.prose import Piece, Prose
 
@@ -20,10 +19,7 @@ def read_html(text: str) -> Prose:
 
 def walk_html(html: str, offset: int, page: Page) -> None:
     """Give the page what stands in `html`, which starts at `offset` in its source."""
-    try:
-        _Walker(html, offset, page).walk()
-    except AssertionError as error:  # how the parser refuses a broken declaration
-        raise InputError(f"the HTML cannot be read: {error}") from error
+    _Walker(html, offset, page).walk()
 
 
 class _Walker(HTMLParser):
@@ -36,7 +32,8 @@ class _Walker(HTMLParser):
         self._text_from: int | None = None
 
     def walk(self) -> None:
-        self.feed(self._html)
+        # Browsers skip "<![" to the next ">", as they do "<!?". The parser may fail on it.
+        self.feed(self._html.replace("<![", "<!?"))
         self.close()
         self._read_text_to(len(self._html))
 

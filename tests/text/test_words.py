@@ -1,0 +1,58 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corefer.languages.language import language_for
+from corefer.text.quotes import quotations
+from corefer.text.sentences import likely_sentence_starts
+from corefer.text.words import split_words
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "words"),
+    [
+        ("en", "J.\nSmith and I. Then", "J. Smith and I . Then"),
+        ("fr", "L’homme qu'il voit aujourd'hui", "L’ homme qu' il voit aujourd'hui"),
+        ("fr", "C'est M. Roy lui-même, dit-il", "C' est M. Roy lui-même , dit - il"),
+        ("es", "Dámelo. Quiero dárselo e irme diciéndole", "Dá me lo . Quiero dár se lo e ir me diciéndo le"),
+        ("es", "Hacerlo es parte de la charla de Iparte", "Hacer lo es parte de la charla de Iparte"),
+        ("es", "los primeros gobiernos modernos", "los primeros gobiernos modernos"),
+        ("de", "Geht's z.B. Dr. Groß gut?", "Geht 's z.B. Dr. Groß gut ?"),
+        ("nl", "'t Zijn z'n auto's", "'t Zijn z'n auto's"),
+        ("hi", "लड़के ने क्\u200dषमा माँगी। ३६वें", "लड़के ने क्\u200dषमा माँगी । ३६वें"),
+        ("ta", "அவள் வந்தாள்.", "அவள் வந்தாள் ."),
+        ("fa", "او می\u200cرود، نه؟", "او می\u200cرود ، نه ؟"),
+        ("zh", "他买了iPhone。", "他 买 了 iPhone 。"),
+        ("ja", "コーヒーを飲む", "コーヒー を 飲 む"),
+    ],
+)
+def test_words(code, text, words):
+    assert split_words(text, language_for(code)).words == words.split()
+
+
+@given(st.sampled_from(["es", "fr", "de", "nl", "und"]), st.text("İlL'’ -.aersodá他\u0301\n", max_size=20))
+def test_words_cover_every_letter_at_exact_offsets(code, text):
+    document = split_words(text, language_for(code))
+    assert [text[start:end] for start, end in document.offsets] == document.words
+    assert all(document.words)
+    assert "".join(filter(str.isalpha, "".join(document.words))) == "".join(filter(str.isalpha, text))
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("Er rief „Komm her“ und ging.", ["„ Komm her “"]),
+        ("Er rief »Komm her« und ging.", ["» Komm her «"]),
+        ("Il dit « Viens » et part.", ["« Viens »"]),
+        ('"One\n\n"Two," he said.', ['" One', '" Two , "']),
+        ("Home » Docs » Install", []),
+        ('A stray " mark' + " word" * 500, []),
+    ],
+)
+def test_quotations(text, quoted):
+    document = split_words(text, language_for("und"))
+    assert [" ".join(document.words[start:end]) for start, end in quotations(document)] == quoted
+
+
+def test_other_scripts_have_their_own_stops():
+    assert likely_sentence_starts(["他", "。", "वह", "॥", "هو", "؟", "x"]) == [0, 2, 4, 6]
