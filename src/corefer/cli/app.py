@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 import corefer
-from corefer.cli import convert, evaluate, explain, hindi, reproduce, resolve, score, train
+from corefer.cli import convert, entities, evaluate, explain, hindi, reproduce, resolve, score, serve, train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     resolve.resolve,
+    entities.entities,
     convert.convert,
     score.score,
     evaluate.evaluate,
@@ -18,6 +19,7 @@ for command in (
     reproduce.reproduce,
 ):
     app.command(no_args_is_help=True)(command)
+app.command()(serve.serve)
 app.add_typer(hindi.app, name="hindi")
 
 

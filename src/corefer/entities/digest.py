@@ -12,6 +12,7 @@ from corefer.mentions.table import Mentions
 from corefer.result import Cluster, Mention, Result
 
 _CONTEXT_WORDS = 60
+_NESTING = 3  # how many mentions before one may hold it
 _WEIGHT_OF_TAG = {"PROPN": 2.0, "NOUN": 1.0}
 _CAPITALISED_IN_TITLES = 5  # letters; a title leaves shorter words in lower case
 
@@ -55,6 +56,13 @@ class Digest(NamedTuple):
         return cls(entities, {sys.intern(word): weight for word, weight in context.items()})
 
 
+class Likeness(NamedTuple):
+    """Of two documents' contexts."""
+
+    cosine: float
+    shared: int  # words; two very short texts have a high cosine by chance
+
+
 def digest_of(result: Result) -> Digest:
     """Singletons are kept: a name that each of two documents mentions once is mentioned twice."""
     mentions = result.linked.mentions
@@ -71,22 +79,38 @@ def commonest(values: Iterable[str]) -> str:
 
 def _local_entity(cluster: Cluster, mentions: Mentions) -> LocalEntity:
     document = mentions.document
-    worded = [mention for mention in cluster if mention.kind in ("name", "nominal")]
-    names = [read_name(alias, mentions.language, personal=cluster.type == "person") for alias in cluster.aliases]
-    proper = [mention for mention in worded if mention.kind == "name"]
-    if cluster.type == "time":  # there is a Thursday in every week
-        names = []
-    elif proper and all(_is_in_title_case(document, mention) for mention in proper):
-        names = [name for name in names if " " in name.words or name.is_acronym]
-    return LocalEntity(
+    entity = LocalEntity(
         name=cluster.name,
         type=cluster.type,
         gender=commonest(mention.gender for mention in cluster),
         aliases=cluster.aliases,
-        names=tuple(dict.fromkeys(name for name in names if name.words)),
-        nouns=tuple(dict.fromkeys(sys.intern(document.lower[mentions.head[m.index]]) for m in worded)),
+        names=(),
+        nouns=(),
         mentions=tuple((mention.start, mention.end, sys.intern(mention.text)) for mention in cluster),
     )
+    if len(cluster) == 1 and _is_inside_name(cluster.main, mentions):
+        return entity
+    heads = (document.lower[mentions.head[mention.index]] for mention in cluster if mention.kind in ("name", "nominal"))
+    names = [read_name(alias, mentions.language, personal=entity.is_person) for alias in entity.aliases]
+    proper = [mention for mention in cluster if mention.kind == "name"]
+    if cluster.type == "time":  # there is a Thursday in every week
+        names = []
+    elif proper and all(_is_in_title_case(document, mention) for mention in proper):
+        names = [name for name in names if " " in name.words or name.is_acronym]
+    return entity._replace(
+        names=tuple(dict.fromkeys(name for name in names if name.words)),
+        nouns=tuple(dict.fromkeys(map(sys.intern, heads))),
+    )
+
+
+def _is_inside_name(mention: Mention, mentions: Mentions) -> bool:
+    """*Apple* in *Apple Inc.* is no second entity for the other documents' *Apple* to join."""
+    document, root = mentions.document, int(mentions.root[mention.index])
+    if mention.kind != "name" or document.relations[root] not in ("compound", "flat"):
+        return False
+    # Mentions are in order of their starts, the longer first.
+    before = range(max(mention.index - _NESTING, 0), mention.index)
+    return any(mentions.is_name[other] and mentions.end[other] >= mention.words[1] for other in before)
 
 
 def _is_in_title_case(document: Document, mention: Mention) -> bool:
@@ -108,6 +132,6 @@ def _context(document: Document) -> dict[str, float]:
     return {sys.intern(word): math.sqrt(counts[word] / total) for word in main}
 
 
-def likeness(a: Digest, b: Digest) -> float:
-    """The cosine of two documents' contexts, from 0 to 1."""
-    return math.fsum(a.context[word] * b.context[word] for word in a.context.keys() & b.context.keys())
+def likeness(a: Digest, b: Digest) -> Likeness:
+    shared = a.context.keys() & b.context.keys()
+    return Likeness(math.fsum(a.context[word] * b.context[word] for word in shared), len(shared))

@@ -4,27 +4,29 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from itertools import combinations, product
 
-from corefer.entities.digest import LocalEntity
+from corefer.entities.digest import Likeness, LocalEntity
 from corefer.entities.names import Match, Name, match
 
 
 class Ground(Enum):
-    """Each has its wording, and the likeness that the two documents must exceed for it to count."""
+    """Its wording, the cosine that two documents must exceed for it to count, and the words that they must share."""
 
-    SAME_NAME = "the same name", -1.0
-    SAME_SHORT_NAME = "the same single name of a person, in related documents", 0.15
-    ACRONYM = "an acronym of the other's name", 0.0
-    PART_OF_PERSON = "a shorter form of the other's name, in related documents", 0.1
-    PART_OF_NAME = "a shorter form of the other's name, in closely related documents", 0.2
-    SAME_NOUN = "the same noun, in closely related documents", 0.3
+    SAME_NAME = "the same name", -1.0, 0
+    ACRONYM = "one name is an acronym of the other", -0.05, 0
+    SHORT_ACRONYM = "one name is an acronym of the other, in related documents", 0.05, 0
+    PART_OF_PERSON = "one name is a part of the other, in related documents", 0.1, 0
+    SAME_SINGLE_NAME = "the same first name or surname, in related documents", 0.15, 0
+    PART_OF_NAME = "one name is the start of the other, in related documents", 0.2, 0
+    SAME_NOUN = "the same noun, in closely related documents", 0.3, 5
 
-    def __init__(self, wording: str, least_likeness: float) -> None:
-        self.wording, self.least_likeness = wording, least_likeness
+    def __init__(self, wording: str, least_cosine: float, least_shared: int) -> None:
+        self.wording, self.least_cosine, self.least_shared = wording, least_cosine, least_shared
 
 
-_OTHER_TYPE = 0.25  # further likeness that a pair needs if its types differ, since a type may be wrong
+_OTHER_TYPE = 0.25  # added to the least cosine where the types differ, since a type may be wrong
 _SALIENCE = 0.05  # lets the entities that their documents mention more than once choose first
 _NEAR_TYPES = {"organization", "place"}  # a country, a hospital or a school is either
+_TELLING_LETTERS = 3  # of an acronym
 
 
 def ground_of(a: LocalEntity, b: LocalEntity) -> Ground | None:
@@ -32,21 +34,25 @@ def ground_of(a: LocalEntity, b: LocalEntity) -> Ground | None:
         return None
     if not (a.names and b.names):
         return None if set(a.nouns).isdisjoint(b.nouns) else Ground.SAME_NOUN
-    best, is_full = _best_match(a, b)
+    best, shorter = _best_match(a, b)
+    is_one_word = " " not in shorter
     if best == Match.SAME:
-        return Ground.SAME_SHORT_NAME if (a.is_person or b.is_person) and not is_full else Ground.SAME_NAME
+        return Ground.SAME_SINGLE_NAME if (a.is_person or b.is_person) and is_one_word else Ground.SAME_NAME
     if best == Match.ACRONYM:
-        return Ground.ACRONYM
-    if best == Match.PART:
-        return Ground.PART_OF_PERSON if a.is_person and b.is_person else Ground.PART_OF_NAME
-    return None
+        return Ground.ACRONYM if len(shorter) >= _TELLING_LETTERS else Ground.SHORT_ACRONYM
+    if best == Match.PART and a.is_person and b.is_person:
+        return Ground.PART_OF_PERSON
+    # Much is called after a place or a person: Mexico City, New York Times, Betty Ford Center.
+    is_called_after = a.type != b.type or (a.type == "place" and is_one_word)
+    return Ground.PART_OF_NAME if best == Match.PART and not is_called_after else None
 
 
-def score(a: LocalEntity, b: LocalEntity, ground: Ground, likeness: float) -> float:
-    """Above 0 for a pair that should merge; the higher, the sooner."""
-    margin = likeness - ground.least_likeness - _OTHER_TYPE * _differ_in_type(a, b)
-    salience = _SALIENCE * ((len(a.mentions) > 1) + (len(b.mentions) > 1))
-    return margin + salience if margin > 0 else margin
+def score(a: LocalEntity, b: LocalEntity, ground: Ground, likeness: Likeness) -> float:
+    """0 for a pair that should not merge; else the higher, the sooner."""
+    margin = likeness.cosine - ground.least_cosine - _OTHER_TYPE * _differ_in_type(a, b)
+    if margin <= 0 or likeness.shared < ground.least_shared:
+        return 0.0
+    return margin + _SALIENCE * ((len(a.mentions) > 1) + (len(b.mentions) > 1))
 
 
 def named_apart(chain: Sequence[LocalEntity]) -> Iterator[tuple[int, int]]:
@@ -64,10 +70,11 @@ def named_apart(chain: Sequence[LocalEntity]) -> Iterator[tuple[int, int]]:
             yield i, j
 
 
-def _best_match(a: LocalEntity, b: LocalEntity) -> tuple[Match, bool]:
-    """Also whether the name that matches has several words."""
+def _best_match(a: LocalEntity, b: LocalEntity) -> tuple[Match, str]:
+    """With the shorter of the two names that match so."""
     personal = a.is_person and b.is_person
-    return max((match(x, y, personal=personal), " " in x.words) for x, y in product(_telling(a), _telling(b)))
+    pairs = product(_telling(a), _telling(b))
+    return max((match(x, y, personal=personal), min(x.words, y.words, key=len)) for x, y in pairs)
 
 
 def _bears_name_of(bearer: LocalEntity, entity: LocalEntity) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from corefer.entities.blocking import candidate_pairs
-from corefer.entities.digest import Digest, LocalEntity, commonest, digest_of, likeness
+from corefer.entities.digest import Digest, Likeness, LocalEntity, commonest, digest_of, likeness
 from corefer.entities.entity import Entity
 from corefer.entities.grounds import ground_of, named_apart, score
 from corefer.errors import InputError
@@ -94,7 +94,7 @@ class Collection:
         """Only the positive ones: too little evidence for one pair is none against a merge by way of others."""
 
         @lru_cache(maxsize=1024)
-        def likeness_of(a: int, b: int) -> float:
+        def likeness_of(a: int, b: int) -> Likeness:
             return likeness(self._digests[a], self._digests[b])
 
         earlier, later, scores = array("q"), array("q"), array("f")

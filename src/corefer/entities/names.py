@@ -63,12 +63,17 @@ def match(a: Name, b: Name, *, personal: bool) -> Match:
     if _abbreviates(a, b) or _abbreviates(b, a):
         return Match.ACRONYM
     short, long = sorted((a.words.split(), b.words.split()), key=len)
-    is_part = _shortens_person(short, long) if personal else set(short) < set(long)
+    is_part = _shortens_person(short, long) if personal else _shortens_other(short, long)
     return Match.PART if is_part else Match.NONE
 
 
 def _abbreviates(acronym: Name, name: Name) -> bool:
     return acronym.is_acronym and acronym.words in name.initials.split()
+
+
+def _shortens_other(short: list[str], long: list[str]) -> bool:
+    """*Ford* may be *Ford Motor*, but *York* is not *New York*, nor *Leeds* *University of Leeds*."""
+    return set(short) < set(long) and short[0] == long[0]
 
 
 def _shortens_person(short: list[str], long: list[str]) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from corefer.core.checks import joined_turns
+from corefer.core.document import Span
 from corefer.core.messages import Message, read_message
 from corefer.entities.entity import Entity
 from corefer.errors import InputError
@@ -29,6 +30,7 @@ class TurnMention(NamedTuple):
     text: str
     confidence: float
     entity: int  # an id
+    head: Span  # characters of the head word
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class ChatTurn:
     entities: tuple[Entity, ...]  # those of `mentions`, each once
 
     def to_dict(self) -> dict[str, Any]:
-        mentions = [mention._asdict() for mention in self.mentions]
+        mentions = [mention._asdict() | {"head": list(mention.head)} for mention in self.mentions]
         return vars(self) | {"mentions": mentions, "entities": [entity.to_dict() for entity in self.entities]}
 
 
@@ -118,7 +120,7 @@ class Session:
         for cluster in clusters:
             if new := [mention for mention in cluster if mention.start >= start]:
                 entity = self._identify(cluster, window)
-                mentions += [TurnMention(m.start - start, m.end - start, m.text, m.confidence, entity) for m in new]
+                mentions += [_in_turn(mention, start, entity) for mention in new]
         mentions.sort(key=lambda mention: (mention.start, -mention.end))
         self._turns = window.carried_on(clusters)
         return ChatTurn(
@@ -185,6 +187,11 @@ class Session:
         if not isinstance(entity, int) or not 0 <= entity < len(self._entities):
             raise ValueError(f"entity {entity!r} is missing")
         return entity
+
+
+def _in_turn(mention: Mention, start: int, entity: int) -> TurnMention:
+    head = (mention.head[0] - start, mention.head[1] - start)
+    return TurnMention(mention.start - start, mention.end - start, mention.text, mention.confidence, entity, head)
 
 
 def _speaker_of(cluster: Cluster, window: _Window) -> str:

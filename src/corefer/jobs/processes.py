@@ -36,7 +36,7 @@ def _interrupt_deferred() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
-def _follow_parent() -> None:
+def follow_parent() -> None:
     """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -51,7 +51,7 @@ def _follow_parent() -> None:
 
 def in_processes(task: Task, records: Iterable[tuple[int, Record]], jobs: int) -> Iterator[tuple[Record, Answer]]:
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), follow_parent)
     waiting: deque[tuple[Batch, Future[list[Answer]]]] = deque()
 
     def finished(keep: int) -> Iterator[tuple[Record, Answer]]:

@@ -1,0 +1,109 @@
+"""Sessions: pronouns in MuDoCo's dialogues, turn by turn, and the cost of a turn as a chat grows.
+
+python benchmarks/chat.py DATA [--model en] [--dialogues N] [--turns 500] [--misses]
+"""
+
+import common  # noqa: F401  isort: skip
+
+import argparse
+import random
+import time
+from collections import Counter
+from pathlib import Path
+
+import corefer
+from corefer.formats.records import read_records
+
+PARADIGMS = {
+    "he, she": "he him his himself she her hers herself".split(),
+    "it": "it its itself".split(),
+    "they": "they them their theirs themselves".split(),
+}
+PARADIGM_OF = {form: name for name, forms in PARADIGMS.items() for form in forms}
+REPEATS = 20
+
+
+def found_mentions(resolver, dialogue):
+    """Each as (start, end, head's start, entity), in the dialogue's characters. A turn never sees a later one."""
+    session, found = resolver.session(), []
+    for at, end, speaker in dialogue["speakers"]:
+        turn = session.add(speaker, dialogue["text"][at:end])
+        found += [(at + m.start, at + m.end, at + m.head[0], m.entity) for m in turn.mentions]
+    return found
+
+
+def entity_at(found, start, end):
+    """The key marks no heads. Of the mentions headed inside its span, the one that covers most stands for it."""
+    inside = [(min(end, b) - max(start, a), entity) for a, b, head, entity in found if start <= head < end]
+    return max(inside, key=lambda match: match[0], default=(0, None))[1]
+
+
+def judged(dialogue, found):
+    """For each third-person pronoun with an antecedent: its span, its earlier nouns, and two verdicts."""
+    text = dialogue["text"]
+    for cluster in map(sorted, dialogue["clusters"]):
+        for position, (start, end) in enumerate(cluster[1:], 1):
+            if text[start:end].lower() in PARADIGM_OF:
+                entity, earlier = entity_at(found, start, end), cluster[:position]
+                nouns = [(a, b) for a, b in earlier if text[a:b].lower() not in PARADIGM_OF] or earlier
+                verdicts = [
+                    entity is not None and entity in (entity_at(found, *s) for s in c) for c in (earlier, nouns)
+                ]
+                yield (start, end), nouns, *verdicts
+
+
+def accuracy(resolver, dialogues, show_misses):
+    total, linked, named = Counter(), Counter(), Counter()
+    for dialogue in dialogues:
+        found, text = found_mentions(resolver, dialogue), dialogue["text"]
+        for (start, end), nouns, to_any, to_noun in judged(dialogue, found):
+            for row in (PARADIGM_OF[text[start:end].lower()], "all"):
+                total[row] += 1
+                linked[row] += to_any
+                named[row] += to_noun
+            if show_misses and not to_any:
+                entity = entity_at(found, start, end)
+                chosen = [text[a:b] for a, b, _, other in found if other == entity and a < start]
+                given = "no mention" if entity is None else chosen
+                before = " / ".join(text[:start].split("\n\n")[-3:])
+                print(f"{before}[{text[start:end]}] key: {text[slice(*nouns[-1])]}; found: {given}")
+    print("| Pronouns | Count | With an earlier mention of their entity | With an earlier noun |\n|---|---|---|---|")
+    for row in filter(total.get, (*PARADIGMS, "all")):
+        print(f"| {row} | {total[row]} | {linked[row] / total[row]:.1%} | {named[row] / total[row]:.1%} |")
+
+
+def cost(resolver, dialogues, turns):
+    """The same stretch of talk is timed early and late in one long chat."""
+    talk = [(speaker, d["text"][start:end]) for d in dialogues for start, end, speaker in d["speakers"]]
+    lead_in, timed = talk[:10], talk[10 : 10 + REPEATS]
+    filler = [talk[index % len(talk)] for index in range(turns - 2 * len(lead_in) - len(timed))]
+    session, milliseconds = resolver.session(), []
+    for before in (lead_in, filler + lead_in):
+        for message in before:
+            session.add(message)
+        started = time.process_time()
+        for message in timed:
+            session.add(message)
+        milliseconds.append(1000 * (time.process_time() - started) / len(timed))
+    early, late = milliseconds
+    print(f"A turn: {early:.1f} CPU ms after 10 turns, {late:.1f} after {turns}; ratio {late / early:.2f}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", default="en")
+    parser.add_argument("--dialogues", type=int, help="a random sample of this size; by default all")
+    parser.add_argument("--turns", type=int, default=500, help="the length of the timed chat; 0 for none")
+    parser.add_argument("--misses", action="store_true", help="print each pronoun that is missed")
+    arguments = parser.parse_args()
+    resolver = corefer.load(arguments.model, threads=1)
+    dialogues = [record.fields for record in read_records(str(arguments.data / "mudoco/dev.jsonl.gz"))]
+    random.Random(0).shuffle(dialogues)
+    accuracy(resolver, dialogues[: arguments.dialogues], arguments.misses)
+    if arguments.turns:
+        cost(resolver, dialogues, arguments.turns)
+
+
+if __name__ == "__main__":
+    main()

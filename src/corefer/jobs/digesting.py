@@ -1,0 +1,14 @@
+"""The task of `corefer entities`: what merging needs to know of a record."""
+
+from dataclasses import dataclass
+
+from corefer.entities.digest import digest_of
+from corefer.formats.base import Record
+from corefer.jobs.task import Answer, Task
+from corefer.result import Result
+
+
+@dataclass(frozen=True)
+class Digesting(Task):
+    def answer(self, record: Record, result: Result, ordinal: int) -> Answer:
+        return {"digest": digest_of(result)}

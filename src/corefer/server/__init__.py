@@ -1,0 +1,1 @@
+"""`corefer serve`: records over HTTP. Needs the extra `server`."""

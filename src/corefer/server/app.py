@@ -1,0 +1,130 @@
+"""The routes, and what a request must meet before a worker sees it."""
+
+import asyncio
+import json
+import logging
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from http import HTTPStatus
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.requests import ClientDisconnect
+
+import corefer
+from corefer.errors import CoreferError, InputError
+from corefer.model import ModelSpec
+from corefer.server import answers
+from corefer.server.pool import Pool, QueueFull
+from corefer.server.schema import RECORDS_IN, RECORDS_OUT, Options
+from corefer.viewer.page import paste_page
+
+_JSON = "application/json"
+_TOO_LARGE, _UNPROCESSABLE = 413, 422  # their names in `HTTPStatus` differ between Python's versions
+_UPLOAD_SECONDS = 60
+_DISCARD_SECONDS = 1
+# FastAPI would hand requests and their errors to any OpenTelemetry exporter that the environment names.
+_NO_TELEMETRY: Any = dict.fromkeys(("tracing", "metrics", "logs", "operation_spans", "auto_configure"), False)
+_log = logging.getLogger(__name__)
+
+
+def create_app(pool: Pool, *, max_bytes: int, token: str | None) -> FastAPI:
+    app = FastAPI(
+        title="corefer",
+        version=corefer.__version__,
+        description=f"Coreference resolution. A body holds at most {max_bytes:,} bytes.",
+        docs_url=None,  # both pages load their scripts from other hosts
+        redoc_url=None,
+        telemetry=_NO_TELEMETRY,
+    )
+    guards = [Depends(_token_check(token))] if token else []
+
+    async def answer(
+        request: Request, work: Callable[[bytes, Options, ModelSpec], bytes], options: Options
+    ) -> Response:
+        body = await _body(request, max_bytes)
+        try:
+            return Response(await pool.run(partial(work, body, options)), media_type=_JSON)
+        except InputError as error:
+            return _problem(_UNPROCESSABLE, str(error))
+        except QueueFull as error:
+            return _problem(HTTPStatus.SERVICE_UNAVAILABLE, str(error), {"Retry-After": "1"})
+        except Exception as error:
+            # The message of an unforeseen error may quote the text.
+            cause = str(error) if isinstance(error, CoreferError) else f"an internal {type(error).__name__}"
+            _log.error("a request failed: %s", cause)
+            return _problem(HTTPStatus.INTERNAL_SERVER_ERROR, cause)
+
+    @app.post("/v1/resolve", dependencies=guards, openapi_extra=RECORDS_IN, responses=RECORDS_OUT)
+    async def resolve(request: Request, options: Annotated[Options, Query()]) -> Response:
+        """Takes one record or a list of them, and returns the same with the answers added."""
+        return await answer(request, answers.resolved, options)
+
+    @app.post("/v1/view", dependencies=guards, include_in_schema=False)
+    async def view(request: Request) -> Response:
+        return await answer(request, answers.viewed, Options.model_validate({}))
+
+    @app.get("/health")
+    async def health() -> dict[str, str]:
+        """Answers at once, however busy the workers are."""
+        return {"status": "ok", "model": Path(pool.spec.model).name, "version": corefer.__version__}
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> HTMLResponse:
+        return HTMLResponse(paste_page())
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_option(_: Request, error: RequestValidationError) -> Response:
+        return _problem(_UNPROCESSABLE, answers.causes(error.errors()))
+
+    return app
+
+
+def _problem(status: int, cause: str, headers: dict[str, str] | None = None) -> Response:
+    return Response(json.dumps({"detail": cause}), status, headers, media_type=_JSON)
+
+
+def _token_check(token: str) -> Callable[..., Any]:
+    async def check(
+        given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+    ) -> None:
+        # Starlette decodes headers as Latin-1, which gives back the bytes that were sent.
+        if given is None or not secrets.compare_digest(given.credentials.encode("latin-1"), token.encode()):
+            cause = "this server needs its token, as the header Authorization: Bearer TOKEN"
+            raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, {"WWW-Authenticate": "Bearer"})
+
+    return check
+
+
+async def _body(request: Request, max_bytes: int) -> bytes:
+    chunks, body = request.stream(), bytearray()
+
+    async def read() -> None:
+        async for chunk in chunks:
+            body.extend(chunk)
+            if len(body) > max_bytes:
+                return
+
+    async def discard() -> None:
+        async for _ in chunks:
+            pass
+
+    if int(request.headers.get("content-length", 0)) <= max_bytes:
+        try:
+            await asyncio.wait_for(read(), _UPLOAD_SECONDS)
+        except (asyncio.TimeoutError, ClientDisconnect):
+            raise HTTPException(
+                HTTPStatus.REQUEST_TIMEOUT, f"the body took over {_UPLOAD_SECONDS} s to arrive"
+            ) from None
+        if len(body) <= max_bytes:
+            return bytes(body)
+    # A client that is cut off while it sends would see a broken pipe, and not the status.
+    with suppress(asyncio.TimeoutError, ClientDisconnect):
+        await asyncio.wait_for(discard(), _DISCARD_SECONDS)
+    raise HTTPException(_TOO_LARGE, f"the body is over the limit of {max_bytes:,} bytes; send less at a time")

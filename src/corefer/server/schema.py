@@ -1,0 +1,72 @@
+"""A request's options, and the description of bodies in OpenAPI. Records are checked where files' records are."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from corefer.rewriting.style import SURE
+
+
+class Rewriting(BaseModel):
+    """The options of `Result.rewrite`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    noun_phrases: bool = Field(False, description="Replace noun phrases too.")
+    first_and_second_person: bool = Field(False, description="Replace I, we and you too.")
+    once_per_sentence: bool = Field(False, description="Name an entity once in a sentence.")
+    gloss: bool = Field(False, description="Add the name in brackets, and replace nothing.")
+    min_confidence: float = Field(SURE, ge=0, le=1, description="Make only edits this sure; 0 makes all.")
+
+
+class Options(Rewriting):
+    entities: bool = Field(False, description="Add each record's entities and edits.")
+    singletons: bool = Field(False, description="Keep entities that are mentioned once.")
+
+
+class Problem(BaseModel):
+    detail: str = Field(description="The cause.")
+
+
+def _list_of(items: dict[str, Any], description: str = "") -> dict[str, Any]:
+    return {"type": "array", "items": items} | ({"description": description} if description else {})
+
+
+def _one_or_many(properties: dict[str, Any], description: str) -> dict[str, Any]:
+    one = {"type": "object", "description": description, "properties": properties}
+    return {"application/json": {"schema": {"anyOf": [one, _list_of(one)]}}}
+
+
+_STRING, _OBJECT = {"type": "string"}, {"type": "object"}
+_CLUSTERS = _list_of(_list_of(_list_of({"type": "integer"})))
+_GIVEN = {
+    "text": _STRING | {"examples": ["Ann sold her bike."]},
+    "messages": _list_of({}, "A chat, in place of text: OpenAI's or LangChain's messages, or [speaker, text]."),
+    "sentences": _list_of(_list_of(_STRING), "Words, in place of text."),
+    "speakers": _list_of({"type": "array"}, "[start, end, name] for each turn of the text."),
+    "markup": _STRING | {"description": "markdown or html."},
+    "constraints": _OBJECT | {"description": "The fields of corefer.Constraints."},
+    "rewrite": Rewriting.model_json_schema() | {"description": "For this record, these outrank the query's options."},
+}
+_ADDED = {
+    "clusters": _CLUSTERS | {"description": "Each mention as [start, end] characters, end excluded."},
+    "predicted_clusters": _CLUSTERS | {"description": "For sentences: each mention as its first and last word."},
+    "resolved": _STRING | {"description": "The text with names in place of pronouns."},
+    "split_antecedents": _list_of(_OBJECT, "Pronouns that stand for several entities."),
+    "entities": _list_of(_OBJECT, "With entities=true: id, name, type, aliases and mentions."),
+    "edits": _list_of(_OBJECT, "With entities=true: what made resolved of text."),
+    "last_turn": _OBJECT | {"properties": dict.fromkeys(("speaker", "text", "resolved"), _STRING)},
+}
+_PROBLEMS = {
+    401: "The server asks for a bearer token, and this is not it.",
+    408: "The body did not arrive in time.",
+    413: "The body is over the limit.",
+    422: "The body or an option cannot be used.",
+    503: "The queue is full.",
+}
+
+RECORDS_IN = {"requestBody": {"required": True, "content": _one_or_many(_GIVEN, "A JSON Lines record.")}}
+RECORDS_OUT: dict[int | str, dict[str, Any]] = {
+    200: {"description": "The answers, in order.", "content": _one_or_many(_ADDED, "The record, with fields added.")},
+    **{status: {"description": cause, "model": Problem} for status, cause in _PROBLEMS.items()},
+}
