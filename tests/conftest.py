@@ -2,24 +2,32 @@ import os
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import corefer
 from corefer.core.document import Document, Marked
-from corefer.formats.writers import to_conllu
+from corefer.formats.conllu import to_conllu
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
 
 COMMAND = [sys.executable, "-m", "corefer"]
+STORED_MODELS = Path(__file__).parent / "release/stored/models"
 
 
 @pytest.fixture(scope="session")
 def en():
     return corefer.load("en", threads=1)
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    """A stored model that knows a few sentences such as "Ann bought a lamp". New bundled weights do not change it."""
+    return corefer.load(STORED_MODELS / "neural", threads=1)
 
 
 @pytest.fixture
@@ -46,6 +54,20 @@ def span(text, words, occurrence=0):
 
 def texts(result):
     return [[mention.text for mention in cluster] for cluster in result.clusters]
+
+
+def written_trees(*sentences):
+    """Each word is form/tag/fine tag/head/relation, where a head counts from 1 in its sentence and 0 is none."""
+    words, tags, fine_tags, heads, relations, starts = [], [], [], [], [], []
+    for sentence in sentences:
+        starts.append(len(words))
+        for form, tag, fine_tag, head, relation in (word.split("/") for word in sentence.split()):
+            words.append(form)
+            tags.append(tag)
+            fine_tags.append(fine_tag)
+            heads.append(starts[-1] + int(head) - 1 if int(head) else -1)
+            relations.append(relation)
+    return Document(words, "", starts, tags=tags, fine_tags=fine_tags, heads=heads, relations=relations).with_text()
 
 
 def toy_document(number, rng):

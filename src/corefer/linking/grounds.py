@@ -38,10 +38,11 @@ class Rival(NamedTuple):
 def rivals(linked: Linked) -> dict[int, list[Rival]]:
     """For each mention, the likeliest antecedents that it did not get: one for each other chain, best first."""
     evidence, chain = linked.evidence, linked.partition.chain
-    by_sieve = evidence.by_sieve
-    ruled_out = evidence.fired == CANNOT_LINK
-    ruled_out[by_sieve] = has_verdict(evidence.fired[by_sieve], evidence.sieves, "negative")
-    pairs = np.flatnonzero(~ruled_out & (chain[evidence.i] != chain[evidence.j]))
+    first, second = chain[evidence.i], chain[evidence.j]
+    two_chains = np.minimum(first, second) * len(chain) + np.maximum(first, second)
+    forbidden = np.isin(two_chains, two_chains[evidence.fired == CANNOT_LINK])
+    sieved_out = has_verdict(evidence.fired, evidence.sieves, "negative")
+    pairs = np.flatnonzero((first != second) & ~forbidden & ~sieved_out)
     probabilities = linked.probabilities(pairs)
     likely = np.flatnonzero(probabilities >= _LEAST_PROBABILITY)
     likely = likely[np.argsort(-probabilities[likely], kind="stable")]
