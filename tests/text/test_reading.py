@@ -193,6 +193,8 @@ def test_acronyms(text, acronym):
         ("User: Irene called.", ["User"]),
         ("Ann: where is the shop\nAnn: is it open", ["Ann", "Ann"]),
         ("Ann: Tom called.\nBen: What did he want?\nAnn: Money.", ["Ann", "Ben", "Ann"]),
+        ("From: Ann\nTo: Ben\nI agree.", []),
+        ("Iron: a metal.\nOak: a tree.\nIron: a verb.", []),
         ("Warning: it is hot.\nWarning: you may burn.", []),
         ("Quill: a job queue that you will like.", []),
         ("Help for you\nForums: ask us.\nChat: talk.\nBlog: read.\nNews: see.\nChat: again.", []),

@@ -22,6 +22,15 @@ def walk_html(html: str, offset: int, page: Page) -> None:
     _Walker(html, offset, page).walk()
 
 
+def _tamed(html: str) -> str:
+    """The same offsets, without two things that the parser of older Pythons takes badly.
+
+    It fails on "<![", which browsers skip as they do "<!?", and takes quadratic time over tags that never close.
+    """
+    tags, bracket, rest = html.replace("<![", "<!?").rpartition(">")
+    return tags + bracket + rest.replace("<", " ")
+
+
 class _Walker(HTMLParser):
     """The parser tells where each thing starts, so a run of text is read once the next thing has begun."""
 
@@ -32,8 +41,7 @@ class _Walker(HTMLParser):
         self._text_from: int | None = None
 
     def walk(self) -> None:
-        # Browsers skip "<![" to the next ">", as they do "<!?". The parser may fail on it.
-        self.feed(self._html.replace("<![", "<!?"))
+        self.feed(_tamed(self._html))
         self.close()
         self._read_text_to(len(self._html))
 
