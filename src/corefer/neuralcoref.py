@@ -1,63 +1,105 @@
 """For scripts written against neuralcoref 4: `from corefer import neuralcoref`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import logging
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
-from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from corefer.errors import needing
+from corefer.integrations.spacy import AS_SPANS, Component, annotate, mentions_at, span_at, stored
+from corefer.integrations.spacy import SpanCluster as Cluster
+from corefer.model import ModelSpec
+from corefer.resolver import Resolver, shared_resolver
 
-from corefer.integrations.spacy import Component, span_at, stored
-from corefer.model import locate, read_model
+with needing("spacy"):
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span, Token
+    from spacy.vocab import Vocab
 
+__all__ = ["Cluster", "NeuralCoref", "add_to_pipe"]
+
+log = logging.getLogger(__name__)
+_NAME = "neuralcoref"
+_BLACKLIST = frozenset({"i", "me", "my", "you", "your"})  # neuralcoref's own list
+_GREEDYNESS = 0.5  # stands for the model's own boundary
 _LOG_ODDS_PER_GREEDYNESS = 6
 
 
-@dataclass(frozen=True)
-class Cluster:
-    i: int
-    main: Span
-    mentions: list[Span]
-
-    def __iter__(self) -> Iterator[Span]:
-        return iter(self.mentions)
-
-    def __len__(self) -> int:
-        return len(self.mentions)
-
-    def __getitem__(self, index: int) -> Span:
-        return self.mentions[index]
-
-    def __repr__(self) -> str:
-        return f"{self.main}: {self.mentions}"
-
-
-def clusters_of(doc: Doc) -> list[Cluster]:
-    spans = [[span_at(doc, offsets) for offsets in cluster] for cluster in stored(doc)["clusters"]]
-    return [
-        Cluster(i, mentions[main], mentions)
-        for i, (mentions, main) in enumerate(zip(spans, stored(doc)["main"], strict=True))
-    ]
-
-
 def _cluster_of(span: Span) -> Cluster | None:
-    return next((c for c in clusters_of(span.doc) if any((m.start, m.end) == (span.start, span.end) for m in c)), None)
+    clusters = stored(span.doc)["clusters"]
+    for place in mentions_at(span[0]) if len(span) else ():
+        mention = span_at(span.doc, clusters[place.cluster][place.mention])
+        if (mention.start, mention.end) == (span.start, span.end):
+            return Cluster(span.doc, place.cluster)
+    return None
 
 
 Doc.set_extension("has_coref", getter=lambda doc: bool(stored(doc)["clusters"]), force=True)
 Doc.set_extension("coref_resolved", getter=lambda doc: stored(doc)["resolved"], force=True)
 Span.set_extension("coref_cluster", getter=_cluster_of, force=True)
 Span.set_extension("is_coref", getter=lambda span: _cluster_of(span) is not None, force=True)
-Token.set_extension("in_coref", getter=lambda token: bool(token._.coref_clusters), force=True)
+Token.set_extension("in_coref", getter=lambda token: bool(mentions_at(token)), force=True)
 
 
-@Language.factory("neuralcoref", default_config={"greedyness": 0.5})
-def _make(nlp: Language, name: str, greedyness: float) -> Component:
-    boundary = read_model(locate("en"))[0].boundary - _LOG_ODDS_PER_GREEDYNESS * (greedyness - 0.5)
-    return Component("en", "neuralcoref", (("boundary", boundary),))
+@lru_cache(maxsize=2)  # a script that tries many values must not keep a model for each
+def _resolver(spec: ModelSpec, greedyness: float) -> Resolver:
+    if greedyness == _GREEDYNESS:
+        return shared_resolver(spec)
+    boundary = spec.settings().boundary - _LOG_ODDS_PER_GREEDYNESS * (greedyness - _GREEDYNESS)
+    return Resolver(replace(spec, boundary=boundary))
 
 
-def add_to_pipe(nlp: Language, greedyness: float = 0.5, **ignored: Any) -> Language:
-    """More `greedyness` makes more links. neuralcoref's other options have no counterpart."""
-    nlp.add_pipe("neuralcoref", config={"greedyness": greedyness})
+class NeuralCoref(Component):
+    """More `greedyness` makes more links, and `blacklist` leaves out *I*, *me*, *my*, *you* and *your*.
+
+    neuralcoref's other options have no counterpart.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab | None = None,
+        model: object = True,
+        *,
+        greedyness: float = _GREEDYNESS,
+        blacklist: bool = True,
+        threads: int | None = None,
+        name: str = _NAME,
+        **ignored: Any,
+    ) -> None:
+        super().__init__("en", threads, name)
+        self.greedyness = greedyness
+        self.blacklist = blacklist
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        options = {"greedyness": self.greedyness, "blacklist": self.blacklist, "threads": self.spec.runtime.threads}
+        return partial(NeuralCoref, name=self.name, **options), ()
+
+    def __call__(  # type: ignore[override]
+        self, doc: Doc, greedyness: float | None = None, *, blacklist: bool | None = None, **ignored: Any
+    ) -> Doc:
+        greedyness = self.greedyness if greedyness is None else greedyness
+        blacklist = self.blacklist if blacklist is None else blacklist
+        result = _resolver(self.spec, greedyness).resolve(doc.text)
+        return annotate(doc, result, AS_SPANS, _BLACKLIST if blacklist else ())
+
+    def set_conv_dict(self, conv_dict: object = None) -> None:
+        if conv_dict:
+            log.warning("conv_dict has no effect: corefer reads a rare word by its pieces and its context")
+
+
+@Language.factory(_NAME, default_config={"greedyness": _GREEDYNESS, "blacklist": True, "threads": None})
+def _make(nlp: Language, name: str, greedyness: float, blacklist: bool, threads: int | None) -> NeuralCoref:
+    return NeuralCoref(nlp.vocab, greedyness=greedyness, blacklist=blacklist, threads=threads, name=name)
+
+
+def add_to_pipe(
+    nlp: Language,
+    greedyness: float = _GREEDYNESS,
+    *,
+    blacklist: bool = True,
+    threads: int | None = None,
+    **ignored: Any,
+) -> Language:
+    """Add a `NeuralCoref` with these options to the end of the pipeline."""
+    nlp.add_pipe(_NAME, config={"greedyness": greedyness, "blacklist": blacklist, "threads": threads})
     return nlp

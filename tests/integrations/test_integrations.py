@@ -3,24 +3,17 @@ import pickle
 
 import pytest
 import spacy
-from langchain_core.documents import Document
-from langchain_text_splitters import RecursiveCharacterTextSplitter
-from llama_index.core import Document as IndexDocument
-from llama_index.core.ingestion import IngestionPipeline
-from llama_index.core.node_parser import TokenTextSplitter
+from hypothesis import given
+from hypothesis import strategies as st
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
-from corefer import InputError, neuralcoref
-from corefer.fastcoref import (
-    FCoref,
-    spacy_component,  # noqa: F401
-)
-from corefer.integrations.chunks import locate_chunks
-from corefer.integrations.langchain import CoreferTransformer
-from corefer.integrations.llamaindex import CoreferTransform
+from corefer import InputError, ModelError, Resolver, neuralcoref
+from corefer.fastcoref import CorefResult, FCoref, modeling, spacy_component  # noqa: F401
+from corefer.integrations import spacy as integration
+from corefer.integrations.spacy import set_extensions, span_at
 
 CAT = "The cat licked its paw."
-STORY = "Ada Byron wrote a book.\n\nThen she left the town."
 
 
 def test_spacy_component_survives_serialisation_and_processes(tmp_path):
@@ -75,33 +68,84 @@ def test_fastcoref_and_neuralcoref_pipelines_live_side_by_side():
     assert not neuralcoref.add_to_pipe(spacy.blank("en"), greedyness=-2)(CAT)._.has_coref
 
 
-def test_chunks_are_located_even_when_they_repeat_or_overlap():
-    assert locate_chunks("ab ab ab", ["ab", "ab", "ab"]) == [(0, 2), (3, 5), (6, 8)]
-    assert locate_chunks("a b c d", ["a b c", "b c d"]) == [(0, 5), (2, 7)]
-    with pytest.raises(InputError, match="chunk 2"):
-        locate_chunks("a b", ["a", "c"])
+def test_fastcoref_results_map_words_to_characters():
+    assert (modeling.FCoref, modeling.CorefResult) == (FCoref, CorefResult)
+    model = modeling.LingMessCoref("biu-nlp/lingmess-coref", threads=1)
+    result = model.predict(CAT)
+    assert result.clusters == [((0, 1), (3, 3))]
+    assert [result.char_map[words] for words in result.clusters[0]] == [(0, (0, 7)), (2, (15, 18))]
+    assert result.reverse_char_map[15, 22] == (1, (3, 4))  # "its paw" is in no cluster
+    assert model.predict(CAT[:-1].split(), is_split_into_words=True).char_map[0, 1] == (0, (0, 2))
+    with pytest.raises(ValueError, match="a list of strings"):
+        model.predict(CAT, is_split_into_words=True)
 
 
-def test_langchain():
-    documents = [Document(STORY, metadata={"source": "a"})]
-    chunks = CoreferTransformer(RecursiveCharacterTextSplitter(chunk_size=30, chunk_overlap=0)).transform_documents(
-        documents
-    )
-    assert [chunk.page_content for chunk in chunks] == ["Ada Byron wrote a book.", "Then Ada Byron left the town."]
-    assert chunks[1].metadata == {"source": "a", "start_index": 25, "end_index": 48}
-    assert CoreferTransformer().transform_documents(documents)[0].page_content == STORY.replace("she", "Ada Byron")
-    assert documents[0].page_content == STORY
+@pytest.mark.parametrize("name", ["./my-trained-fcoref", "en-lagre", "someone/else"])
+def test_fastcoref_refuses_a_model_that_it_does_not_have(name):
+    with pytest.raises(ModelError, match="neither bundled"):
+        FCoref(name)
+    with pytest.raises(ModelError, match="neither bundled"):
+        spacy.blank("en").add_pipe("fastcoref", config={"model_path": name})
 
 
-def test_llamaindex():
-    splitter = TokenTextSplitter(
-        chunk_size=8, chunk_overlap=0, separator="\n\n", tokenizer=str.split, include_metadata=False
-    )
-    nodes = IngestionPipeline(transformations=[CoreferTransform(splitter=splitter)]).run(
-        documents=[IndexDocument(text=STORY, id_="a")]
-    )
-    assert [(node.text, node.ref_doc_id) for node in nodes] == [
-        ("Ada Byron wrote a book.", "a"),
-        ("Then Ada Byron left the town.", "a"),
-    ]
-    assert CoreferTransform()([IndexDocument(text=STORY)])[0].text == STORY.replace("she", "Ada Byron")
+@pytest.mark.parametrize("factory", ["corefer", "fastcoref", "neuralcoref"])
+def test_components_pipe_documents_on_the_threads_that_they_are_given(factory):
+    nlp = spacy.blank("en")
+    component = pickle.loads(pickle.dumps(nlp.add_pipe(factory, config={"threads": 1})))
+    assert (component.spec.runtime.threads, component.name) == (1, factory)
+    docs = component.pipe(map(nlp.make_doc, [CAT, ""]), batch_size=5, resolve_text=True)
+    assert [len(doc._.coref_clusters) for doc in docs] == [1, 0]
+
+
+def test_spacy_error_handlers_hear_of_a_refused_text(monkeypatch):
+    def refuse(self, text):
+        raise InputError(text)
+
+    nlp, heard = spacy.blank("en"), []
+    nlp.add_pipe("corefer")
+    monkeypatch.setattr(Resolver, "resolve", refuse)
+    with pytest.raises(InputError):
+        list(nlp.pipe(["a"]))
+    nlp.set_error_handler(lambda name, component, docs, error: heard.append((name, str(error))))
+    assert list(nlp.pipe(["a", "b"])) == []
+    assert heard == [("corefer", "a"), ("corefer", "b")]
+
+
+def test_neuralcoref_leaves_out_its_blacklist_unless_told():
+    text, nlp = "I sold my car.", spacy.blank("en")
+    coref = neuralcoref.NeuralCoref(nlp.vocab, max_dist=50)
+    assert not coref(nlp(text))._.has_coref
+    assert repr(coref(nlp(text), blacklist=False)._.coref_clusters) == "[I: [I, my]]"
+    assert coref(nlp(CAT))._.has_coref and not coref(nlp(CAT), greedyness=-2)._.has_coref
+    assert coref(nlp(CAT))._.has_coref
+    assert neuralcoref.add_to_pipe(nlp, blacklist=False)(text)._.has_coref
+
+
+def marked(words, clusters):
+    """A Doc as the first release stored it."""
+    set_extensions()
+    doc = Doc(Vocab(), words=words)
+    names = [""] * len(clusters)
+    stored = {"clusters": clusters, "main": [0] * len(clusters), "names": names, "resolved": "", "style": "neuralcoref"}
+    doc.user_data["corefer"] = stored
+    return doc
+
+
+offsets = st.tuples(st.integers(0, 20), st.integers(1, 9)).map(lambda span: [span[0], span[0] + span[1]])
+
+
+@given(st.lists(st.lists(offsets, min_size=2, max_size=3), max_size=4))
+def test_a_token_is_in_the_clusters_that_overlap_it(clusters):
+    for token in marked(["abc"] * 8, clusters):
+        overlapping = [any(a < token.idx + 3 and token.idx < b for a, b in cluster) for cluster in clusters]
+        assert [cluster.i for cluster in token._.coref_clusters] == [i for i, yes in enumerate(overlapping) if yes]
+        assert token._.in_coref == any(overlapping)
+
+
+def test_a_loop_over_tokens_makes_only_the_spans_that_it_asks_for(monkeypatch):
+    doc = marked(["a", "b"] * 500, [[[start, start + 1] for start in range(0, 2000, 4)]])
+    made = []
+    monkeypatch.setattr(integration, "span_at", lambda *where: made.append(where) or span_at(*where))
+    assert [token._.coref_clusters[0].main.start for token in doc if token._.in_coref] == [0] * 500
+    assert len(made) == 500
+    assert Doc(doc.vocab).from_bytes(doc.to_bytes())[2]._.in_coref

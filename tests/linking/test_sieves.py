@@ -8,15 +8,18 @@ from corefer.core.document import Document
 from corefer.languages.language import load_language
 from corefer.linking.evidence import Evidence
 from corefer.linking.pairs import Pairs
-from corefer.linking.sieves import SIEVES, TABLE_1, Distances, named_sieves
+from corefer.linking.settings import Settings
+from corefer.linking.sieves import SIEVES, TABLE_1, Distances, forms_of, named_sieves
+from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import find_mentions
-from corefer.model import Settings
 
 SUBJECTS = {
     "He": "PRON",
     "She": "PRON",
     "I": "PRON",
     "You": "PRON",
+    "We": "PRON",
+    "Dog": "NOUN",
     "Ann": "PROPN",
     "Bob": "PROPN",
     "Dogs": "NOUN",
@@ -24,7 +27,7 @@ SUBJECTS = {
 }
 
 
-def fires(name, *sentences, speakers=()):
+def fires(name, *sentences, speakers=(), classes=None):
     """Whether a sieve fires on the first and the last mention. A word is form/tag/head/relation."""
     rows, starts, voices = [], [], []
     for number, sentence in enumerate(sentences):
@@ -34,9 +37,11 @@ def fires(name, *sentences, speakers=()):
             rows.append((word, tag, starts[-1] + int(head) - 1 if head != "0" else -1, relation))
             voices += speakers[number : number + 1]
     words, tags, heads, relations = zip(*rows, strict=True)
-    fine = ["NNS" if word in ("Dogs", "Cats") else "X" for word in words]
+    fine = [{"Dogs": "NNS", "Cats": "NNS", "Dog": "NN"}.get(word, "X") for word in words]
     document = Document(words, "", starts, speakers=voices, tags=tags, fine_tags=fine, heads=heads, relations=relations)
     m = find_mentions(tree_analysis(document, load_language("en")), load_language("en"))
+    if classes:
+        m.semantic_class[[0, -1]] = classes
     return bool(SIEVES[name].fires(Pairs(m, np.array([0]), np.array([len(m) - 1])), Distances(1, 1))[0])
 
 
@@ -70,6 +75,14 @@ def test_table_1_is_complete():
         ("ProNonpro", ["She", "Ann"], ["Ann", "She"]),
         ("ProNonproAsPrinted", ["Ann", "She"], ["She", "Ann"]),
         ("DistantPro", ["Ann", "Bob", "She"], ["Ann", "She"]),
+        ("DistantProAsPrinted", ["She", "Bob", "She"], ["She", "She"]),
+        ("PronounAgreement", ["Dogs", "He"], ["Dogs", "Dog"]),
+        ("AgreementAsPrinted", ["Dogs", "Dog"], ["Dogs", "Cats"]),
+        ("AgreementAsPrinted", ["He", "She"], ["Ann", "She"]),
+        ("PronounsAsPrinted", ["We", "You"], ["We", "I"]),
+        ("PronounsAsPrinted", ["I", "Ann"], ["Ann", "I"]),
+        ("SpeakerAliasProAsPrinted", ["We", "We"], ["We", "I"]),
+        ("SpeakerAliasProAsPrinted", ["You", "You"], ["She", "She"]),
         ("DistantNP", ["Dogs", "Bob", "Cats"], ["Dogs", "Bob", "Dogs"]),
         ("DistantNE", ["Ann", "Dogs", "Bob"], ["Bob", "Dogs", "Bob"]),
     ],
@@ -86,6 +99,40 @@ def test_speaker_sieves():
     assert fires("SpeakerAliasProFalse", "I", "You", speakers=["A", "A"])
     assert fires("SpeakerAliasNE", "Ann", "I", speakers=["Bob", "Ann"])
     assert not fires("SpeakerAliasNE", "Ann", "I", speakers=["Ann", "Bob"])
+
+
+@pytest.mark.parametrize(
+    ("tree", "commands"),
+    [
+        ("She/PRON/2/nsubj said/VERB/0/root Mary/PROPN/4/nsubj left/VERB/2/ccomp", True),
+        ("She/PRON/2/nsubj saw/VERB/0/root Mary/PROPN/2/obj", True),
+        ("Tell/VERB/0/root her/PRON/1/iobj Mary/PROPN/4/nsubj left/VERB/1/ccomp", True),
+        ("Mary/PROPN/2/nsubj said/VERB/0/root she/PRON/4/nsubj left/VERB/2/ccomp", False),
+        ("When/SCONJ/3/mark she/PRON/3/nsubj left/VERB/5/advcl Mary/PROPN/5/nsubj cried/VERB/0/root", False),
+        ("She/PRON/2/nsubj came/VERB/0/root and/CCONJ/5/cc Mary/PROPN/5/nsubj left/VERB/2/conj", False),
+        ("Call/VERB/0/root her/PRON/1/obj if/SCONJ/5/mark Mary/PROPN/5/nsubj wakes/VERB/1/advcl", False),
+        ("She/PRON/3/nsubj is/AUX/3/cop Mary/PROPN/0/root", False),
+    ],
+)
+def test_c_command(tree, commands):
+    assert fires("SyntaxAsPrinted", tree) == commands
+    assert not fires("Syntax", tree)
+
+
+def test_which_forms_of_agreement_trust_the_semantic_class():
+    dawn = {"classes": [SemanticClass.TIME, SemanticClass.UNKNOWN]}
+    assert fires("Agreement", "Dog", "She", **dawn) and not fires("PronounAgreement", "Dog", "She", **dawn)
+    apart = {"classes": [SemanticClass.ANIMAL, SemanticClass.PLACE]}
+    assert fires("AgreementAsPrinted", "Dogs", "Cats", **apart) and not fires("Agreement", "Dogs", "Cats", **apart)
+    assert forms_of("Agreement") == {"Agreement", "PronounAgreement", "AgreementAsPrinted"}
+    assert forms_of("Span") == {"Span"}
+
+
+def test_printed_speaker_sieves_respect_the_speaker():
+    assert fires("SpeakerAliasProAsPrinted", "You", "I", speakers=["A", "B"])
+    assert not fires("SpeakerAliasProAsPrinted", "You", "I", "I", speakers=["A", "B", "C"])
+    assert not fires("SpeakerAliasProAsPrinted", "We", "We", speakers=["A", "B"])
+    assert not fires("PronounsAsPrinted", "You", "I", speakers=["A", "B"])
 
 
 def test_sieves_outrank_every_classified_pair():

@@ -1,9 +1,11 @@
 """Importing this registers the spaCy component "fastcoref"."""
 
-from spacy.language import Language
-
-from corefer.fastcoref import model_named
+from corefer.errors import needing
+from corefer.fastcoref.modeling import model_named
 from corefer.integrations.spacy import Component
+
+with needing("spacy"):
+    from spacy.language import Language
 
 _DEFAULTS = {
     "model_architecture": "FCoref",
@@ -11,6 +13,7 @@ _DEFAULTS = {
     "device": None,
     "max_tokens_in_batch": 10000,
     "enable_progress_bar": True,
+    "threads": None,
 }
 
 
@@ -23,5 +26,6 @@ def _make(
     device: str | None,
     max_tokens_in_batch: int,
     enable_progress_bar: bool,
+    threads: int | None,
 ) -> Component:
-    return Component(model_named(model_path))
+    return Component(model_named(model_path), threads, name)

@@ -3,50 +3,109 @@
 It stores plain offsets in `doc.user_data` and builds objects in getters, so that a Doc still serialises.
 """
 
-from typing import Any
-
-from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from corefer.core.runtime import Runtime
+from corefer.errors import needing
+from corefer.model import ModelSpec
 from corefer.resolver import shared_resolver
+from corefer.result import Result
+
+with needing("spacy"):
+    from spacy.language import Language
+    from spacy.pipeline import Pipe
+    from spacy.tokens import Doc, Span, Token
 
 SPANS_PREFIX = "coref_clusters_"
+AS_OFFSETS, AS_SPANS = "", "neuralcoref"  # what `coref_clusters` holds; stored Docs know these values
 _KEY = "corefer"
 
 
 def stored(doc: Doc) -> dict[str, Any]:
-    return doc.user_data.get(_KEY) or {"clusters": [], "main": [], "names": [], "resolved": None, "style": ""}
+    return doc.user_data.get(_KEY) or {"clusters": [], "main": [], "names": [], "resolved": None, "style": AS_OFFSETS}
 
 
-def span_at(doc: Doc, offsets: tuple[int, int]) -> Span:
+def span_at(doc: Doc, offsets: Sequence[int]) -> Span:
     """The tokens that cover some characters, wherever the pipeline's tokeniser has cut."""
-    span = doc.char_span(offsets[0], offsets[1], alignment_mode="expand")
+    start, end = offsets
+    span = doc.char_span(start, end, alignment_mode="expand")
     assert span is not None
     return span
 
 
-def _offsets(doc: Doc) -> list[list[tuple[int, int]]]:
-    return [[(start, end) for start, end in cluster] for cluster in stored(doc)["clusters"]]
+@dataclass(frozen=True)
+class SpanCluster:
+    """A cluster as neuralcoref gives it. Its spans are made when they are asked for."""
+
+    doc: Doc
+    i: int
+
+    @cached_property
+    def mentions(self) -> list[Span]:
+        return [span_at(self.doc, offsets) for offsets in stored(self.doc)["clusters"][self.i]]
+
+    @property
+    def main(self) -> Span:
+        found = stored(self.doc)
+        return span_at(self.doc, found["clusters"][self.i][found["main"][self.i]])
+
+    def __iter__(self) -> Iterator[Span]:
+        return iter(self.mentions)
+
+    def __len__(self) -> int:
+        return len(stored(self.doc)["clusters"][self.i])
+
+    def __getitem__(self, index: int) -> Span:
+        return self.mentions[index]
+
+    def __repr__(self) -> str:
+        return f"{self.main}: {self.mentions}"
+
+
+class Place(NamedTuple):
+    cluster: int
+    mention: int
+
+
+def _add_index(found: dict[str, Any]) -> None:
+    """Cut the text at each edge of a mention, and note which mentions cover each piece."""
+    edges = sorted({edge for cluster in found["clusters"] for offsets in cluster for edge in offsets})
+    covering: list[list[list[int]]] = [[] for _ in edges]
+    for number, cluster in enumerate(found["clusters"]):
+        for index, (start, end) in enumerate(cluster):
+            for piece in range(bisect_left(edges, start), bisect_left(edges, end)):
+                covering[piece].append([number, index])
+    found.update(edges=edges, covering=covering)
+
+
+def mentions_at(token: Token) -> list[Place]:
+    """The mentions that overlap a token, in the order of their clusters."""
+    found = stored(token.doc)
+    if "covering" not in found:
+        _add_index(found)
+    first = max(bisect_right(found["edges"], token.idx) - 1, 0)
+    last = bisect_left(found["edges"], token.idx + len(token))
+    return sorted({Place(*place) for piece in found["covering"][first:last] for place in piece})
+
+
+def _clusters(doc: Doc, numbers: Iterable[int]) -> list[Any]:
+    """Extensions are global, and fastcoref and neuralcoref differ on this one's type. Each Doc knows which it wants."""
+    found = stored(doc)
+    if found["style"] == AS_SPANS:
+        return [SpanCluster(doc, number) for number in numbers]
+    return [[(start, end) for start, end in found["clusters"][number]] for number in numbers]
 
 
 def _doc_clusters(doc: Doc) -> list[Any]:
-    """Extensions are global, and fastcoref and neuralcoref differ on this one's type. Each Doc knows which it wants."""
-    if stored(doc)["style"] == "neuralcoref":
-        from corefer.neuralcoref import clusters_of
-
-        return clusters_of(doc)
-    return _offsets(doc)
+    return _clusters(doc, range(len(stored(doc)["clusters"])))
 
 
 def _token_clusters(token: Token) -> list[Any]:
-    holds = [
-        any(a < token.idx + len(token) and token.idx < b for a, b in cluster)
-        for cluster in stored(token.doc)["clusters"]
-    ]
-    return (
-        [cluster for cluster, held in zip(_doc_clusters(token.doc), holds, strict=True) if held] if any(holds) else []
-    )
+    return _clusters(token.doc, dict.fromkeys(place.cluster for place in mentions_at(token)))
 
 
 def set_extensions() -> None:
@@ -56,32 +115,54 @@ def set_extensions() -> None:
     Token.set_extension("coref_clusters", getter=_token_clusters, force=True)
 
 
-class Component:
-    def __init__(self, model: str = "en", style: str = "", changes: tuple[tuple[str, Any], ...] = ()) -> None:
-        self._recipe, self._style = (model, changes, Runtime()), style
-        shared_resolver(*self._recipe)
+def annotate(doc: Doc, result: Result, style: str = AS_OFFSETS, left_out: Collection[str] = ()) -> Doc:
+    """Put a result into its Doc, in place of any earlier one. `left_out` holds mentions, in lower case."""
+    clusters, main, names = [], [], []
+    for cluster in result.clusters:
+        mentions = [mention for mention in cluster if mention.text.lower() not in left_out]
+        if len(mentions) > 1:
+            clusters.append([list(mention.span) for mention in mentions])
+            main.append(mentions.index(cluster.main) if cluster.main in mentions else 0)
+            names.append(cluster.name)
+    doc.user_data[_KEY] = {
+        "clusters": clusters,
+        "main": main,
+        "names": names,
+        "resolved": result.resolved,
+        "style": style,
+    }
+    for key in [key for key in doc.spans if key.startswith(SPANS_PREFIX)]:
+        del doc.spans[key]
+    for number, spans in enumerate(clusters, 1):
+        doc.spans[f"{SPANS_PREFIX}{number}"] = [span_at(doc, offsets) for offsets in spans]
+    return doc
+
+
+class Component(Pipe):
+    def __init__(self, model: str = "en", threads: int | None = None, name: str = "corefer") -> None:
+        self.name = name
+        self.spec = ModelSpec(model, runtime=Runtime(threads))
+        shared_resolver(self.spec)
         set_extensions()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Component, (self._recipe[0], self._style, self._recipe[1])
+        return Component, (self.spec.model, self.spec.runtime.threads, self.name)
 
     def __call__(self, doc: Doc, resolve_text: bool = True) -> Doc:
         """`resolve_text` is fastcoref's option. The text is always rewritten."""
-        result = shared_resolver(*self._recipe).resolve(doc.text)
-        doc.user_data[_KEY] = {
-            "clusters": [[list(span) for span in cluster] for cluster in result.spans],
-            "main": [cluster.mentions.index(cluster.main) for cluster in result.clusters],
-            "names": [cluster.name for cluster in result.clusters],
-            "resolved": result.resolved,
-            "style": self._style,
-        }
-        for key in [key for key in doc.spans if key.startswith(SPANS_PREFIX)]:
-            del doc.spans[key]
-        for number, cluster in enumerate(result.spans, 1):
-            doc.spans[f"{SPANS_PREFIX}{number}"] = [span_at(doc, span) for span in cluster]
-        return doc
+        return annotate(doc, shared_resolver(self.spec).resolve(doc.text))
+
+    def pipe(self, stream: Iterable[Doc], batch_size: int = 128, **options: Any) -> Iterator[Doc]:
+        """Documents are resolved one by one, so `batch_size` has no effect."""
+        for doc in stream:
+            try:
+                resolved = self(doc, **options)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, [doc], error)
+            else:
+                yield resolved
 
 
-@Language.factory("corefer", default_config={"model": "en"})
-def make_component(nlp: Language, name: str, model: str) -> Component:
-    return Component(model)
+@Language.factory("corefer", default_config={"model": "en", "threads": None})
+def make_component(nlp: Language, name: str, model: str, threads: int | None) -> Component:
+    return Component(model, threads, name)
