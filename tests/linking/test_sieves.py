@@ -105,7 +105,7 @@ def test_speaker_sieves():
     ("tree", "commands"),
     [
         ("She/PRON/2/nsubj said/VERB/0/root Mary/PROPN/4/nsubj left/VERB/2/ccomp", True),
-        ("She/PRON/2/nsubj saw/VERB/0/root Mary/PROPN/2/obj", True),
+        ("She/PRON/2/nsubj sat/VERB/0/root near/ADP/4/case Mary/PROPN/2/obl", True),
         ("Tell/VERB/0/root her/PRON/1/iobj Mary/PROPN/4/nsubj left/VERB/1/ccomp", True),
         ("Mary/PROPN/2/nsubj said/VERB/0/root she/PRON/4/nsubj left/VERB/2/ccomp", False),
         ("When/SCONJ/3/mark she/PRON/3/nsubj left/VERB/5/advcl Mary/PROPN/5/nsubj cried/VERB/0/root", False),

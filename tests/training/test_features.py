@@ -16,6 +16,7 @@ from corefer.linking.evidence import weigh
 from corefer.linking.features.binarise import Binariser, in_ranges, range_edges
 from corefer.linking.features.registry import FEATURES, named_features
 from corefer.linking.pairs import Pairs
+from corefer.linking.settings import Settings
 from corefer.linking.sieves import SIEVES, TABLE_1
 from corefer.model import BUNDLED
 from corefer.scoring.compare import compare
@@ -76,7 +77,7 @@ def exclusive_or():
 
 
 def test_jim_finds_the_conjunction_that_matters(exclusive_or):
-    assert jim(*exclusive_or, JimParameters.uncapped()) == [("a", "b")]
+    assert jim(*exclusive_or, JimParameters.uncapped(min_index=0.4)) == [("a", "b")]
 
 
 def test_jim_is_bounded_only_by_its_thresholds_unless_capped():
@@ -148,7 +149,7 @@ def test_a_trained_model_loads_and_scores_as_it_did(bench, toy_corpus, tmp_path,
     # Soon's sampling teaches only distance on so regular a corpus.
     assert fitted.dev_f1 > (30 if changes.get("decoder") == "first-link" else 90)
     assert resolver.run(keys[0]).explain((16, 20), (30, 38)).features
-    assert {path.suffix for path in (tmp_path / "model").iterdir()} == {".json", ".npz", ".toml"}
+    assert {path.suffix for path in (tmp_path / "model").iterdir()} == {".json", ".npz"}
     with pytest.raises(corefer.InputError, match="no raw text.*--parse analyser"):
         resolver.resolve("Ann ran.")
 
@@ -190,6 +191,17 @@ def test_dev_drops_a_harmful_sieve_and_keeps_the_others(bench, own_declarations)
     given = replace(fitted.settings, sieves=(*TABLE_1, "NoRepeats"))
     assert choose_sieves(bench.dev, fitted.classifier, given) == replace(given, sieves=TABLE_1)
     assert "NoRepeats" in bench.fit(Config(features=("soon",))).settings.sieves
+
+
+def test_dev_may_choose_a_printed_form(bench):
+    """A classifier that links all it is asked about is best left with the widest negative sieves."""
+
+    def with_classes(sample):
+        return replace(sample, mentions=replace(sample.mentions, semantic_class=sample.entity + 1, cache={}))
+
+    samples = [with_classes(sample) for sample in bench.dev]
+    chosen = choose_sieves(samples, lambda pairs: np.ones(len(pairs)), Settings(sieves=("Agreement", "Span")))
+    assert chosen.sieves == ("AgreementAsPrinted", "Span")
     assert bench.fit(Config(sieves=("auto",))).settings.sieves == TABLE_1
 
 

@@ -16,14 +16,14 @@ from corefer.training.features.experiment import Bench
 # A word is form/tag/head/relation. Someone buys a thing, and then likes it.
 STORIES = {
     "fr": (
-        "{name}/PROPN/2/nsubj achète/VERB/0/root une/DET/4/det {thing}/NOUN/2/obj aujourd'hui/ADV/2/advmod ./PUNCT/2/punct",
-        "{pronoun}/PRON/2/nsubj aime/VERB/0/root la/DET/4/det {thing}/NOUN/2/obj maintenant/ADV/2/advmod ./PUNCT/2/punct",
+        "{name}/PROPN/2/nsubj achète/VERB/0/root une/DET/4/det {thing}/NOUN/2/obj aujourd'hui/ADV/2/advmod",
+        "{pronoun}/PRON/2/nsubj aime/VERB/0/root la/DET/4/det {thing}/NOUN/2/obj maintenant/ADV/2/advmod",
         {"Claire": "Elle", "Luc": "Il", "Sophie": "Elle", "Paul": "Il"},
         ["lampe", "chaise", "voiture", "maison", "chemise"],
     ),
     "nl": (
-        "{name}/PROPN/2/nsubj koopt/VERB/0/root een/DET/4/det {thing}/NOUN/2/obj vandaag/ADV/2/advmod ./PUNCT/2/punct",
-        "{pronoun}/PRON/2/nsubj gebruikt/VERB/0/root de/DET/4/det {thing}/NOUN/2/obj graag/ADV/2/advmod ./PUNCT/2/punct",
+        "{name}/PROPN/2/nsubj koopt/VERB/0/root een/DET/4/det {thing}/NOUN/2/obj vandaag/ADV/2/advmod",
+        "{pronoun}/PRON/2/nsubj gebruikt/VERB/0/root de/DET/4/det {thing}/NOUN/2/obj graag/ADV/2/advmod",
         {"Sanne": "Zij", "Daan": "Hij", "Lotte": "Zij", "Pieter": "Hij"},
         ["fiets", "stoel", "tafel", "spiegel", "sleutel"],
     ),
@@ -37,7 +37,7 @@ def story(code, number):
     for name, thing in zip(rng.sample(sorted(people), 4), rng.sample(things, 4), strict=True):
         for sentence in sentences:
             starts.append(len(rows))
-            for word in sentence.format(name=name, pronoun=people[name], thing=thing).split():
+            for word in sentence.format(name=name, pronoun=people[name], thing=thing).split() + ["./PUNCT/2/punct"]:
                 form, tag, head, relation = word.split("/")
                 rows.append((form, tag, starts[-1] + int(head) - 1 if head != "0" else -1, relation))
         clusters.append([Marked(start, start + 1) for start in starts[-2:]])
@@ -86,12 +86,8 @@ def test_training_on_raw_text_gives_a_model_that_reads_raw_text(run, tmp_path):
         for name, other in [("Ann", "Bob"), ("Eve", "Tom"), ("Mia", "Raj"), ("Zoe", "Ivo")] * 6:
             text = f"{name} bought a lamp. {other} sold the lamp and a kite."
             print(json.dumps({"id": name, "text": text, "clusters": [[[11, 17], [28, 36]]]}), file=file)
-    run("train", "mine.jsonl", "--dev", "mine.jsonl", "-o", "model", "--config", quick_config(tmp_path))
+    (tmp_path / "quick.toml").write_text('analyser = "en-fast"\n')
+    run("train", "mine.jsonl", "--dev", "mine.jsonl", "-o", "model", "--config", "quick.toml")
     assert corefer.load(tmp_path / "model").resolve("Sue bought a boat. Max sold the boat.").spans == [
         [(11, 17), (28, 36)]
     ]
-
-
-def quick_config(folder):
-    (folder / "quick.toml").write_text('analyser = "en-fast"\n')
-    return "quick.toml"

@@ -8,7 +8,7 @@ import numpy as np
 
 from corefer.core.document import Ints, Mask
 from corefer.linking.cues import shared_words
-from corefer.linking.pairs import Pairs, Side
+from corefer.linking.pairs import Pairs, Side, per_mention
 from corefer.linking.sieves.registry import built_in
 from corefer.linking.sieves.terms import (
     is_addressee,
@@ -27,14 +27,15 @@ TABLE_1 = (
 )  # fmt: skip
 
 
+@per_mention
+def _is_expletive(side: Side) -> Mask:
+    return side.is_pronoun & side.has_relation("expl")
+
+
 @built_in("negative")
 def Expletive(pairs: Pairs) -> Mask:
     """One is a pronoun that refers to nothing, as in *it rains*."""
-
-    def is_expletive(side: Side) -> Mask:
-        return side.is_pronoun & side.has_relation("expl")
-
-    return is_expletive(pairs.antecedent) | is_expletive(pairs.anaphor)
+    return _is_expletive(pairs.antecedent) | _is_expletive(pairs.anaphor)
 
 
 @built_in("negative")
@@ -150,14 +151,15 @@ def SpeakerAliasNE(pairs: Pairs) -> Mask:
     return named_before | named_after
 
 
+@per_mention
+def _is_free_name(side: Side) -> Mask:
+    return side.is_name & ~side.has_relation("compound", "appos")
+
+
 @built_in("positive")
 def SameNE(pairs: Pairs) -> Mask:
     """The same name, with neither a mere modifier."""
-
-    def is_free_name(side: Side) -> Mask:
-        return side.is_name & ~side.has_relation("compound", "appos")
-
-    return is_free_name(pairs.antecedent) & is_free_name(pairs.anaphor) & pairs.same("form")
+    return _is_free_name(pairs.antecedent) & _is_free_name(pairs.anaphor) & pairs.same("form")
 
 
 @built_in("irrelevant")
@@ -186,5 +188,7 @@ def DistantNP(pairs: Pairs) -> Mask:
 @built_in("irrelevant", beyond="thr2")
 def DistantNE(pairs: Pairs) -> Mask:
     """A name, and a mention more than `thr2` sentences before it that does not match it."""
-    match = (pairs.cue("head_inclusion") > 0) | (pairs.cue("acronym") > 0)
-    return pairs.anaphor.is_name & ~match
+    names = pairs.select(pairs.anaphor.is_name)  # matching is slow, and most anaphors are no names
+    unmatched = np.zeros(len(pairs), np.bool_)
+    unmatched[pairs.anaphor.is_name] = (names.cue("head_inclusion") == 0) & (names.cue("acronym") == 0)
+    return unmatched
