@@ -11,6 +11,9 @@ from corefer.text.words import split_words
 @pytest.mark.parametrize(
     ("code", "text", "words"),
     [
+        ("en", "Dr. Li's co-op isn’t well-known.", "Dr. Li 's co-op is n’t well - known ."),
+        ("en", "I cannot pay $1,200.50 in the U.S. today", "I can not pay $ 1,200.50 in the U.S. today"),
+        ("en", "Mail a@b.org (or https://b.org/x?y=1).", "Mail a@b.org ( or https://b.org/x?y=1 ) ."),
         ("en", "J.\nSmith and I. Then", "J. Smith and I . Then"),
         ("fr", "L’homme qu'il voit aujourd'hui", "L’ homme qu' il voit aujourd'hui"),
         ("fr", "C'est M. Roy lui-même, dit-il", "C' est M. Roy lui-même , dit - il"),
@@ -30,7 +33,9 @@ def test_words(code, text, words):
     assert split_words(text, language_for(code)).words == words.split()
 
 
-@given(st.sampled_from(["es", "fr", "de", "nl", "und"]), st.text("İlL'’ -.aersodá他\u0301\n", max_size=20))
+@given(
+    st.sampled_from(["en", "es", "fr", "de", "nl", "und"]), st.text(max_size=60) | st.text("İlL'’ -.aersodá他\u0301\n")
+)
 def test_words_cover_every_letter_at_exact_offsets(code, text):
     document = split_words(text, language_for(code))
     assert [text[start:end] for start, end in document.offsets] == document.words
@@ -56,3 +61,8 @@ def test_quotations(text, quoted):
 
 def test_other_scripts_have_their_own_stops():
     assert likely_sentence_starts(["他", "。", "वह", "॥", "هو", "؟", "x"]) == [0, 2, 4, 6]
+
+
+def test_colour_codes_are_no_words_and_a_bare_cr_is_a_line_break():
+    document = split_words("\x1b[1;32mAnn\x1b[0m left\r\rBob came", language_for("en"))
+    assert (document.words, document.paragraph_starts) == (["Ann", "left", "Bob", "came"], [0, 2])

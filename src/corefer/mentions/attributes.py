@@ -10,7 +10,7 @@ from corefer.core.document import Document, Ints, Mask, Span
 from corefer.languages.facts import Pronoun, Role
 from corefer.languages.language import Language
 from corefer.mentions.surface import Surface
-from corefer.text.anchors import syntactic_head
+from corefer.text.heads import root_of
 
 
 class _Attribute(IntEnum):
@@ -141,7 +141,7 @@ class _Reader:
     def __init__(self, document: Document, language: Language, surface: Surface) -> None:
         self._document, self._language, self._surface = document, language, surface
         spans = zip(surface.start.tolist(), surface.end.tolist(), surface.head.tolist(), strict=True)
-        roots = [head if end - start == 1 else syntactic_head(document, start, end) for start, end, head in spans]
+        roots = [head if end - start == 1 else root_of(document, start, end) for start, end, head in spans]
         self.root = np.array(roots, np.int64)
         self._pronoun = surface.group > 0
         self._form = _Strings.at(document.lower, surface.head)

@@ -26,11 +26,6 @@ _RECURRING = 0.5  # the least share of turns whose speaker has another
 _TALK = 0.2  # the least share of turns that sound like talk
 
 
-def labelled_turns(text: str, language: Language) -> list[Turn]:
-    """The turns of a transcript, each from its label to the next."""
-    return _turns(_labels(text, language), len(text))
-
-
 def with_labelled_turns(document: Document, language: Language) -> Document:
     labels = _labels(document.text, language)
     if not labels:

@@ -9,7 +9,7 @@ from corefer.analysis.treebank.constituents import with_dependencies, with_unive
 from corefer.core.document import Document, Span
 from corefer.errors import InputError
 from corefer.languages.language import Language
-from corefer.text.anchors import anchor_in_tree
+from corefer.text.heads import head_in_tree
 
 _PARTS_OF_A_WORD = frozenset({"flat", "fixed", "goeswith", "name"})
 _OUTSIDE = frozenset(
@@ -79,8 +79,8 @@ def tree_analysis(document: Document, language: Language, given: Sequence[Span] 
             if any(document.tags[part] in ("NOUN", "PROPN", "PRON") for part in document.dependents(word, "conj")):
                 spans.append(span(word, outside - {"conj"}))
             for start, end in spans:
-                found.setdefault((start, end), anchor_in_tree(document, start, end))
-    own = {(start, end): anchor_in_tree(document, start, end) for start, end in given}
+                found.setdefault((start, end), head_in_tree(document, start, end))
+    own = {(start, end): head_in_tree(document, start, end) for start, end in given}
     taken = set(own.values())
     found = {span: head for span, head in found.items() if head not in taken} | own
     types = [document.entity_types[head] if document.entity_types else "" for head in found.values()]

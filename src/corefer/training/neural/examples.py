@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from corefer.core.document import Document, Span
 from corefer.languages.language import Language
-from corefer.text.anchors import anchor
+from corefer.text.heads import head_of
 
 NO_ENTITY = -1
 
@@ -88,7 +88,7 @@ def headed(document: Document, language: Language) -> dict[int, tuple[int, Span,
     """Entity, span and type for each head word. Where two mentions share one, the shorter keeps it."""
     marked = [(mention, entity) for entity, cluster in enumerate(document.clusters) for mention in cluster]
     return {
-        anchor(document, language, m.start, m.end): (entity, (m.start, m.end), dict(m.attributes).get("etype", ""))
+        head_of(document, language, m.start, m.end): (entity, (m.start, m.end), dict(m.attributes).get("etype", ""))
         for m, entity in sorted(marked, key=lambda item: item[0].start - item[0].end)
         if m.end > m.start
     }
