@@ -85,7 +85,13 @@ def test_training_on_raw_text_gives_a_model_that_reads_raw_text(run, tmp_path):
     with open(tmp_path / "mine.jsonl", "w") as file:
         for name, other in [("Ann", "Bob"), ("Eve", "Tom"), ("Mia", "Raj"), ("Zoe", "Ivo")] * 6:
             text = f"{name} bought a lamp. {other} sold the lamp and a kite."
-            print(json.dumps({"id": name, "text": text, "clusters": [[[11, 17], [28, 36]]]}), file=file)
+            as_the_viewer_saves = {
+                "id": name,
+                "speakers": [[0, 18, "A"], [19, len(text), "B"]],
+                "text": text,
+                "clusters": [[[11, 17], [28, 36]], [[0, 3]]],
+            }
+            print(json.dumps(as_the_viewer_saves), file=file)
     (tmp_path / "quick.toml").write_text('analyser = "en-fast"\n')
     run("train", "mine.jsonl", "--dev", "mine.jsonl", "-o", "model", "--config", "quick.toml")
     assert corefer.load(tmp_path / "model").resolve("Sue bought a boat. Max sold the boat.").spans == [
