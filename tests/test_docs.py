@@ -1,11 +1,13 @@
 import re
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 import corefer
+from corefer.linking.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -30,6 +32,11 @@ def test_links_lead_somewhere(page):
         if section:
             headings = re.findall(r"^#+ (.*)", read(target), re.MULTILINE)
             assert section in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_key_of_a_model_is_documented():
+    documented = read(ROOT / "docs/architecture.md")
+    assert [key.name for key in fields(Settings) if f"`{key.name}`" not in documented] == []
 
 
 def test_every_public_name_is_listed():

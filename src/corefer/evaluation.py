@@ -19,10 +19,6 @@ def hidden(key: Document, own_trees: bool) -> Document:
 
 def resolve_key(resolver: Resolver, key: Document, raw: bool = False, gold_mentions: bool = False) -> Result:
     """With `raw`, or for a key that came as text, the model sees nothing but the text."""
-    if isinstance(key.words, str):
-        from corefer.formats.raw import in_words
-
-        key = replace(in_words(key, resolver.model.language), raw=True)
     raw = raw or key.raw
     shown = key.with_text() if raw else hidden(key, own_trees=resolver.model.analyser is None)
     constraints = None

@@ -1,6 +1,7 @@
 """The speaker of each mention, and the mention that names that speaker."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,54 +11,74 @@ from corefer.mentions.surface import Surface
 from corefer.text.quotes import quotations
 
 _REACH = 8  # words between a quotation and the verb that reports it
+_UNNAMED = -1
 
 
-def _reporter(document: Document, language: Language, quote: Span, bounds: Span) -> int | None:
-    """The subject of the speech verb just after or before a quotation, and no further than `bounds`."""
-    start, end = quote
-    sentence = document.sentence_of
-    after = range(end, min(end + _REACH, bounds[1]))
-    if document.words[end - 2] == ".":
-        after = range(0)
-    before = [w for w in range(start - 1, max(start - _REACH, bounds[0] - 1), -1) if sentence[w] == sentence[start]]
-    for word in (*(w for w in after if sentence[w] == sentence[after[0]]), *before):
-        if document.lower[word] in language.words.speech_verbs and document.tags[word] == "VERB":
-            subjects = [w for w in document.dependents(word, "nsubj") if not start <= w < end]
-            return subjects[0] if subjects else None
-    return None
+class Speakers(NamedTuple):
+    """The columns of `Mentions` that bear these names."""
+
+    speaker: Ints
+    speaker_mention: Ints
+
+
+def find_speakers(document: Document, language: Language, surface: Surface, root: Ints, names: Mask) -> Speakers:
+    """Outside quotations the speaker is the voice, from 1, or 0 for none. A quotation's speaker is below 0."""
+    speaker = surface.voice.copy()
+    naming = _names_of_voices(document, language, surface, names)
+    quoted = surface.quote > 0
+    if quoted.any():
+        of_quotation = _speakers_of_quotations(document, language, root)
+        quotation = surface.quote[quoted] - 1
+        speaker[quoted] = of_quotation.speaker[quotation]
+        naming[quoted] = of_quotation.speaker_mention[quotation]
+    return Speakers(speaker, naming)
 
 
 def _name_words(name: str) -> list[str]:
+    """*MaryAnn*, *mary_ann* and *Mary Ann* give the same."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def find_speakers(
-    document: Document, language: Language, surface: Surface, root: Ints, names: Mask
-) -> tuple[Ints, Ints]:
-    """A quotation has a speaker of its own. It is named by the subject of the verb that reports it.
-
-    Outside quotations the speaker is the given one, and is named by the first mention of that name.
-    """
-    speaker = np.where(surface.quote > 0, -surface.quote, surface.voice)
-    naming = np.full(len(surface), -1)
+def _names_of_voices(document: Document, language: Language, surface: Surface, names: Mask) -> Ints:
+    """For each mention, the first mention of its voice's name."""
+    if not document.speakers:
+        return np.full(len(surface), _UNNAMED)
     first_with_name: dict[str, int] = {}
-    if document.speakers:
-        for mention in np.flatnonzero(names)[::-1].tolist():
-            words = _name_words(" ".join(document.words[surface.start[mention] : surface.head[mention] + 1]))
-            first_with_name[" ".join(word for word in words if word not in language.words.titles)] = mention
-        by_speaker = {name: first_with_name.get(" ".join(_name_words(name)), -1) for name in set(document.speakers)}
-        naming = np.array([by_speaker[document.speakers[head]] for head in surface.head], np.int64)
-        naming[surface.voice == 0] = -1
+    for mention in np.flatnonzero(names).tolist():
+        words = _name_words(" ".join(document.words[surface.start[mention] : surface.head[mention] + 1]))
+        first_with_name.setdefault(" ".join(word for word in words if word not in language.words.titles), mention)
+    voices = set(document.speakers) - {""}
+    naming = {voice: first_with_name.get(" ".join(_name_words(voice)), _UNNAMED) for voice in voices}
+    return np.array([naming.get(document.speakers[head], _UNNAMED) for head in surface.head.tolist()], np.int64)
+
+
+def _speakers_of_quotations(document: Document, language: Language, root: Ints) -> Speakers:
+    """Each has one of its own, unless one mention reports both it and the quotation before."""
     quotes = quotations(document)
-    at_root = {word: mention for mention, word in reversed(list(enumerate(root.tolist())))}
-    reporters, voices = [-1], [0]
-    edges = [(0, 0), *quotes, (len(document.words), 0)]
-    for number, quote in enumerate(quotes, 1):
-        subject = _reporter(document, language, quote, (edges[number - 1][1], edges[number + 1][0]))
-        reporter = -1 if subject is None else at_root.get(subject, -1)
-        voices.append(voices[-1] if reporter >= 0 and reporter == reporters[-1] else -number)
+    first_at_root: dict[int | None, int] = {word: mention for mention, word in reversed(list(enumerate(root.tolist())))}
+    ends_before = [0, *(end for _, end in quotes[:-1])]
+    starts_after = [*(start for start, _ in quotes[1:]), len(document.words)]
+    speakers: list[int] = []
+    reporters: list[int] = []
+    for number, (quote, low, high) in enumerate(zip(quotes, ends_before, starts_after, strict=True), 1):
+        reporter = first_at_root.get(_reporting_subject(document, language, quote, bounds=(low, high)), _UNNAMED)
+        goes_on = reporter != _UNNAMED and reporters[-1:] == [reporter]
+        speakers.append(speakers[-1] if goes_on else -number)
         reporters.append(reporter)
-    quoted = surface.quote > 0
-    speaker[quoted] = np.array(voices)[surface.quote[quoted]]
-    naming[quoted] = np.array(reporters)[surface.quote[quoted]]
-    return speaker, naming
+    return Speakers(np.array(speakers), np.array(reporters))
+
+
+def _reporting_subject(document: Document, language: Language, quote: Span, bounds: Span) -> int | None:
+    """The subject of the speech verb just after or before a quotation, and no further than `bounds`."""
+    (start, end), (low, high) = quote, bounds
+    sentence = document.sentence_of
+    ends_a_sentence = document.words[end - 2] == "."
+    following = range(0) if ends_a_sentence else range(end, min(end + _REACH, high))
+    preceding = range(start - 1, max(start - _REACH, low - 1), -1)
+    nearby = [word for word in following if sentence[word] == sentence[end]]
+    nearby += [word for word in preceding if sentence[word] == sentence[start]]
+    for word in nearby:
+        if document.lower[word] in language.words.speech_verbs and document.tags[word] == "VERB":
+            subjects = (subject for subject in document.dependents(word, "nsubj") if not start <= subject < end)
+            return next(subjects, None)
+    return None

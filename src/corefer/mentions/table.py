@@ -159,14 +159,13 @@ def find_mentions(
     labels = {row: entities[spans[k]] for row, k in enumerate(kept) if spans[k] in entities} if entities else {}
     attributes = read_attributes(document, language, surface, [types[k] for k in kept.tolist()], labels)
     names = (attributes.kind == Kind.NAME) & ~attributes.coordination
-    speaker, speaker_mention = find_speakers(document, language, surface, attributes.root, names)
+    speakers = find_speakers(document, language, surface, attributes.root, names)
     return Mentions(
         **vars(surface),
         **attributes._asdict(),
+        **speakers._asdict(),
         document=document,
         language=language,
-        speaker=speaker,
-        speaker_mention=speaker_mention,
         vectors=None if analysis.vectors is None else analysis.vectors[kept],
         attention=analysis.attention,
         bare_subjects=bare_subjects,
