@@ -41,6 +41,8 @@ def words_at(document, indexes):
         ("markdown", "- [x] one\n- two\n  wrapped", ["one", "two wrapped"]),
         ("markdown", "\ufeff# Ann\r\n\r\nAT&amp;T\\* <b>won</b><!-- no -->\r\r\tcode", ["Ann", "AT&T* won"]),
         ("markdown", "<div>\nOne <pre>\nx</pre>\n</div>\n\nTwo", ["One", "Two"]),
+        ("markdown", "One\n\n---\nTwo: a\n\nThree\n\n---\nFour", ["One", "Two: a", "Three", "Four"]),
+        ("markdown", "Use <object>\n\n> - a\n>\n> b\n\nTwo", ["Use", "Two"]),
         ("markdown", "It costs $5 or $6.", ["It costs $5 or $6."]),
         ("html", "<!doctype html><style>p{}</style><P>One\n\nline<br>more<p>Two", ["One line more", "Two"]),
         ("html", "<tr><td>Tom</td><td>Smith</td></tr><blockquote><p>no</p></blockquote>", ["Tom", "Smith"]),

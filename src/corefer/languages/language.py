@@ -27,6 +27,7 @@ _LISTS_OF_FORMAT_1 = """
     abbreviations bound_prefixes clitics fused field_labels definite indefinite demonstrative proximal quantifiers
     possessive_markers conjunctions disjunctions prepositions relativisers units outside_mentions titles masculine
     feminine speech_verbs argument_prepositions object_or_possessive number_from_tags""".split()
+_TOML_TYPES: dict[type, str] = {str: "a string", dict: "a table", list: "a list of tables"}
 _MISSPELT = 0.8  # how alike two keys must be for one to pass for a slip of the other
 
 
@@ -130,8 +131,7 @@ def _keys(facts: type) -> list[str]:
 
 def _typed(value: Any, kind: type, place: str) -> Any:
     if not isinstance(value, kind):
-        wanted = {str: "a string", dict: "a table", list: "a list of tables"}[kind]
-        raise InputError(f"{place} must be {wanted}, not {value!r}")
+        raise InputError(f"{place} must be {_TOML_TYPES[kind]}, not {value!r}")
     return value
 
 

@@ -19,8 +19,6 @@ _OPTIONS = (
     | Options.ENABLE_TASKLISTS
     | Options.ENABLE_MATH
     | Options.ENABLE_HEADING_ATTRIBUTES
-    | Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-    | Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
 )
 # The HTML element that each container is read as; any other is a block.
 _ELEMENTS = {
@@ -31,9 +29,12 @@ _ELEMENTS = {
     "Image": "svg",  # inline, and its description is not read
     "BlockQuote": "blockquote",
     "CodeBlock": "pre",
-    "MetadataBlock": "pre",
 }
-_BOM = "\ufeff"
+_HOLDERS_OF_TEXT = ("Paragraph", "Heading", "Item", "TableCell")
+# The parser's own option for front matter also takes what stands between two rules further down.
+_BOM_AND_FRONT_MATTER = re.compile(
+    r"\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n(?=[\w-]+ ?[:=]).*?\n\1[ \t]*\r?(?:\n|\Z))?", re.DOTALL
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BARE_CR = re.compile(r"\r(?!\n)")
 _CONTINUATION_MASK, _CONTINUATION = 0b1100_0000, 0b1000_0000  # of a character's later bytes in UTF-8
@@ -49,6 +50,8 @@ def read_markdown(text: str) -> Prose:
             page.open(_ELEMENTS.get(_name(value), "p"), start)
         elif kind == "End":
             page.close(_ELEMENTS.get(_name(value), "p"), end)
+            if _name(value) in _HOLDERS_OF_TEXT:
+                page.close_stray_tags()
         elif kind == "InlineHtml":
             walk_html(text[start:end], start, page)
         elif kind == "Text":
@@ -68,8 +71,9 @@ def _name(event: Any) -> str:
 
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     """Each event's kind, value and characters. The parser counts bytes."""
-    skipped = int(text.startswith(_BOM))
-    source = _BARE_CR.sub("\n", _SURROGATE.sub("\ufffd", text[skipped:]))
+    whole = _BARE_CR.sub("\n", _SURROGATE.sub("\ufffd", text))
+    source = _BOM_AND_FRONT_MATTER.sub("", whole, count=1)
+    skipped = len(whole) - len(source)
     encoded = np.frombuffer(source.encode(), np.uint8)
     later_bytes = np.flatnonzero(encoded & _CONTINUATION_MASK == _CONTINUATION)
     events: list[Any] = list(pyromark.events_with_range(source, options=_OPTIONS))

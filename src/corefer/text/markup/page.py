@@ -34,6 +34,10 @@ class Page:
         self._open[element] = max(self._open[element] - 1, 0)
         self._edge(element, at)
 
+    def close_stray_tags(self) -> None:
+        """A tag that a sentence merely names, such as <script>, must not hide the rest of the page."""
+        self._open = Counter(blockquote=self._open["blockquote"])
+
     def _edge(self, element: str, at: int) -> None:
         self._in_code &= self._inside(CODE)
         if element not in INLINE:
