@@ -10,9 +10,10 @@ from pathlib import Path
 
 from common import corpus
 
+from corefer.formats.conllu import to_conllu
 from corefer.formats.convert import converted
 from corefer.formats.records import read_corpus, read_records
-from corefer.formats.writers import to_conllu, without_crossing
+from corefer.formats.spans import without_crossing
 from corefer.linking.decoders import Partition
 from corefer.scoring.compare import compare
 from corefer.scoring.metrics import conll_f1

@@ -61,6 +61,40 @@ def test_a_terminal_shows_colours_and_entities_but_obeys_no_text(tmp_path):
     assert "\x1b[36m" in shown and "Entities" in shown and "\x1b]0" not in shown
 
 
+def test_no_command_lets_a_text_command_the_terminal(tmp_path):
+    (tmp_path / "a.conll").write_text("#begin document a\n0\tA\x1b]0;title\x07\t(1)\n#end document\n")
+    reader, writer = pty.openpty()
+    subprocess.run([*COMMAND, "convert", tmp_path / "a.conll", "--to", "conllu"], stdout=writer, check=True)
+    shown = os.read(reader, 9999).decode()
+    assert "title" in shown and "\x1b" not in shown
+
+
+def test_a_pipe_gets_utf_8_in_any_locale(tmp_path):
+    (tmp_path / "a.jsonl").write_text(lines({"id": "राम", "text": TEXT, "clusters": CLUSTERS}))
+    command = [*COMMAND, "score", "a.jsonl", "a.jsonl", "--per-document"]
+    assert (
+        "राम"
+        in subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"}).decode()
+    )
+
+
+def test_a_plugin_s_warning_and_its_missing_import_are_shown_plainly(run, tmp_path):
+    (tmp_path / "p.py").write_text(
+        "import logging, sys\nlogging.getLogger('corefer.x').warning('Wait')\n"
+        "sys.modules['sklearn'] = None\nimport sklearn"
+    )
+    warning, error = run("resolve", "-", "--plugin", "p.py", status=1).err.splitlines()
+    assert warning == "corefer: warning: Wait" and "sklearn" in error and "'.[train]'" in error
+
+
+def test_a_plugin_works_in_several_processes(run, tmp_path):
+    (tmp_path / "p.py").write_text(
+        "import corefer\n@corefer.sieve('negative')\ndef Never(pairs):\n    return pairs.distance >= 0\n"
+    )
+    done = run("resolve", "-", "--plugin", "p.py", "--sieves", "Never", "--jobs", "2", stdin=lines({"text": TEXT}))
+    assert records(done.out)[0]["clusters"] == []
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -120,14 +154,22 @@ def test_folders_gzip_csv_and_parquet(run, tmp_path):
     assert table.schema.field("n").type == pyarrow.int8() and table["clusters"].to_pylist() == [CLUSTERS]
 
 
-def test_resolving_a_corpus_and_scoring_it_is_evaluating(run, toy_corpus):
-    run("resolve", toy_corpus[1], "-o", "out.conllu")
-    scored, evaluated = (
-        json.loads(run(*words, "--json").out)
-        for words in (("score", toy_corpus[1], "out.conllu"), ("evaluate", toy_corpus[1]))
-    )
-    assert scored["conll_f1"] == evaluated["conll_f1"] > 80
-    assert json.loads(run("evaluate", toy_corpus[1], "--raw", "--json").out)["conll_f1"] > 80
+@pytest.fixture(scope="module")
+def toy_scores(toy_corpus, tmp_path_factory):
+    def f1(*words):
+        return json.loads(subprocess.check_output([*COMMAND, *words, "--json"]))["conll_f1"]
+
+    key, response = toy_corpus[1], tmp_path_factory.mktemp("scores") / "out.conllu"
+    subprocess.run([*COMMAND, "resolve", key, "-o", response], check=True)
+    return {"scored": f1("score", key, response), "evaluated": f1("evaluate", key), "raw": f1("evaluate", key, "--raw")}
+
+
+def test_resolving_a_corpus_and_scoring_it_is_evaluating(toy_scores):
+    assert toy_scores["scored"] == toy_scores["evaluated"] > 80 and toy_scores["raw"] > 80
+
+
+def test_the_default_model_resolves_the_toy_corpus_well(toy_scores):
+    assert toy_scores["evaluated"] > 90 and toy_scores["raw"] > 90
 
 
 def test_explain(run, tmp_path, toy_corpus):
@@ -177,20 +219,16 @@ def test_changed_input_is_not_taken_from_an_earlier_run(run, tmp_path):
     assert [record["resolved"] for record in records((tmp_path / "out.jsonl").read_text())] == [RESOLVED]
 
 
-@pytest.mark.skip(reason="a local Ray cluster asks the cloud metadata addresses who hosts it")
-def test_ray_survives_a_killed_worker(tmp_path, expected):
+def test_an_early_interrupt_of_several_jobs_is_quiet(tmp_path):
     corpus(tmp_path / "in.jsonl", 160)
-    process = started(tmp_path, "--ray", "--jobs", "2")
-    busy = []
-    while not busy:
-        assert process.poll() is None, "the run ended before a worker could be killed"
-        children = psutil.Process(process.pid).children(recursive=True)
-        busy = [
-            child for child in children if "".join(child.as_dict(["cmdline"])["cmdline"] or []).startswith("ray::Map")
-        ]
-    busy[0].kill()
-    assert b"Traceback" not in process.communicate()[1] and process.returncode == 0
-    assert (tmp_path / "out.jsonl").read_bytes() == expected
+    command = [*COMMAND, "resolve", "in.jsonl", "-o", "out.jsonl", "--jobs", "2"]
+    process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True)
+    while len(psutil.Process(process.pid).children()) < 2:
+        assert process.poll() is None
+        time.sleep(0.01)
+    time.sleep(0.1)  # the workers are importing
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate()[1] == b"" and process.returncode == 130
 
 
 def test_a_closed_pipe_is_silent(tmp_path):

@@ -1,5 +1,7 @@
 import gzip
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -7,10 +9,13 @@ from hypothesis import strategies as st
 
 from corefer import InputError
 from corefer.core.document import Document, Marked
-from corefer.formats import conll2012, conllu, writers
+from corefer.formats import conll2012, conllu, files
+from corefer.formats.csv import as_text, from_text
+from corefer.formats.e2e import e2e_record
 from corefer.formats.files import replacing, replacing_folder
+from corefer.formats.jsonl import json_line
 from corefer.formats.records import read_corpus, read_records
-from corefer.formats.tables import as_text, from_text
+from corefer.formats.spans import without_crossing
 
 COREFUD = """# newdoc id = d
 # global.Entity = eid-etype-head-other
@@ -56,12 +61,12 @@ def test_corefud_is_read_whole_and_written_back_unchanged():
     assert document.text == "The dog ran barking. It's ours"
     assert document.speakers == ["Ann"] * 5 + [""] * 3
     assert document.split_antecedents == {1: [0]}
-    assert writers.to_conllu(document, 1) == COREFUD
+    assert conllu.to_conllu(document, 1) == COREFUD
 
 
 def test_new_clusters_keep_the_other_columns():
     (document,) = parsed(conllu, COREFUD)
-    written = writers.to_conllu(document.with_clusters([[Marked(0, 2), Marked(5, 6)]]), 4)
+    written = conllu.to_conllu(document.with_clusters([[Marked(0, 2), Marked(5, 6)]]), 4)
     assert "2\tdog\tdog\tNOUN\tNN\t_\t3\tnsubj\t_\tEntity=d4.e1)|Gloss=x" in written
     assert "Entity=(d4.e1--2" in written and "SplitAnte" not in written
 
@@ -70,7 +75,7 @@ def test_conll2012_is_read_whole_and_written_back_unchanged():
     (document,) = parsed(conll2012, ONTONOTES)
     assert (document.name, document.words[-1], document.speakers[0]) == ("nw/x_2", ".", "Bo")
     assert spans(document) == {frozenset({(0, 1), (2, 3)}), frozenset({(2, 4)})}
-    assert writers.to_conll2012(document, 1) == ONTONOTES
+    assert conll2012.to_conll2012(document, 1) == ONTONOTES
 
 
 @pytest.mark.parametrize(
@@ -83,7 +88,7 @@ def test_conll2012_is_read_whole_and_written_back_unchanged():
 )
 def test_conll2012_layouts(rows):
     (document,) = parsed(conll2012, "\n".join(["# begin document", *rows, "# end document"]))
-    (again,) = parsed(conll2012, writers.to_conll2012(document.with_clusters([[Marked(1, 2), Marked(2, 3)]]), 1))
+    (again,) = parsed(conll2012, conll2012.to_conll2012(document.with_clusters([[Marked(1, 2), Marked(2, 3)]]), 1))
     assert document.words == again.words == ["Ann", "sang", "her"]
     assert (spans(document), spans(again)) == ({frozenset({(0, 1), (2, 3)})}, {frozenset({(1, 2), (2, 3)})})
 
@@ -94,12 +99,12 @@ def test_conll2012_layouts(rows):
 )
 def test_every_format_gives_back_the_clusters(tmp_path_factory, words, owner):
     clusters = [[Marked(a, a + n) for (a, n), own in owner.items() if own == c] for c in set(owner.values())]
-    document = Document(words, "doc_0", [0], clusters=writers.without_crossing(clusters))
+    document = Document(words, "doc_0", [0], clusters=without_crossing(clusters))
     folder = tmp_path_factory.mktemp("formats")
     for name, text in (
-        ("a.conllu", writers.to_conllu(document, 1)),
-        ("a.conll", writers.to_conll2012(document, 1)),
-        ("a.jsonl", writers.json_line(writers.e2e_record(document))),
+        ("a.conllu", conllu.to_conllu(document, 1)),
+        ("a.conll", conll2012.to_conll2012(document, 1)),
+        ("a.jsonl", json_line(e2e_record(document))),
     ):
         (folder / name).write_text(text, encoding="utf-8")
         (again,) = read_corpus(folder / name)
@@ -196,3 +201,54 @@ def test_a_bare_cr_ends_a_line(tmp_path, name, content):
         (tmp_path / name).write_bytes(content.replace("\n", end).encode())
         read.append([(d.name, d.words, d.clusters) for d in read_corpus(tmp_path / name)])
     assert read[0] == read[1]
+
+
+def test_unnamed_documents_get_names_of_their_own(tmp_path):
+    (tmp_path / "a.conllu").write_text(COREFUD.replace("# newdoc id = d", "# newdoc") * 3, encoding="utf-8")
+    assert [document.name for document in read_corpus(tmp_path / "a.conllu")] == ["a", "a_1", "a_2"]
+
+
+@pytest.mark.parametrize(("name", "good"), [("a.conllu", COREFUD), ("a.conll", ONTONOTES)])
+@pytest.mark.parametrize("damage", [(b"Ann", b"Ren\xe9"), (b"(e2-person-1)", b"(e2")])
+def test_a_bad_document_is_one_bad_record(tmp_path, name, good, damage):
+    bad = good.encode().replace(*damage) if damage[0] in good.encode() else good.encode().replace(b"(3|", b"")
+    (tmp_path / name).write_bytes(good.encode() + bad + good.encode())
+    assert [bool(record.fault) for record in read_records(tmp_path / name)] == [False, True, False]
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.conllu", COREFUD), ("a.conll", ONTONOTES)])
+def test_the_limit_holds_for_each_document(tmp_path, monkeypatch, name, text):
+    (tmp_path / name).write_text(text * 5, encoding="utf-8")
+    monkeypatch.setattr(files, "MAX_RECORD_BYTES", len(text) * 2)
+    assert len(read_corpus(tmp_path / name)) == 5
+    monkeypatch.setattr(files, "MAX_RECORD_BYTES", len(text) // 2)
+    with pytest.raises(InputError, match="line 1: the document is over the limit"):
+        read_corpus(tmp_path / name)
+
+
+def test_a_record_of_raw_text_has_words_that_its_mentions_fit(tmp_path):
+    (tmp_path / "a.jsonl").write_text(json_line({"text": "Annika sold her car", "clusters": [[[0, 3], [12, 15]]]}))
+    (document,) = read_corpus(tmp_path / "a.jsonl")
+    assert document.raw and list(document.words) == ["Ann", "ika", "sold", "her", "car"]
+    assert list(map(document.character_span, document.clusters[0])) == [(0, 3), (12, 15)]
+
+
+@pytest.mark.parametrize(
+    ("header", "written"),
+    [("# begin document", "# begin document "), ("# begin document ", None), ("#begin document (a); part 0 ", None)],
+)
+def test_the_header_stays_as_scorer_pl_needs_it(header, written):
+    (document,) = parsed(conll2012, f"{header}\n0\tAnn\t(1)\n#end document")
+    assert conll2012.to_conll2012(document, 1).splitlines()[0] == (written or header)
+
+
+def test_a_kill_leaves_no_partial_file_and_old_ones_are_cleared(tmp_path):
+    code = (
+        "import os; from corefer.formats.files import replacing\nwith replacing('out') as f: f.write(b'a'); os._exit(9)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path) as killed:
+        assert killed.wait() == 9 and not list(tmp_path.iterdir())
+    (tmp_path / f".out.{killed.pid}.partial").write_text("half")
+    with replacing(tmp_path / "out") as stream:
+        stream.write(b"whole")
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]

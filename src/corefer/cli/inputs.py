@@ -19,7 +19,8 @@ class Inputs:
         skipped: list[str] = []
         self.paths = expand(names, skipped, form)
         warn_all([f"{path} is not read: {self._why_skipped(path)}" for path in skipped])
-        self.count = len(self.paths) if all((form or format_of(path)) == "text" for path in self.paths) else None
+        one_text_each = all((form or format_of(path)) in ("text", "html") for path in self.paths)
+        self.count = len(self.paths) if one_text_each else None
         self._unread = (record for path in self.paths for record in read_records(path, form, column, encoding))
         self._first: list[Record] = []
 

@@ -29,6 +29,10 @@ Sieves = Annotated[str | None, typer.Option(help="The sieves to use, with commas
 Without = Annotated[list[str] | None, typer.Option("--without-sieve", help="Switch one sieve off.")]
 Decoder = Annotated[str | None, typer.Option(help="efmp, best-link, first-link or ilp.")]
 Encoding = Annotated[str | None, typer.Option(help="For a file that is neither UTF-8 nor UTF-16 with a BOM.")]
+Markup = Annotated[
+    str | None, typer.Option(help="markdown, html or plain: only prose is read. By default, told from the ending.")
+]
+Language = Annotated[str | None, typer.Option(help="The code of the texts' language, which is then not detected.")]
 Aliases = Annotated[list[str] | None, typer.Option("--alias", help="Names of one entity, as 'IBM=Big Blue'.")]
 Singletons = Annotated[bool, typer.Option("--singletons", help="Keep entities that are mentioned once.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="Cores for each process. By default all, or one with --jobs.")]
@@ -97,14 +101,14 @@ def model_spec(
     from dataclasses import replace
 
     from corefer.core.runtime import Runtime
-    from corefer.linking.sieves import named_sieves
+    from corefer.linking.sieves import forms_of, named_sieves
     from corefer.model import ModelSpec
 
     spec = ModelSpec(model, decoder=decoder, plugins=load_plugins(plugins), runtime=Runtime(threads, device))
     if sieves is not None:
         spec = replace(spec, sieves=listed(sieves))
-    off = named_sieves(without or ())
-    kept = (sieve.name for sieve in named_sieves(spec.settings().sieves) if sieve not in off)
+    off = {form for sieve in named_sieves(without or ()) for form in forms_of(sieve.name)}
+    kept = (sieve.name for sieve in named_sieves(spec.settings().sieves) if sieve.name not in off)
     return replace(spec, sieves=tuple(kept))
 
 

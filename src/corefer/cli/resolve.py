@@ -35,6 +35,8 @@ def resolve(
     model: options.Model = "en",
     output: options.Output = None,
     encoding: options.Encoding = None,
+    markup: options.Markup = None,
+    language: options.Language = None,
     alias: options.Aliases = None,
     entities: Entities = False,
     singletons: options.Singletons = False,
@@ -88,6 +90,8 @@ def resolve(
         spec,
         column=text_column,
         aliases=options.alias_groups(alias),
+        markup=markup,
+        language=language,
         form="html" if form == "pretty" else form,  # both show a result's view
         style=style,
         entities=entities,

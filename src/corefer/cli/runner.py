@@ -18,6 +18,7 @@ from corefer.jobs.workers import Workers
 
 Answers = Iterator[tuple[Record, Answer]]
 SOME_SET_ASIDE = 3  # the exit status
+_NOTICES_SHOWN = 5
 
 
 class Run:
@@ -29,7 +30,7 @@ class Run:
         if self.output and rejects and self.output.resolve() == rejects.resolve():
             raise InputError(f"{rejects} cannot take both the output and the bad records")
         self._aside: IO[bytes] | None = None
-        self._set_aside = 0
+        self._set_aside = self._notices = 0
 
     def go(self, task: Task, write: Callable[[Answers, Output], None], coloured: bool = False) -> None:
         """`write` gets the answers of the good records, in order. If any was set aside, the command then exits."""
@@ -48,6 +49,8 @@ class Run:
             numbered = enumerate(self.inputs, 1)
             answers = journal.answers(numbered, work) if journal else work(numbered)
             write(stack.enter_context(closing(self._good(answers, stream))), Output(stream, self._refuse))
+        if self._notices > _NOTICES_SHOWN:
+            warn(f"and {self._notices - _NOTICES_SHOWN} more records like these")
         if journal and journal.reused:
             warn(f"{journal.reused} records were taken over from an earlier run", "note")
         if self._set_aside:
@@ -78,10 +81,15 @@ class Run:
                 self._refuse(Row(record.fields, record), answer["fault"])
                 continue
             if "notice" in answer:
-                warn(str(record.error(answer["notice"])))
+                self._tell(record, answer["notice"])
             yield record, answer
             if self.output is None:
                 stream.flush()  # a pipe's reader may wait for this answer before it sends the next record
+
+    def _tell(self, record: Record, notice: str) -> None:
+        self._notices += 1
+        if self._notices <= _NOTICES_SHOWN:
+            warn(f"{record.source}: {notice}" if record.format == "text" else str(record.error(notice)))
 
     def _refuse(self, row: Row, cause: str) -> None:
         error, record = row.error(cause), row.record

@@ -99,7 +99,7 @@ def pretty(view: dict[str, Any], colour: bool) -> str:
     from rich.console import Console
     from rich.text import Text
 
-    from corefer.viewer.page import pieces
+    from corefer.viewer.view import pieces
 
     shown, styles = Text(), [""]
     shown.append(harmless(view["title"]) + "\n\n", "bold")
@@ -108,7 +108,7 @@ def pretty(view: dict[str, Any], colour: bool) -> str:
             styles.append(_COLOURS[item["entity"] % len(_COLOURS)])
             shown.append("[", styles[-1])
         elif kind == "close":
-            shown.append(f"]{item['entity'] + 1}" + (f" {item['flag']}" if item["flag"] else ""), styles.pop())
+            shown.append(f"]{item['entity'] + 1}" + (f" {item['flag']}" if item.get("flag") else ""), styles.pop())
         else:
             shown.append(harmless(item), styles[-1])
     forms: list[list[str]] = [[] for _ in view["entities"]]

@@ -22,6 +22,7 @@ class Record:
     fields: dict[str, Any] = field(default_factory=dict)
     document: Document | None = None
     fault: str = ""
+    markup: str | None = None  # of the text, where the file tells it
     origin: Any = field(default=None, compare=False)  # what the format's own writer needs to keep the rest as it was
 
     @property

@@ -1,8 +1,10 @@
-"""The viewer's page."""
+"""HTML. A file is read as one text with markup, and what is written is the viewer's page."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
+from corefer.formats import text
 from corefer.formats.base import Format, Output, Takes
 from corefer.formats.files import write_parts
 
@@ -13,4 +15,10 @@ def write(views: Iterable[dict[str, Any]], output: Output) -> None:
     write_parts(output.stream, page_parts(views))
 
 
-FORMAT = Format(name="html", endings=(".html", ".htm"), takes=Takes.VIEWS, write=write)
+FORMAT = Format(
+    name="html",
+    endings=(".html", ".htm", ".xhtml"),
+    read=partial(text.records, markup="html"),
+    takes=Takes.VIEWS,
+    write=write,
+)

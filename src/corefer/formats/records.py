@@ -121,7 +121,8 @@ def annotated(record: Record, predicted: bool = False) -> Document:
 
 
 def read_corpus(path: str | Path, form: str | None = None, predicted: bool = False) -> list[Document]:
-    documents = [annotated(record, predicted) for file in expand([path]) for record in read_records(file, form)]
+    pages_aside = (file for file in expand([path], form=form) if file == str(path) or format_of(file) != "html")
+    documents = [annotated(record, predicted) for file in pages_aside for record in read_records(file, form)]
     if not documents:
         raise located(files.label(path), 1, "the file holds no document")
     return documents

@@ -48,8 +48,9 @@ def crossing_spans(spans: Iterable[tuple[float, float]]) -> set[tuple[float, flo
 
 
 def without_crossing(clusters: Iterable[Sequence[Marked]]) -> list[list[Marked]]:
+    """The UD validator is stricter than brackets are: mentions of one entity that share a word must nest."""
     kept = []
     for cluster in clusters:
-        crossing = crossing_spans((m.start, m.end - 1) for m in cluster)
-        kept.append([m for m in cluster if (m.start, m.end - 1) not in crossing])
+        crossing = crossing_spans((m.start, m.end) for m in cluster)
+        kept.append([m for m in cluster if (m.start, m.end) not in crossing])
     return kept

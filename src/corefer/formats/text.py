@@ -6,9 +6,10 @@ from corefer.core.checks import check_length
 from corefer.errors import InputError
 from corefer.formats.base import Format, Output, Record, Takes
 from corefer.formats.files import Input, write_parts
+from corefer.text.markup import markup_of_file
 
 
-def records(file: Input) -> Iterator[Record]:
+def records(file: Input, markup: str | None = None) -> Iterator[Record]:
     parts, length = [], 0
     try:
         for number, line in file:
@@ -18,7 +19,8 @@ def records(file: Input) -> Iterator[Record]:
     except InputError as error:
         yield Record(file.label, len(parts) or 1, "text", {"id": file.path}, fault=str(error))
     else:
-        yield Record(file.label, 1, "text", {"id": file.path, file.column: "".join(parts)})
+        fields = {"id": file.path, file.column: "".join(parts)}
+        yield Record(file.label, 1, "text", fields, markup=markup or markup_of_file(file.path))
 
 
 def write(texts: Iterable[str], output: Output) -> None:
@@ -26,5 +28,10 @@ def write(texts: Iterable[str], output: Output) -> None:
 
 
 FORMAT = Format(
-    name="text", aliases=("txt",), endings=(".txt", ".text", ".md"), read=records, takes=Takes.TEXTS, write=write
+    name="text",
+    aliases=("txt",),
+    endings=(".txt", ".text", ".md", ".markdown"),
+    read=records,
+    takes=Takes.TEXTS,
+    write=write,
 )

@@ -13,7 +13,8 @@ from corefer.result import Result
 from corefer.rewriting.style import Style
 from corefer.viewer.view import View
 
-_NESTED = ("jsonl", "json")  # a record may have fields that others lack
+_JSON = ("jsonl", "json")
+_FIXED_COLUMNS = ("csv", "tsv")  # a row cannot have a field that the first lacks
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Resolving(Task):
             described = result.to_dict(self.singletons, **self.style._asdict())
             offsets_need_text = ["text"] if in_words else []
             found |= {name: described[name] for name in (*offsets_need_text, "entities", "edits")}
+        if result.notice and self.form not in _FIXED_COLUMNS:
+            found["notice"] = result.notice
         if self.last_turn and chat and chat[1]:
             found["last_turn"] = self._turn(result, *chat[1][-1])
         return restated | {self.prefix + name: value for name, value in found.items()}
@@ -77,7 +80,7 @@ class Resolving(Task):
             "clusters": [[list(span) for span in cluster] for cluster in clusters],
             "resolved": result.rewrite(**self.style._asdict()).text,
         }
-        if self.form in _NESTED and result.split_antecedents:
+        if self.form in _JSON and result.split_antecedents:
             found["split_antecedents"] = [
                 {"anaphor": list(split.anaphor.span), "antecedents": [list(m.span) for m in split.antecedents]}
                 for split in result.split_antecedents

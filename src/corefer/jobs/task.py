@@ -3,7 +3,9 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any
 
 from corefer.analysis.base import Progress
@@ -15,30 +17,41 @@ from corefer.linking.constraints import Constraints
 from corefer.model import ModelSpec
 from corefer.resolver import shared_resolver
 from corefer.result import Result
+from corefer.text.markup import MARKUPS, checked_markup
 
-Answer = dict[str, Any]  # always valid JSON; {"fault": message} for a bad record
+Answer = dict[str, Any]  # plain JSON; the keys "fault" and "notice" hold messages for the user
 _TABLES = ("csv", "parquet")
 _CONSTRAINT_KEYS = [field.name for field in fields(Constraints)]
 
 
-def _structure(record: Record, name: str) -> Any:
-    """A field that holds a list or an object. In a table, text under that name is the user's own column."""
+def _decoded(record: Record, name: str) -> Any:
+    """A field. A table's cell holds a list or an object as JSON."""
     value = record.fields.get(name)
-    return None if record.format in _TABLES and isinstance(value, str) else value
+    if record.format in _TABLES and isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
 
 
-def _constraints_in_cell(cell: object) -> dict[str, Any]:
-    try:
-        value = json.loads(cell) if isinstance(cell, str) else None
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) and value.keys() & _CONSTRAINT_KEYS else {}
+def _markup_of(record: Record, chosen: str | None) -> str | None:
+    """The record's own choice, else the job's, else the file's. A field that is no single word is the user's own."""
+    own = record.fields.get("markup")
+    if isinstance(own, str) and own.lower() in (*MARKUPS, "plain"):
+        return own
+    if isinstance(own, str) and own.isalpha() and record.format not in _TABLES:
+        checked_markup(own)
+    return chosen or record.markup
+
+
+def _protected(record: Record) -> list[Any] | None:
+    spans = _decoded(record, "protect")
+    return spans if isinstance(spans, list) else None
 
 
 def constraints_of(record: Record, aliases: Sequence[Sequence[str]] = ()) -> Constraints:
-    given = _structure(record, "constraints")
-    if given is None:
-        given = _constraints_in_cell(record.fields.get("constraints"))
+    given = _decoded(record, "constraints")
+    if record.format in _TABLES and not (isinstance(given, dict) and given.keys() & _CONSTRAINT_KEYS):
+        given = None  # a column of the user's own
     try:
         # Parquet gives every row all the keys of a column, with null for those that it lacks.
         constraints = Constraints(**{key: value for key, value in (given or {}).items() if value is not None})
@@ -60,10 +73,16 @@ class Task(ABC):
     spec: ModelSpec
     column: str = "text"
     aliases: Sequence[Sequence[str]] = ()
+    markup: str | None = None
+    language: str | None = None
+
+    def __post_init__(self) -> None:
+        checked_markup(self.markup)
 
     def __call__(self, record: Record, ordinal: int, progress: Progress | None = None) -> Answer:
         try:
-            return self.answer(record, self.result(record, progress), ordinal)
+            result = self.result(record, progress)
+            return self.answer(record, result, ordinal) | ({"notice": result.notice} if result.notice else {})
         except InputError as error:
             return {"fault": str(record.error(error))}
 
@@ -72,7 +91,15 @@ class Task(ABC):
         """`ordinal` is the record's place in the job, from 1."""
 
     def result(self, record: Record, progress: Progress | None = None) -> Result:
-        return result_of(record, self.spec, column=self.column, aliases=self.aliases, progress=progress)
+        return result_of(
+            record,
+            self.spec,
+            column=self.column,
+            aliases=self.aliases,
+            markup=self.markup,
+            language=self.language,
+            progress=progress,
+        )
 
     def batch(self, records: Sequence[tuple[int, Record]]) -> list[Answer]:
         return [self(record, ordinal) for ordinal, record in records]
@@ -83,25 +110,29 @@ class Task(ABC):
         return values | {"task": type(self).__name__, "spec": self.spec.fingerprint()}
 
 
+def request_of(record: Record, recipe: tuple[Any, ...]) -> Any:  # OLD FORM
+    from types import SimpleNamespace
+
+    result = result_of(record, recipe[0])
+    return SimpleNamespace(linked=result.linked, resolver=result.model)
+
+
 def result_of(
     record: Record,
     spec: ModelSpec,
     *,
     column: str = "text",
     aliases: Sequence[Sequence[str]] = (),
+    markup: str | None = None,
+    language: str | None = None,
     progress: Progress | None = None,
 ) -> Result:
     document = given_words(record, column)
     constraints = constraints_of(record, aliases)
-    resolver = shared_resolver(spec)
+    run = partial(shared_resolver(spec).run, constraints=constraints, language=language, progress=progress)
     if document is not None:
-        return resolver.run(document, constraints=constraints, progress=progress)
-    text, speakers = chat_of(record, column) or (text_of(record, column), _structure(record, "speakers"))
-    return resolver.run(text, speakers=speakers, constraints=constraints, progress=progress)
-
-
-def request_of(record: Record, recipe: tuple[Any, ...]) -> Any:  # OLD FORM
-    from types import SimpleNamespace
-
-    result = result_of(record, recipe[0])
-    return SimpleNamespace(linked=result.linked, resolver=result.model)
+        return run(document)
+    text, speakers = chat_of(record, column) or (text_of(record, column), record.fields.get("speakers"))
+    if record.format in _TABLES and isinstance(speakers, str):
+        speakers = None  # a column of the user's own
+    return run(text, speakers=speakers, markup=_markup_of(record, markup), protect=_protected(record))

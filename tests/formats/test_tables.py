@@ -1,0 +1,182 @@
+"""The formats whose records are fields: CSV, TSV, JSON and Parquet."""
+
+import csv
+import io
+import json
+from decimal import Decimal
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corefer import InputError
+from corefer.formats import parquet
+from corefer.formats.base import Output, Row
+from corefer.formats.jsonl import json_line
+from corefer.formats.records import expand, read_records
+from corefer.formats.table import FORMATS
+
+
+def read(path, content, **options):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return list(read_records(path, **options))
+
+
+def texts(records):
+    return [None if record.fault else record.fields["text"] for record in records]
+
+
+def as_parquet(rows, *refuse):
+    stream = io.BytesIO()
+    FORMATS["parquet"].write((row if isinstance(row, Row) else Row(row) for row in rows), Output(stream, *refuse))
+    return pyarrow.parquet.read_table(pyarrow.BufferReader(stream.getvalue()))
+
+
+SENTENCES = ['"Stop," said Ann.', '"Wait.', "No, sir.", 'Go."', '"Yes."', '"', 'A 5" nail.', '"', ' "Hm']
+
+
+@pytest.mark.parametrize(("header", "row"), [("text", "{}"), ("id\ttext", "1\t{}"), ("text\tid", "{}\t1")])
+def test_in_a_plain_tsv_quotation_marks_and_commas_are_text(tmp_path, header, row):
+    assert texts(read(tmp_path / "a.tsv", "\n".join([header, *map(row.format, SENTENCES)]))) == SENTENCES
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("names", [["id", "text"], ["text", "id"]])
+def test_a_tsv_that_a_csv_writer_quoted(tmp_path, quoting, names):
+    wanted = [*SENTENCES[:-1], "Two\nlines", "a\tb", 'One "more"\n\nline', "plain"]
+    buffer = io.StringIO()
+    writer = csv.DictWriter(buffer, names, delimiter="\t", quoting=quoting)
+    writer.writeheader()
+    writer.writerows({"id": "1", "text": text} for text in wanted)
+    assert texts(read(tmp_path / "a.tsv", buffer.getvalue())) == wanted
+
+
+def test_an_ambiguous_tsv_says_how_it_is_read(tmp_path, caplog):
+    assert texts(read(tmp_path / "a.tsv", 'text\n"a\nb"\n')) == ['"a', 'b"']
+    assert "lines 2 to 3" in caplog.text and "--from csv" in caplog.text
+    assert texts(read_records(tmp_path / "a.tsv", "csv")) == ["a\nb"]
+
+
+@pytest.mark.parametrize("form", ["csv", "tsv", "json", "jsonl", "parquet"])
+@given(st.lists(st.text('a",;\t\n é', max_size=6).map("b".__add__), min_size=1, max_size=4))
+def test_what_is_written_is_read_back(tmp_path_factory, form, wanted):
+    rows = [{"id": "1", "text": text, "resolved": text} for text in wanted]
+    path = tmp_path_factory.mktemp("tables") / f"a.{form}"
+    with open(path, "wb") as stream:
+        FORMATS[form].write(map(Row, rows), Output(stream))
+    assert [record.fields for record in read_records(path)] == rows
+
+
+@pytest.mark.parametrize(
+    ("bad", "expected"),
+    [
+        (b'2,"a" b\n', [None]),
+        (b'2,"never closed\n', [None]),
+        (b'2,"two\nlines" more\n', [None, None]),
+        (b"2,caf\xe9\n", [None]),
+        (b"2,a\0b\n", [None]),
+    ],
+)
+def test_a_bad_csv_row_costs_no_other(tmp_path, bad, expected):
+    records = read(tmp_path / "a.csv", b"id,text\n1,a\n" + bad + b'3,c\n4,"d, e"\n')
+    assert texts(records) == ["a", *expected, "c", "d, e"] and records[1].line == 3
+
+
+@pytest.mark.parametrize(("encoding", "named"), [("cp1252", "cp1252"), ("utf-16", None), ("utf-16-be", "UTF-16BE")])
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.txt", "Zoë"), ("a.csv", "text\r\nZoë\r\n"), ("a", '{"text": "Zoë"}\n')]
+)
+def test_other_encodings(tmp_path, name, content, encoding, named):
+    assert texts(read(tmp_path / name, content.encode(encoding), encoding=named)) == ["Zoë"]
+
+
+def test_a_wrong_encoding_names_the_flag(tmp_path):
+    assert (
+        "byte 3 is not UTF-8 text; name the file's encoding with --encoding" in read(tmp_path / "a", b"Zo\xeb")[0].fault
+    )
+    with pytest.raises(InputError, match="'klingon' names no text encoding"):
+        read(tmp_path / "a.csv", "text\na", encoding="klingon")
+
+
+@pytest.mark.parametrize("name", ["a.json", "no-ending"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        '[{"text": "a"}, {"text": "b"}]',
+        '\ufeff[\r\n {\r\n  "text": "a"\r\n },\r\n {"text": "b"}\r\n]\r\n',
+        '{\n "text": "a"\n}\n{\n "text": "b"\n}',
+        '{"text": "a"}\n{"text": "b"}\n',
+        '["a", "b"]',
+    ],
+)
+def test_json_is_records_and_never_prose(tmp_path, name, content):
+    assert texts(read(tmp_path / name, content)) == ["a", "b"]
+
+
+@pytest.mark.parametrize("prose", ["[Enter Ann.]\nShe sings.", "[1] Ann sang.", '["Stop," she said.]'])
+def test_prose_in_brackets_is_no_json(tmp_path, prose):
+    assert texts(read(tmp_path / "a", prose)) == [prose]
+
+
+def test_faults_in_json_name_their_line(tmp_path):
+    assert [(r.line, bool(r.fault)) for r in read(tmp_path / "a.json", '[\n"a",\n\n7]')] == [(2, False), (4, True)]
+    with pytest.raises(InputError, match="a.json, line 3: not valid JSON"):
+        read(tmp_path / "a.json", '[\n{"text": "a"}\n{"text": "b"}]')
+
+
+def test_a_folder_s_json_is_read_unless_it_stands_beside_a_corpus(tmp_path):
+    (tmp_path / "info.json").write_text("{}")
+    assert expand([tmp_path]) == [str(tmp_path / "info.json")]
+    (tmp_path / "a.txt").write_text("")
+    skipped = []
+    assert (expand([tmp_path], skipped), skipped) == ([str(tmp_path / "a.txt")], [str(tmp_path / "info.json")])
+
+
+def test_nan_is_written_as_valid_json():
+    assert json_line({"a": [float("nan"), -float("inf"), 1.5], "b": "NaN"}) == '{"a": [null, null, 1.5], "b": "NaN"}\n'
+
+
+@pytest.mark.parametrize("rows_per_group", [2, 1024])
+def test_later_rows_widen_a_parquet_schema(monkeypatch, rows_per_group):
+    monkeypatch.setattr(parquet, "_ROWS_PER_GROUP", rows_per_group)
+    early = {"n": 1, "late": None, "meta": {"a": 1}, "tags": [], "deep": [{}]}
+    last = {"n": 1.5, "late": "x", "meta": {"b": "y", "a": 0.5}, "tags": ["t"], "deep": [{"k": 1}], "new": True}
+    *first, final = as_parquet([early] * 4 + [last]).to_pylist()
+    assert final == last
+    assert first == [early | {"meta": {"a": 1, "b": None}, "deep": [{"k": None}], "new": None}] * 4
+
+
+@pytest.mark.parametrize(
+    "bad", [{"n": "a"}, {"n": True}, {"n": 2**70}, {"s": "\ud800"}, {"\ud800": 1}, {"l": [1, "a"]}]
+)
+def test_a_row_that_parquet_cannot_hold_is_refused_alone(bad):
+    refused = []
+    table = as_parquet([{"n": 1.5}, bad, {"n": 2}], lambda row, cause: refused.append(row.fields))
+    assert (table.to_pylist(), refused) == ([{"n": 1.5}, {"n": 2}], [bad])
+
+
+def test_parquet_rounds_no_number():
+    with pytest.raises(InputError, match="'n'"):
+        as_parquet([{"n": 2**60 + 1}, {"n": 0.5}])
+
+
+def test_parquet_s_own_types_come_back_exactly(tmp_path):
+    moment = pyarrow.timestamp("ns", "UTC")
+    table = pyarrow.table(
+        {
+            "at": pyarrow.array([1_700_000_000_123_456_789, None], moment),
+            "times": pyarrow.array([[{"t": 1}], []], pyarrow.list_(pyarrow.struct([("t", moment)]))),
+            "hour": pyarrow.array([1, 2], pyarrow.time64("ns")),
+            "took": pyarrow.array([1, 2], pyarrow.duration("ns")),
+            "big": pyarrow.array([2**64 - 1, 0], pyarrow.uint64()),
+            "price": [Decimal("1.10"), None],
+            "map": pyarrow.array([[("a", 1)], []], pyarrow.map_(pyarrow.string(), pyarrow.int8())),
+            "kind": pyarrow.array(["a", "b"]).dictionary_encode(),
+        }
+    )
+    pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
+    records = list(read_records(tmp_path / "a.parquet"))
+    assert json.loads(json_line(records[0].fields))["at"] == "2023-11-14 22:13:20.123456789Z"
+    assert as_parquet(Row(record.fields, record) for record in records).equals(table)

@@ -1,0 +1,81 @@
+import hashlib
+import json
+from dataclasses import replace
+
+import pytest
+
+from corefer import InputError
+from corefer.formats.base import Record
+from corefer.jobs.first_format import first_format_digests
+from corefer.jobs.journal import FORMAT, Journal
+from corefer.jobs.resolving import Resolving
+from corefer.linking.plugins import Plugin
+from corefer.model import ModelSpec
+from corefer.rewriting.style import Style
+
+TASK = Resolving(ModelSpec("en-fast"))
+RECORDS = [Record("in", line, "jsonl", {"text": str(line)}) for line in range(1, 31)]
+
+
+def interrupted(output, task):
+    """Runs a job to its last answer, and fails. Returns how many answers it took over."""
+    with pytest.raises(KeyboardInterrupt), Journal(output, task) as journal:
+        list(journal.answers(enumerate(RECORDS, 1), lambda records: ((record, {}) for _, record in records)))
+        raise KeyboardInterrupt
+    return journal.reused
+
+
+def with_plugin(source):
+    return replace(TASK, spec=replace(TASK.spec, plugins=(Plugin("p.py", source),)))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (with_plugin(b"a = 1"), with_plugin(b"a = 2")),
+        (TASK, replace(TASK, style=Style(gloss=True))),
+        (TASK, replace(TASK, markup="html")),
+        (TASK, replace(TASK, prefix="c_")),
+    ],
+)
+def test_a_change_of_plugin_or_options_starts_the_job_again(tmp_path, caplog, before, after):
+    assert [interrupted(tmp_path / "out", task) for task in (before, before, after, after)] == [0, 30, 0, 30]
+    assert caplog.text.count("starts again") == 1
+
+
+def test_a_newer_job_folder_is_refused_and_kept(tmp_path):
+    (tmp_path / ".out.job").mkdir()
+    (journal := tmp_path / ".out.job/journal.jsonl").write_text(stored := json.dumps({"format": FORMAT + 1}) + "\n")
+    with pytest.raises(InputError, match="newer than this release"), Journal(tmp_path / "out", TASK):
+        pass
+    assert journal.read_text() == stored
+
+
+def test_a_second_run_on_one_output_is_refused_and_harms_nothing(tmp_path):
+    with Journal(tmp_path / "out", TASK) as first:
+        with pytest.raises(InputError, match="another run is writing it"), Journal(tmp_path / "out", TASK):
+            pass
+        assert (first.folder / "journal.jsonl").exists()
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_job_of_the_first_format_is_taken_over(tmp_path):
+    folder, settings = TASK.spec.folder, TASK.spec.settings()
+    files = sorted((path.name, path.stat().st_size, path.stat().st_mtime) for path in folder.iterdir())
+    options = (
+        f"('0.1.0', {files}, ('en-fast', (('sieves', {settings.sieves}), ('decoder', 'efmp'))), 'jsonl', 'text', "
+        "Style(noun_phrases=False, first_and_second_person=False, once_per_sentence=False, gloss=False, "
+        "min_confidence=0.0), [])"
+    )
+    interrupted(tmp_path / "out", TASK)
+    journal = tmp_path / ".out.job/journal.jsonl"
+    present, answers = journal.read_text().split("\n", 1)
+    header = {"format": 1, "options": hashlib.sha256(options.encode()).hexdigest()}
+    journal.write_text(json.dumps(header) + "\n" + answers)
+    assert interrupted(tmp_path / "out", TASK) == 30
+    assert journal.read_text() == present + "\n" + answers
+
+
+@pytest.mark.parametrize("task", [with_plugin(b""), replace(TASK, entities=True), replace(TASK, language="en")])
+def test_the_first_format_had_no_later_option(task):
+    assert not list(first_format_digests(task))

@@ -1,0 +1,53 @@
+"""Ray runs only in a network namespace with nothing but loopback, where any other address is counted and refused."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+
+import psutil
+import pytest
+from conftest import COMMAND
+
+ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c"]
+THEN_COUNT = 'ip link set lo up && "$@" && cat /proc/net/snmp /proc/net/snmp6 > counters'
+RECORDS = [{"id": n, "text": f"Ann had {n} hens. She sold them to her uncle. " * 8} for n in range(160)]
+
+
+def can_isolate():
+    return (
+        shutil.which("unshare") and not subprocess.run([*ISOLATED, "ip link set lo up"], capture_output=True).returncode
+    )
+
+
+def unroutable_packets(counters):
+    rows = [line.split() for line in counters.splitlines()]
+    names, values = (row for row in rows if row[0] == "Ip:")
+    return int(values[names.index("OutNoRoutes")]) + sum(int(row[1]) for row in rows if row[0] == "Ip6OutNoRoutes")
+
+
+def busy_worker(process):
+    while process.poll() is None:
+        for child in psutil.Process(process.pid).children(recursive=True):
+            if "".join(child.as_dict(["cmdline"])["cmdline"] or []).startswith("ray::Map"):
+                return child
+        time.sleep(0.05)
+    pytest.fail(f"the run ended before a worker could be killed: {process.stderr.read()}")
+
+
+def test_a_local_cluster_stays_on_loopback_and_survives_a_killed_worker(tmp_path):
+    if not can_isolate():
+        pytest.skip("no network namespace can be made here")
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps(record) + "\n" for record in RECORDS))
+    resolve = [*COMMAND, "resolve", "in.jsonl", "--model", "en-fast", "--threads", "1"]
+    process = subprocess.Popen(
+        [*ISOLATED, THEN_COUNT, "sh", *resolve, "--ray", "--jobs", "2", "-o", "out.jsonl"],
+        cwd=tmp_path,
+        env=os.environ | {"HOME": str(tmp_path)},
+        stderr=subprocess.PIPE,
+    )
+    busy_worker(process).kill()
+    assert b"Traceback" not in process.communicate()[1] and process.returncode == 0
+    assert (tmp_path / "out.jsonl").read_bytes() == subprocess.check_output(resolve, cwd=tmp_path)
+    assert unroutable_packets((tmp_path / "counters").read_text()) == 0
