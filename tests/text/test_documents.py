@@ -80,6 +80,14 @@ def test_defined_terms_join_their_parties(en):
     assert pickle.loads(pickle.dumps(result)) == result
 
 
+@pytest.mark.parametrize(
+    "definition", ['"Carrier" means Kestrel Air Ltd.', 'Kestrel GmbH (hereinafter called "Carrier") has signed.']
+)
+def test_a_party_that_is_named_once_is_found(en, definition):
+    text = f"{definition} The Carrier ships the goods."
+    assert together(en(text), text, "Kestrel", "Carrier")
+
+
 def test_a_constraint_outranks_a_definition(en):
     apart = corefer.Constraints(cannot_link=[(span(CONTRACT, "Acme Inc."), span(CONTRACT, "Landlord", 1))])
     assert not together(en(CONTRACT, constraints=apart), CONTRACT, "Acme", "Landlord")

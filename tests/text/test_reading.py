@@ -220,6 +220,7 @@ def test_turns_are_found_under_markup():
         ('Acme Inc. ("Acme" or the "Company") grew. Acme is the Company.', ["Acme", "the Company"]),
         ('"Site" shall mean the yard. Keep this Site clean.', ["this Site"]),
         ('Acme ("Supplier") has Supplier Materials, a Supplier and the Lead Supplier.', []),
+        ("Acme ('Seller') sells. Seller left.", ["Seller"]),
         ('They (each a "Party") agree. The Party pays.', []),
         ('He sang (see "Yesterday"). Yesterday it rained.', []),
         ('A ("Seller") sold. B ("Seller") sold. Seller left.', []),

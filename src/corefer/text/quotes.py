@@ -51,7 +51,9 @@ def _closes(document: Document, index: int) -> bool:
 
 
 def _opens(document: Document, index: int) -> bool:
-    return _spacing(document, index) == (False, True) and document.words[index + 1][:1].isupper()
+    touches_before, touches_after = _spacing(document, index)
+    follows_a_word = touches_before and document.words[index - 1] != "("
+    return touches_after and not follows_a_word and document.words[index + 1][:1].isupper()
 
 
 def _plural_possessive(document: Document, index: int) -> bool:
