@@ -33,9 +33,8 @@ def with_definitions(evidence: Evidence, m: Mentions, definitions: Sequence[Defi
     rows = {span: row for row, span in enumerate(zip(m.start.tolist(), m.end.tolist(), strict=True))}
     links, firsts = set(), []
     for definition, party in zip(definitions, _parties(m, definitions), strict=True):
-        chain = sorted(
-            {rows[use] for use in definition.uses if use in rows} | ({party} if party is not None else set())
-        )
+        members = {party, *map(rows.get, definition.uses)}
+        chain = sorted(member for member in members if member is not None)
         links |= {(chain[0], use) for use in chain[1:]}
         firsts += [(m.document.sentence_of[definition.at[0]], first) for first in chain[:1]]
     unlinks = {(min(a, b), max(a, b)) for (here, a), (there, b) in pairwise(firsts) if here == there and a != b}
@@ -64,7 +63,8 @@ def _parties(m: Mentions, definitions: Sequence[Definition]) -> Iterator[int | N
     for definition in definitions:
         start, end = definition.at
         if definition.party_follows:
-            yield _first(_starting(m, end, end + 1))
+            rows = _starting(m, end, end + 1)
+            yield _first(rows[m.end[rows] == definition.company[1]] if definition.company else rows)
         else:
             sentence_start = document.sentence_starts[document.sentence_of[start - 1]]
             yield _party_before(m, max(sentence_start, done), start, follows_another=done > sentence_start)
