@@ -157,7 +157,7 @@ class Resolver:
             model.analyser,
             settings,
             language,
-            given=bound.spans.union(*(definition.uses for definition in defined)),
+            given=bound.spans.union(*(definition.mentions for definition in defined)),
             detect=detect,
             progress=progress,
             entities=bound.entities,
