@@ -8,7 +8,7 @@ import common  # noqa: F401  isort: skip
 import argparse
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import corefer
@@ -20,7 +20,8 @@ PARADIGMS = {
     "they": "they them their theirs themselves".split(),
 }
 PARADIGM_OF = {form: name for name, forms in PARADIGMS.items() for form in forms}
-REPEATS = 20
+COLUMNS = ("Linked to an earlier mention", "To an earlier noun", "To an earlier mention, or its coordination")
+TIMED_TURNS = 20
 
 
 def found_mentions(resolver, dialogue):
@@ -38,44 +39,57 @@ def entity_at(found, start, end):
     return max(inside, key=lambda match: match[0], default=(0, None))[1]
 
 
+def groups_around(text, found, start, end):
+    """The entities of the coordinations that hold a span."""
+    return [entity for a, b, head, entity in found if a <= start and end <= b and text.startswith("and ", head)]
+
+
 def judged(dialogue, found):
-    """For each third-person pronoun with an antecedent: its span, its earlier nouns, and two verdicts."""
+    """For each third-person pronoun with an antecedent: its span, its earlier nouns, and a verdict for each column.
+
+    Where *them* stands for *Ann and Bob*, the key often marks *Bob* alone. The last column accepts the whole.
+    """
     text = dialogue["text"]
     for cluster in map(sorted, dialogue["clusters"]):
         for position, (start, end) in enumerate(cluster[1:], 1):
-            if text[start:end].lower() in PARADIGM_OF:
+            if paradigm := PARADIGM_OF.get(text[start:end].lower()):
                 entity, earlier = entity_at(found, start, end), cluster[:position]
                 nouns = [(a, b) for a, b in earlier if text[a:b].lower() not in PARADIGM_OF] or earlier
-                verdicts = [
-                    entity is not None and entity in (entity_at(found, *s) for s in c) for c in (earlier, nouns)
-                ]
-                yield (start, end), nouns, *verdicts
+                of_any, of_nouns = ([entity_at(found, *span) for span in spans] for spans in (earlier, nouns))
+                groups = [group for span in nouns if paradigm == "they" for group in groups_around(text, found, *span)]
+                verdicts = [entity is not None and entity in right for right in (of_any, of_nouns, of_any + groups)]
+                yield (start, end), nouns, dict(zip(COLUMNS, verdicts, strict=True))
+
+
+def print_miss(text, found, pronoun, antecedent):
+    start, entity = pronoun[0], entity_at(found, *pronoun)
+    chosen = (
+        "no mention" if entity is None else [text[a:b] for a, b, _, other in found if other == entity and a < start]
+    )
+    before = " / ".join(text[:start].split("\n\n")[-3:])
+    print(f"{before}[{text[slice(*pronoun)]}] key: {text[slice(*antecedent)]}; found: {chosen}")
 
 
 def accuracy(resolver, dialogues, show_misses):
-    total, linked, named = Counter(), Counter(), Counter()
+    total, right = Counter(), defaultdict(Counter)
     for dialogue in dialogues:
         found, text = found_mentions(resolver, dialogue), dialogue["text"]
-        for (start, end), nouns, to_any, to_noun in judged(dialogue, found):
-            for row in (PARADIGM_OF[text[start:end].lower()], "all"):
+        for pronoun, nouns, verdicts in judged(dialogue, found):
+            for row in (PARADIGM_OF[text[slice(*pronoun)].lower()], "all"):
                 total[row] += 1
-                linked[row] += to_any
-                named[row] += to_noun
-            if show_misses and not to_any:
-                entity = entity_at(found, start, end)
-                chosen = [text[a:b] for a, b, _, other in found if other == entity and a < start]
-                given = "no mention" if entity is None else chosen
-                before = " / ".join(text[:start].split("\n\n")[-3:])
-                print(f"{before}[{text[start:end]}] key: {text[slice(*nouns[-1])]}; found: {given}")
-    print("| Pronouns | Count | With an earlier mention of their entity | With an earlier noun |\n|---|---|---|---|")
+                right[row].update(column for column in COLUMNS if verdicts[column])
+            if show_misses and not any(verdicts.values()):
+                print_miss(text, found, pronoun, nouns[-1])
+    print(f"| Pronouns | Count | {' | '.join(COLUMNS)} |\n|---|---|---|---|---|")
     for row in filter(total.get, (*PARADIGMS, "all")):
-        print(f"| {row} | {total[row]} | {linked[row] / total[row]:.1%} | {named[row] / total[row]:.1%} |")
+        shares = " | ".join(f"{right[row][column] / total[row]:.1%}" for column in COLUMNS)
+        print(f"| {row} | {total[row]} | {shares} |")
 
 
 def cost(resolver, dialogues, turns):
     """The same stretch of talk is timed early and late in one long chat."""
     talk = [(speaker, d["text"][start:end]) for d in dialogues for start, end, speaker in d["speakers"]]
-    lead_in, timed = talk[:10], talk[10 : 10 + REPEATS]
+    lead_in, timed = talk[:10], talk[10 : 10 + TIMED_TURNS]
     filler = [talk[index % len(talk)] for index in range(turns - 2 * len(lead_in) - len(timed))]
     session, milliseconds = resolver.session(), []
     for before in (lead_in, filler + lead_in):

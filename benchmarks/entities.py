@@ -1,6 +1,6 @@
 """Merging entities across documents: accuracy on ECB+, and time and memory as a collection grows.
 
-python benchmarks/entities.py DATA [--model en] [--topics tuning held-out] [--documents 1000 10000]
+python benchmarks/entities.py DATA [--model en] [--topics tuning held-out] [--documents 1000 10000] [--characters N]
 """
 
 import common  # noqa: F401  isort: skip
@@ -19,7 +19,6 @@ from corefer.formats.records import read_records
 from corefer.scoring.metrics import count, scores
 
 LAST_TUNING_TOPIC = 20
-OPENING_CHARACTERS = 1_000
 
 
 def fields_of(path):
@@ -73,10 +72,10 @@ def accuracy(resolver, data, wanted):
     print_scores("as one collection", [sum(topics, [])], digests)
 
 
-def scale(resolver, data, sizes):
+def scale(resolver, data, sizes, characters):
     """On the openings of distinct articles and stories, with the model's own mentions. Memory is right on Linux."""
     paths = [data / "tne/train.jsonl.gz", *sorted((data / "prose-en").glob("*.jsonl.gz"))]
-    texts = [record.fields["text"][:OPENING_CHARACTERS] for path in paths for record in read_records(str(path))]
+    texts = [record.fields["text"][:characters] for path in paths for record in read_records(str(path))]
     texts = list(dict.fromkeys(texts))
     random.Random(0).shuffle(texts)
     print("| Documents | Words | Entities | Resolving, CPU s | Merging, CPU s | Peak MB |\n|---|---|---|---|---|---|")
@@ -101,10 +100,11 @@ def main():
     parser.add_argument("--model", default="en")
     parser.add_argument("--topics", nargs="*", choices=["tuning", "held-out"], default=["tuning", "held-out"])
     parser.add_argument("--documents", nargs="*", type=int, default=[1_000, 10_000], help="sizes of the collection")
+    parser.add_argument("--characters", type=int, default=1_000, help="of each of its documents")
     arguments = parser.parse_args()
     resolver = corefer.load(arguments.model, threads=1)
     if arguments.documents:
-        scale(resolver, arguments.data, arguments.documents)
+        scale(resolver, arguments.data, arguments.documents, arguments.characters)
     if arguments.topics:
         accuracy(resolver, arguments.data, arguments.topics)
 
