@@ -80,6 +80,7 @@ class Words:
     speech_verbs: Forms = Forms()
     argument_prepositions: Forms = Forms()
     object_or_possessive: Forms = Forms()
+    place_adverbs: Forms = Forms()
     number_from_tags: Forms = Forms()
 
     # For an analyser that works by rules

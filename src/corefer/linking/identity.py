@@ -1,7 +1,8 @@
 """The probability that two mentions of a chain are one entity, which is how sure a name is.
 
 One bad link renames a whole chain, so this looks at all that joins the two. It is a logistic model over the
-signals below, with one set of weights for third-person pronouns and one for other mentions.
+signals below, with one set of weights for third-person pronouns and one for other mentions. Distance and the margin
+over rival chains are left out: the odds hold both, and with them the weights carry less well to other genres.
 """
 
 import json
@@ -21,6 +22,7 @@ from corefer.mentions.attributes import Gender, SemanticClass
 from corefer.rewriting.edits import Located
 from corefer.rewriting.naming import Group
 from corefer.rewriting.rewriter import Rewriter
+from corefer.rewriting.slots import pro_forms
 
 PRONOUN, OTHER = "pronoun", "other"  # the keys of `Settings.naming`
 _MAX_ODDS = -NO_PATH
@@ -41,6 +43,7 @@ class Identity:
     def __init__(self, linked: Linked) -> None:
         self._linked, self._m = linked, linked.mentions
         self._chain = linked.partition.chain
+        self._pro_forms = pro_forms(linked.mentions)
 
     def __call__(self, mentions: Ints, sources: Ints) -> Floats:
         signals, odds = self.signals(mentions, sources), np.zeros(len(mentions))
@@ -52,7 +55,7 @@ class Identity:
         return np.where(self.is_given(mentions, sources), 1, 1 / (1 + np.exp(-odds)))
 
     def kinds(self, mentions: Ints) -> dict[str, Mask]:
-        pronoun = self._m.is_pronoun[mentions] & (self._m.person[mentions] == 3)
+        pronoun = self._pro_forms[mentions] & (self._m.person[mentions] == 3)
         return {PRONOUN: pronoun, OTHER: ~pronoun}
 
     def is_given(self, mentions: Ints, sources: Ints) -> Mask:
@@ -72,24 +75,13 @@ class Identity:
             "direct": np.where(scored, path.direct, 0),
             "weakest_link": path.weakest,
             "path_product": _log_odds(path.product),
-            "chain_probability": _log_odds(path.drawn),
-            "best_link": self._best_link[mentions],
-            "best_rival": self._best_rival[mentions],
-            "mean_link": self._mean_link[mentions],
             "source_mean_link": self._mean_link[sources],
-            "sentence_distance": np.log1p(np.abs(m.sentence[mentions] - m.sentence[sources])),
-            "source_follows": sources > mentions,
-            "source_is_name": m.is_name[sources],
-            "source_is_subject": m.has_relation("nsubj", "nsubj:pass")[sources],
-            "source_is_modifier": m.has_relation("compound", "amod", "appos", "root")[sources],
-            "source_is_coordination": m.coordination[sources],
-            "is_name": m.is_name[mentions],
-            "is_speaker": m.person[mentions] < 3,
-            "is_possessive": pronoun & m.possessive[mentions],
-            "it": neuter,
+            "source_pronoun_link": self._pronoun_link[sources],
             "he_or_she_for_person": he_or_she & m.is_person[sources],
             "wrong_animacy": np.where(m.is_person[sources], neuter, he_or_she),
             "wrong_number": np.where(m.is_plural[sources], m.is_singular[mentions], several & ~collective),
+            "is_name": m.is_name[mentions],
+            "is_speaker": m.person[mentions] < 3,
             "same_head": m.head_form[mentions] == m.head_form[sources],
         }
 
@@ -112,35 +104,24 @@ class Identity:
         return connect(len(self._m), evidence.i, evidence.j, np.flatnonzero(evidence.fired == MUST_LINK)).chain
 
     @cached_property
-    def _odds(self) -> Floats:
-        """Each pair's calibrated log-odds."""
+    def _links(self) -> Links:
         evidence, settings = self._linked.evidence, self._linked.settings
+        pairs = np.flatnonzero(self._chain[evidence.i] == self._chain[evidence.j])
+        pairs = pairs[np.argsort(evidence.j[pairs], kind="stable")]
         slope, intercept, bonus = settings.calibration
-        decided = evidence.fired != UNDECIDED
-        odds = np.clip(slope * evidence.odds + intercept + np.float32(bonus) * decided, NO_PATH, _MAX_ODDS)
-        odds[decided & (evidence.scores(settings) < 0)] = NO_PATH
-        odds[evidence.fired == MUST_LINK] = _MAX_ODDS
-        return odds
+        fired = evidence.fired[pairs]
+        odds = np.clip(slope * evidence.odds[pairs] + intercept + bonus * (fired != UNDECIDED), NO_PATH, _MAX_ODDS)
+        odds[(fired != UNDECIDED) & (evidence.scores(settings)[pairs] < 0)] = NO_PATH
+        odds[fired == MUST_LINK] = _MAX_ODDS
+        return Links(evidence.i[pairs].astype(np.int64), evidence.j[pairs].astype(np.int64), odds.astype(np.float32))
 
     @cached_property
-    def _inside(self) -> Mask:
-        evidence = self._linked.evidence
-        return self._chain[evidence.i] == self._chain[evidence.j]
-
-    def _best(self, pairs: Mask) -> Floats:
-        """For each mention, the highest odds among those of the pairs that have it as anaphor."""
-        best = np.full(len(self._m), NO_PATH, np.float32)
-        likely = pairs & (self._odds > NO_PATH)
-        np.maximum.at(best, self._linked.evidence.j[likely], self._odds[likely])
+    def _pronoun_link(self) -> Floats:
+        """For each mention, the highest odds with which a pronoun of its chain refers back to it."""
+        links, best = self._links, np.full(len(self._m), NO_PATH, np.float32)
+        by_pronoun = self._pro_forms[links.j]
+        np.maximum.at(best, links.i[by_pronoun], links.odds[by_pronoun])
         return best
-
-    @cached_property
-    def _best_link(self) -> Floats:
-        return self._best(self._inside)
-
-    @cached_property
-    def _best_rival(self) -> Floats:
-        return self._best(~self._inside)
 
     @cached_property
     def _mean_link(self) -> Floats:
@@ -148,18 +129,6 @@ class Identity:
         links, count = self._links, len(self._m)
         sides, probabilities = np.concatenate([links.i, links.j]), np.tile(1 / (1 + np.exp(-links.odds)), 2)
         return _log_odds(np.bincount(sides, probabilities, count) / np.maximum(np.bincount(sides, minlength=count), 1))
-
-    @cached_property
-    def _links(self) -> Links:
-        """An anaphor joins its chain against its best rival and against no link; its links share that by odds."""
-        evidence = self._linked.evidence
-        pairs = np.flatnonzero(self._inside)
-        pairs = pairs[np.argsort(evidence.j[pairs], kind="stable")]
-        i, j, odds = evidence.i[pairs].astype(np.int64), evidence.j[pairs].astype(np.int64), self._odds[pairs]
-        own, rival = np.exp(self._best_link), np.exp(self._best_rival)
-        joins = own / (1 + own + rival)
-        weights = np.exp(odds)
-        return Links(i, j, odds, (joins[j] * weights / np.bincount(j, weights)[j]).astype(np.float32))
 
 
 def _log_odds(probabilities: np.ndarray) -> Floats:

@@ -15,8 +15,7 @@ class Links(NamedTuple):
 
     i: Ints
     j: Ints
-    odds: Floats
-    share: Floats  # the probability that this is the link which the anaphor draws
+    odds: Floats  # calibrated
 
 
 class Paths(NamedTuple):
@@ -25,12 +24,15 @@ class Paths(NamedTuple):
     direct: Floats  # the pair's own log-odds, or NaN
     weakest: Floats  # the log-odds of the weakest link, on the path where that is strongest
     product: Floats  # the product of the links' probabilities, on the path where that is largest
-    drawn: Floats  # the probability that the two end in one chain, if every anaphor draws its link by share
+
+
+_APART = np.array([np.nan, NO_PATH, 0], np.float32)
+_ITSELF = np.array([np.nan, np.inf, 1], np.float32)
 
 
 def paths(members: Ints, links: Links, bounds: Ints, mentions: Ints, sources: Ints) -> Floats:
     """The columns of `Paths`, for pairs among one chain's `members`. Mention k's links begin at `bounds[k]`."""
-    found = np.tile(np.array([np.nan, NO_PATH, 0, 0], np.float32), (len(mentions), 1))
+    found = np.tile(_APART, (len(mentions), 1))
     a, b = np.searchsorted(members, mentions), np.searchsorted(members, sources)
     blocks = a // _BLOCK
     for block in np.unique(blocks).tolist():
@@ -45,9 +47,9 @@ def paths(members: Ints, links: Links, bounds: Ints, mentions: Ints, sources: In
 def _tables(members: Ints, links: Links, bounds: Ints) -> Floats:
     """Members × members × the columns of `Paths`. Each row follows from the rows of its mention's antecedents."""
     count = len(members)
-    tables = np.tile(np.array([np.nan, NO_PATH, 0, 0], np.float32), (count, count, 1))
-    tables[np.diag_indices(count)] = np.nan, np.inf, 1, 1
-    direct, weakest, product, drawn = np.moveaxis(tables, 2, 0)
+    tables = np.tile(_APART, (count, count, 1))
+    tables[np.diag_indices(count)] = _ITSELF
+    direct, weakest, product = np.moveaxis(tables, 2, 0)
     for row, member in enumerate(members.tolist()):
         own = np.arange(bounds[member], bounds[member + 1])
         own = own[links.i[own] >= members[0]]
@@ -57,6 +59,5 @@ def _tables(members: Ints, links: Links, bounds: Ints) -> Floats:
         direct[row, through] = odds
         weakest[row, :row] = np.minimum(weakest[through, :row], odds[:, None]).max(0)
         product[row, :row] = (product[through, :row] / (1 + np.exp(-odds[:, None]))).max(0)
-        drawn[row, :row] = links.share[own] @ drawn[through, :row]
         tables[:row, row] = tables[row, :row]
     return tables

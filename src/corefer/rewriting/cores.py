@@ -19,7 +19,8 @@ def core_words(m: Mentions, index: int) -> range | None:
     """None for a mention that has no such words that are fit to print."""
     document = m.document
     counted = document.words[m.head[index]][:1].isdigit()
-    if m.is_pronoun[index] or not (document.tags[m.root[index]] in _NAMING_TAGS or counted):
+    either = m.coordination[index] and document.lower[m.head[index]] in m.language.words.disjunctions
+    if m.is_pronoun[index] or either or not (document.tags[m.root[index]] in _NAMING_TAGS or counted):
         return None
     proper = m.is_name[index] and not m.coordination[index]
     return _printable(m, _name_core(m, index) if proper else _noun_core(m, index))

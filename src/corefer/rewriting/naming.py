@@ -10,9 +10,9 @@ import numpy as np
 
 from corefer.core.document import Floats, Ints
 from corefer.languages.inflection import Inflection, Name
-from corefer.mentions.attributes import Kind
+from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.table import Mentions
-from corefer.rewriting.slots import slot_of
+from corefer.rewriting.slots import pro_forms, slot_of
 from corefer.rewriting.sources import Source, Sources, spell
 
 # For mentions and sources of the same chains, pair by pair: the probability that the two are one entity.
@@ -20,6 +20,7 @@ Identity = Callable[[Ints, Ints], Floats]
 
 _NEAREST = 4  # the sources before a mention that it may fall back on
 _MAX_OWNERS = 2  # "Dan's aunt's dog"
+_PLACES = (SemanticClass.PLACE, SemanticClass.ORGANIZATION)
 _SENTENCES_BACK = 1  # where a second person makes "they" a group
 
 
@@ -97,7 +98,7 @@ class Namer:
             for source in (main, *self._roster(mention).sources[:_NEAREST]):
                 if choice := self._spelled(source, confidence=1.0, least=0.0, chosen={}, within=(chain[0],)):
                     return ChainName(choice.name.text, source.mention)
-        ranked = sorted(chain, key=lambda member: (m.is_pronoun[member], m.kind[member] == Kind.EVENT))
+        ranked = sorted(chain, key=lambda member: (pro_forms(m)[member], m.kind[member] == Kind.EVENT))
         labelled = [ChainName(self._sources.label(member), member) for member in ranked[:_NEAREST]]
         no_bare_verbs = (name for name in labelled if m.kind[name.mention] != Kind.EVENT or " " in name.text)
         return next(no_bare_verbs, labelled[0])
@@ -108,8 +109,8 @@ class Namer:
 
     def weigh(self, mentions: Iterable[int]) -> None:
         """Estimate at once what `choose` will ask about these mentions, which is quicker than one by one."""
-        pairs = [(mention, source.mention) for mention in mentions for source in self.candidates(mention)]
-        self._estimate(pairs)
+        linked = (mention for mention in mentions if mention in self._chains)
+        self._estimate([(mention, source.mention) for mention in linked for source in self.candidates(mention)])
 
     def choose(self, mention: int, least: float, chosen: Mapping[int, str]) -> Choice | None:
         """The best name that is at least so sure. `chosen` has the caller's own names, by entity."""
@@ -159,8 +160,18 @@ class Namer:
         m = self._m
         if source.mention != mention and m.head[mention] in source.name.words:
             return False
+        if any(self._would_shift(pronoun, mention) for pronoun in source.pronouns):
+            return False
+        if pro_forms(m)[mention] and not m.is_pronoun[mention]:
+            return m.semantic_class[source.mention] in _PLACES
         one_person = source.name.person and not source.name.plural
         return not (one_person and m.is_pronoun[mention] and self._may_be_several_people(mention))
+
+    def _would_shift(self, pronoun: int, mention: int) -> bool:
+        """In someone else's mouth, *my mother* is another woman."""
+        m = self._m
+        elsewhere = m.voice[pronoun] != m.voice[mention] or m.quote[pronoun] != m.quote[mention]
+        return bool(m.person[pronoun] < 3 and elsewhere and not self._has_name(pronoun, {}))
 
     def _may_be_several_people(self, pronoun: int) -> bool:
         """*We* is never one person, and *they* is taken for one only with nobody else about."""

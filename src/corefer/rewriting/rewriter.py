@@ -16,9 +16,10 @@ from corefer.mentions.table import Mentions
 from corefer.rewriting.edits import Excerpt, Located, Replacement, Rewrite, apply
 from corefer.rewriting.naming import ChainName, Choice, Group, Identity, Namer
 from corefer.rewriting.renaming import ProperNames
-from corefer.rewriting.slots import Verbatim, opens_sentence, slot_of
+from corefer.rewriting.slots import opens_sentence, pro_forms, slot_of
 from corefer.rewriting.sources import Sources
 from corefer.rewriting.style import SURE, Style
+from corefer.text.protection import Protection, escaped
 
 ChosenNames = Mapping[int, str]  # a caller's own name for the chain of each mention
 
@@ -42,8 +43,9 @@ class Rewriter:
     ) -> None:
         self._m, self._document = mentions, mentions.document
         self._inflection = inflection_of(mentions.document, mentions.language)
-        self._verbatim = Verbatim(mentions.document)
-        self._sources = Sources(mentions, self._verbatim)
+        self._protection = Protection(mentions.document)
+        self._sources = Sources(mentions, self._protection)
+        self._pro_forms = pro_forms(mentions)
         self._describe = describe or self._excerpt
         self.namer = Namer(mentions, chains, groups, identity, self._sources, self._inflection)
 
@@ -66,7 +68,7 @@ class Rewriter:
                 continue
             editable = wanted[mention] and not self._m.quote[mention]
             made = self._replacements(mention, style, chosen) if editable else []
-            if made or not self._m.is_pronoun[mention]:
+            if made or not self._pro_forms[mention]:
                 named_in[entity] = sentence
             replacements += made
         return apply(self._document.text, replacements, 0, len(self._document.text))
@@ -74,6 +76,7 @@ class Rewriter:
     def chunks(self, offsets: Iterable[Sequence[int]], style: Style, names: ChosenNames | None = None) -> list[Chunk]:
         """Each stretch names once each entity from outside it. Spoken words are glossed, and not replaced."""
         chosen, wanted = self._prepare(style, names)
+        self.namer.weigh(range(len(self._m)))  # each mention may add a name to its chunk's list
         spans = [checked_span(span, len(self._document.text), "chunk") for span in offsets]
         return [self._chunk(span, style, chosen, wanted) for span in spans]
 
@@ -82,14 +85,14 @@ class Rewriter:
         candidates = range(bisect_left(self._starts, start), bisect_left(self._starts, end))
         inside = [mention for mention in candidates if m.characters[mention][1] <= end]
         choices = {mention: self._choice(mention, style, chosen) for mention in inside}
-        told = {self._telling(mention) for mention in inside if not m.is_pronoun[mention]}
+        told = {self._telling(mention) for mention in inside if not self._pro_forms[mention]}
         done: set[int] = set()
         replacements: list[Replacement] = []
         for mention, choice in choices.items():
             entity = self.namer.entity(mention)
             if choice is None or entity in done:
                 continue
-            introduced_here = all(source in choices and not m.is_pronoun[source] for source in choice.sources)
+            introduced_here = all(source in choices and not self._pro_forms[source] for source in choice.sources)
             if introduced_here or (entity, choice.name.text) in told:
                 done.add(entity)
             elif wanted[mention]:
@@ -100,7 +103,7 @@ class Rewriter:
         names = [
             choice.name.text
             for mention, choice in choices.items()
-            if choice and (choice.name.proper or m.is_pronoun[mention])
+            if choice and (choice.name.proper or self._pro_forms[mention])
         ]
         return Chunk(span, apply(self._document.text, replacements, start, end), tuple(dict.fromkeys(names)))
 
@@ -113,16 +116,15 @@ class Rewriter:
         if not 0 <= style.min_confidence <= 1:
             raise InputError(f"min_confidence is a probability, from 0 to 1, and not {style.min_confidence!r}")
         m = self._m
-        pronouns = m.is_pronoun & ((m.person == 3) | style.first_and_second_person)
-        wanted = pronouns | (~m.is_pronoun & (m.kind != Kind.EVENT) & style.noun_phrases)
+        pronouns = self._pro_forms & ((m.person == 3) | style.first_and_second_person)
+        wanted = pronouns | (~self._pro_forms & (m.kind != Kind.EVENT) & style.noun_phrases)
         self.namer.weigh(np.flatnonzero(wanted).tolist())
         chosen = {self.namer.entity(mention): name for mention, name in (names or {}).items()}
         return chosen, wanted.tolist()
 
     def _choice(self, mention: int, style: Style, chosen: ChosenNames) -> Choice | None:
         """A pronoun takes any name. A noun phrase takes only a proper one, and a proper name only its fuller form."""
-        m = self._m
-        if m.is_pronoun[mention]:
+        if self._pro_forms[mention]:
             return self.namer.choose(mention, style.min_confidence, chosen)
         own = self._sources[mention]
         if own is None or not own.name.proper or self.namer.entity(mention) in chosen:
@@ -140,7 +142,7 @@ class Rewriter:
         if not slot or not choice:
             return []
         name = choice.name._replace(plural=choice.name.plural and not m.is_singular[mention])
-        if m.is_pronoun[mention]:
+        if self._pro_forms[mention]:
             slot = slot._replace(of_subject=self._belongs_to_subject(mention))
             if self._inflection.leaves_alone(slot) or self._is_joined_to_itself(mention):
                 return []
@@ -149,15 +151,15 @@ class Rewriter:
         changes = None if style.gloss else self._changes(mention, slot, name, chosen)
         changes = changes or [self._inflection.gloss(slot, name)]
         touched = [self._inflection.put(slot, ""), *changes]
-        if any(self._verbatim.touches(change.start, change.end) for change in touched):
+        if any(self._protection.touches(change.start, change.end) for change in touched):
             return []
         sources = tuple(map(self._describe, choice.sources))
-        return [Replacement(*change, choice.confidence, sources) for change in changes]
+        markup = self._document.markup
+        return [Replacement(start, end, escaped(text, markup), choice.confidence, sources) for start, end, text in changes]
 
     def _changes(self, mention: int, slot: Slot, name: Name, chosen: ChosenNames) -> Sequence[Change] | None:
         """None where the mention is better glossed."""
-        m = self._m
-        if m.is_pronoun[mention]:
+        if self._pro_forms[mention]:
             changes = self._inflection.replace_pronoun(slot, name)
         elif self.namer.entity(mention) in chosen or not self._proper_names.would_lose(slot.words, name):
             changes = self._inflection.replace_phrase(slot, name)

@@ -1,36 +1,23 @@
-"""Where a name may be written: which words of a mention it stands for, and which characters must stay."""
+"""Where a name may be written: which words of a mention it stands for."""
 
-from bisect import bisect_left
+import numpy as np
 
-import regex
-
-from corefer.core.document import Document, Span
+from corefer.core.document import Document, Mask
 from corefer.languages.inflection import Slot
 from corefer.mentions.table import Mentions
 from corefer.rewriting.cores import core_words
 
-# Markdown's code and links, in a text that was given as plain. Indented code is left out: prose is indented as often.
-_VERBATIM = regex.compile(
-    r"""^[\ \t>]{0,8}(`{3,}+|~{3,}+)[^`\n]*+\n (?:.*+\n)*? (?:[\ \t>]{0,8}\1|.*+\Z)
-      | (?<!`)(`{1,2}+) (?:(?!'')[^`\n]|\n(?!\s*\n)){1,500}+ \2
-      | \[ [^\[\]]{0,500}+ \] (?: \([^\s()]{0,2000}+[^()\n]{0,200}+\) | \[[^\[\]\n]{0,100}+\] | :\ \S++.*+ )
-      | <[A-Za-z/][^<>\n]{0,2000}+>""",
-    regex.VERBOSE | regex.MULTILINE,
-)
 _OPENING = frozenset("([{\"“‘'«„—–-*_#>•:¿¡") | {"``", "**", "--"}
 # Replacing one of these would say that someone is themselves.
 _NO_ARGUMENTS = ("compound", "appos", "vocative", "root", "xcomp", "flat")
 
 
-class Verbatim:
-    """The stretches of a text that are never edited."""
-
-    def __init__(self, document: Document) -> None:
-        self._spans: list[Span] = [match.span() for match in _VERBATIM.finditer(document.text)]
-
-    def touches(self, start: int, end: int) -> bool:
-        before = bisect_left(self._spans, (end,))
-        return before > 0 and self._spans[before - 1][1] > start
+def pro_forms(m: Mentions) -> Mask:
+    """The mentions that say nothing without their antecedent: pronouns, and *there*."""
+    if "pro-forms" not in m.cache:
+        adverbs = np.array([word in m.language.words.place_adverbs for word in m.head_word], np.bool_)
+        m.cache["pro-forms"] = m.is_pronoun | (adverbs & (m.end - m.start == 1))
+    return m.cache["pro-forms"]
 
 
 def opens_sentence(document: Document, word: int) -> bool:
@@ -39,7 +26,7 @@ def opens_sentence(document: Document, word: int) -> bool:
 
 def slot_of(m: Mentions, index: int) -> Slot | None:
     """None for a mention that no name can stand for."""
-    return _pronoun_slot(m, index) if m.is_pronoun[index] else _phrase_slot(m, index)
+    return _pronoun_slot(m, index) if pro_forms(m)[index] else _phrase_slot(m, index)
 
 
 def _pronoun_slot(m: Mentions, index: int) -> Slot | None:

@@ -10,7 +10,8 @@ from corefer.languages.inflection import Name
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
 from corefer.rewriting.cores import apposed_name, clause_words, core_words
-from corefer.rewriting.slots import Verbatim
+from corefer.text.prose import is_spaced
+from corefer.text.protection import Protection
 
 _FULL_NAME = 2  # a person's name is full with this many words beside titles
 
@@ -40,24 +41,15 @@ def spell(document: Document, words: range, replaced: Mapping[int, str] | None =
     """The words on one line, without the markup between them."""
     pieces = []
     for word in words:
-        if word > words.start and _is_spaced(document, word):
+        if word > words.start and is_spaced(document, word):
             pieces.append(" ")
         pieces.append((replaced or {}).get(word, document.words[word]))
     return "".join(pieces)
 
 
-def _is_spaced(document: Document, word: int) -> bool:
-    previous_start, previous_end = document.offsets[word - 1]
-    gap = document.text[previous_end : document.offsets[word][0]]
-    before, after = document.words[word - 1], document.words[word]
-    if before == "-" and document.text[previous_start - 1 : previous_start].isalnum():
-        return False
-    return any(map(str.isspace, gap)) or (bool(gap) and before[-1].isalnum() and after[0].isalnum())
-
-
 class Sources:
-    def __init__(self, mentions: Mentions, verbatim: Verbatim) -> None:
-        self._m, self._verbatim = mentions, verbatim
+    def __init__(self, mentions: Mentions, protection: Protection) -> None:
+        self._m, self._protection = mentions, protection
         pronouns = np.flatnonzero(mentions.is_pronoun)
         self._pronoun_at = dict(zip(mentions.head[pronouns].tolist(), pronouns.tolist(), strict=True))
         self._found: dict[int, Source | None] = {}
@@ -91,7 +83,9 @@ class Sources:
         m, document = self._m, self._m.document
         apposed = apposed_name(m, mention)
         words = apposed or core_words(m, mention)
-        if words is None or self._verbatim.touches(document.offsets[words[0]][0], document.offsets[words[-1]][1]):
+        if words is None:
+            return None
+        if self._protection.touches_markup(document.offsets[words[0]][0], document.offsets[words[-1]][1]):
             return None
         proper = bool(apposed or m.is_name[mention])
         if not proper and document.lower[words[0]] in m.language.words.quantifiers:

@@ -13,6 +13,7 @@ from corefer.linking.evidence import Evidence, Linked, decode
 from corefer.linking.identity import OTHER, PRONOUN, Identity, rewriter_of
 from corefer.linking.settings import Settings
 from corefer.mentions.attributes import Kind
+from corefer.rewriting.slots import pro_forms
 from corefer.training.tuning import Sample
 
 _CASES_TO_FIT_ON = 150  # right ones, and as many wrong; with fewer, the default weights stay
@@ -74,7 +75,8 @@ def _cases(document: Labelled) -> Iterator[_Cases]:
     """Each mention counts once, however many sources it has."""
     linked, m = document.linked, document.linked.mentions
     namer, identity = rewriter_of(linked).namer, Identity(linked)
-    editable = (m.kind != Kind.EVENT) & ~m.reflexive & ~(m.is_pronoun & m.demonstrative)
+    adverb = pro_forms(m) & ~m.is_pronoun  # most corpora do not mark *there*
+    editable = (m.kind != Kind.EVENT) & ~m.reflexive & ~(m.is_pronoun & m.demonstrative) & ~adverb
     pairs = [
         (mention, source.mention)
         for mention in np.flatnonzero(editable).tolist()

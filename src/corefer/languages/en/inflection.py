@@ -52,14 +52,14 @@ class Inflector(Inflection):
 
     def leaves_alone(self, slot: Slot) -> bool:
         form = self.document.lower[slot.head]
-        if form == "there":
+        if form in self.language.words.place_adverbs:
             return self.document.relations[slot.head] == "expl" or self.word_at(slot.head - 1) in _POINTING
         if form in self.language.words.object_or_possessive:
             return self._reads_both_ways(slot)
         return form.startswith("'") or self._is_question_tag(slot.head)
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
-        if self.document.lower[slot.head] == "there":
+        if self.document.lower[slot.head] in self.language.words.place_adverbs:
             return [self.put(slot, self._place(slot.head, name))]
         if slot.possessive:
             return [self.put(slot, self._possessive(name))]
