@@ -1,152 +1,265 @@
-"""The links are given as constraints, so that these tests judge the rewriting alone."""
+"""English rewriting, on written trees."""
 
+import copy
 import pickle
-import re
 
 import pytest
-from conftest import span, texts
 from hypothesis import given
 from hypothesis import strategies as st
+from written import Written
 
-import corefer
-from corefer import Constraints
-from corefer.rewriting.edits import apply
+from corefer import InputError
+from corefer.rewriting.edits import Replacement, apply
+from corefer.rewriting.naming import Group
+from corefer.rewriting.style import SURE, Style
+
+ANN = "{Ann/NNP/nsubj+1} came/VBD . "
+TOM = "{Tom/NNP/nsubj+1} came/VBD . "
+BOYS = "{The/DT/det+1 boys/NNS/nsubj+1} came/VBD . "
+SHE_LEFT = " {She/PRP/nsubj+1} left/VBD ."
+HE_LEFT = " {He/PRP/nsubj+1} left/VBD ."
+IT_GREW = " {It/PRP/nsubj+1} grew/VBD ."
+THEY_LEFT = " {They/PRP/nsubj+1} left/VBD ."
+FIRMS = ("organization", "organization")
 
 
-def linked(resolver, marked, **options):
-    """{…} and <…> each mark the mentions of one entity."""
-    text, spans, opened = "", {"{": [], "<": []}, []
-    for piece in re.split("([{}<>])", marked):
-        if piece in spans:
-            opened.append((piece, len(text)))
-        elif piece in ("}", ">"):
-            entity, start = opened.pop()
-            spans[entity].append((start, len(text)))
-        else:
-            text += piece
-    must = [(chain[0], other) for chain in spans.values() for other in chain[1:]]
-    cannot = [(spans["{"][0], other) for other in spans["<"][:1]]
-    return resolver.resolve(text, constraints=Constraints(must_link=must, cannot_link=cannot, detect=False), **options)
+def last(text):
+    """The last sentence."""
+    return text.rpartition(". ")[2]
 
 
 @pytest.mark.parametrize(
-    ("marked", "resolved"),
+    ("tree", "expected"),
     [
-        ("{Ann} is ill. I gave {her} tea and washed {her} cup.", "Ann is ill. I gave Ann tea and washed Ann's cup."),
-        ("{Ann} gave {her} keys to Tom.", "Ann gave Ann's keys to Tom."),
-        ("{The boys} won. {Their} coach smiled.", "The boys won. The boys' coach smiled."),
-        ("{Ann} won, so the cup is {hers}.", "Ann won, so the cup is Ann's."),
-        ("{Tom} left. {He}'s tired, and {he}'s been ill.", "Tom left. Tom is tired, and Tom has been ill."),
-        ("{Tom} said {he}'d come, but {he}'d forgotten.", "Tom said Tom would come, but Tom had forgotten."),
+        (ANN + "I/PRP/nsubj+1 washed/VBD {her/PRP$/nmod:poss+1} cup/NN/obj-2 .", "I washed Ann's cup."),
+        (ANN + "I/PRP/nsubj+1 gave/VBD {her/PRP/iobj-1} tea/NN/obj-2 .", "I gave Ann tea."),
+        (ANN + "It/PRP/nsubj+2 is/VBZ/cop+1 {hers/PRP} .", "It is Ann's."),
+        (BOYS + "{Their/PRP$/nmod:poss+1} coach/NN/nsubj+1 smiled/VBD .", "The boys' coach smiled."),
+        ("{Thomas/NNPS/nsubj+1} sold/VBD {his/PRP$/nmod:poss+1} car/NN/obj-2 .", "Thomas sold Thomas's car."),
+        (TOM + "{He/PRP/nsubj+2} 's/VBZ/cop+1 tired/JJ .", "Tom is tired."),
+        (TOM + "{He/PRP/nsubj+2} 's/VBZ/aux+1 left/VBN .", "Tom has left."),
+        (TOM + "{He/PRP/nsubj+2} 'd/MD/aux+1 stay/VB .", "Tom would stay."),
+        (TOM + "{He/PRP/nsubj+2} 'd/VBD/aux+1 forgotten/VBN .", "Tom had forgotten."),
         (
-            "{The twins} say {they}’re sure {their} dog’s fine.",
-            "The twins say the twins are sure the twins’ dog’s fine.",
+            BOYS + "{They/PRP/nsubj+3} ’re/VBP/cop+2 {their/PRP$/nmod:poss+1} age/NN .",
+            "The boys are the boys’ age.",
         ),
-        ("{Sam} called. {They} are late and {they} don't care.", "Sam called. Sam is late and Sam doesn't care."),
-        ("{Sam} says {they} try hard.", "Sam says Sam tries hard."),
-        ("I bought {a lamp}. {It} broke.", "I bought a lamp. The lamp broke."),
-        (
-            "{The man who sold us the car} rang. I thanked {him}.",
-            "The man who sold us the car rang. I thanked the man.",
-        ),
-        ("{Li Wei, a baker,} rose. {He} spoke.", "Li Wei, a baker, rose. Li Wei spoke."),
-        ("{Her husband, Pierre Curie}, died. {He} was 46.", "Her husband, Pierre Curie, died. Pierre Curie was 46."),
-        ("{Dan} saw <{his} aunt>. <Her> dog ran.", "Dan saw Dan's aunt. Dan's aunt's dog ran."),
-        ("{Tom's} bike broke, so {he} walked.", "Tom's bike broke, so Tom walked."),
-        ("{The Bank of England} met. {It} acted.", "The Bank of England met. The Bank of England acted."),
-        (
-            "{Old bridge} closes after storm\n\nThe town shut {the bridge} on Monday. {It} is unsafe.",
-            "Old bridge closes after storm\n\nThe town shut the bridge on Monday. The bridge is unsafe.",
-        ),
-        ("{eBay} grew. {It} hired.", "eBay grew. eBay hired."),
-        ("{The owners of uh the mill} came. {They} paid.", None),
-        ("{Ann} hurt {herself}.", None),
-        ('{Ann} left. "{She} is gone," he said.', None),
-        ("{Every child} loves {his} mother.", None),
-        ("{The tool} is new. Run `{it} --help`, or see [{its} manual](a.md).\n\n```\n{it}\n```\n", None),
+        (TOM + "{They/PRP/nsubj+3} do/VBP/aux+2 n't/RB/advmod+1 care/VB .", "Tom doesn't care."),
+        (TOM + "{They/PRP/nsubj+1} try/VBP and/CC/cc+1 miss/VBP/conj-2 .", "Tom tries and misses."),
+        (BOYS + "{They/PRP/nsubj+1} try/VBP .", "The boys try."),
     ],
 )
-def test_resolved(en, marked, resolved):
-    result = linked(en, marked)
-    assert result.resolved == (resolved or result.text)
+def test_inflection(tree, expected):
+    assert last(Written(tree).rewritten()) == expected
 
 
-def test_options(en):
-    result = linked(en, "{Acme} grew. {The firm} paid {its} staff. {It} sold {its} van.")
-    assert result.rewrite(noun_phrases=True).text == "Acme grew. Acme paid Acme's staff. Acme sold Acme's van."
-    assert result.rewrite(once_per_sentence=True).text == "Acme grew. The firm paid its staff. Acme sold its van."
-    assert result.rewrite(gloss=True).text.endswith("It [Acme] sold its [Acme's] van.")
-    spoken = linked(en, "{I} am sure {I} like it.", speakers=[(0, 20, "Ruth")])
-    assert spoken.resolved == spoken.text
-    assert spoken.rewrite(first_and_second_person=True).text == "Ruth is sure Ruth likes it."
+@pytest.mark.parametrize(
+    ("mention", "name"),
+    [
+        ("A/DT/det+1 baker/NN", "the baker"),
+        ("Another/DT/det+1 baker/NN", "the other baker"),
+        ("The/DT/det+1 man/NN who/PRP/nsubj+1 sang/VBD/acl:relcl-2", "the man"),
+        ("The/DT/det+1 head/NN of/IN/case+1 sales/NNS/nmod-2", "the head of sales"),
+        ("Li/NNP Wei/NNP/flat-1 , a/DT/det+1 baker/NN/appos-4 ,", "Li Wei"),
+        ("Li/NNP Wei/NNP/flat-1 ( 1961/CD/nmod-3 )", "Li Wei"),
+        ("Li/NNP Wei/NNP/flat-1 of/IN/case+1 Acme/NNP/nmod-3", "Li Wei"),
+        ("The/DT/det+1 baker/NN , Li/NNP/appos-2 Wei/NNP/flat-1", "Li Wei"),
+        ("Thomas/NNP Sam/NNP/flat-1 's/POS/case-2", "Thomas Sam"),
+        ("Thomas/NNP Sam/NNP/flat-1 '", "Thomas Sam"),
+        ("# Quill/NNP", "Quill"),
+        ("** ~Quill/NNP ~**", "Quill"),
+        ("and/CC/cc+2 the/DT/det+1 baker/NN", "the baker"),
+    ],
+)
+def test_a_name_is_short_and_fit_to_print(mention, name):
+    written = Written(f"{{{mention}}} . I/PRP/nsubj+1 met/VBD {{him/PRP/obj-1}} .")
+    assert last(written.rewritten()) == f"I met {name}."
+    assert written.rewriter.name(0).text == name
 
 
-def test_least_confidence(en):
-    result = en.resolve("Ann sold her car.")
-    confidence = result.clusters[0].mentions[1].confidence
-    assert 0.5 < confidence < 1
-    assert (
-        result.rewrite(min_confidence=confidence).edits and not result.rewrite(min_confidence=confidence + 0.001).edits
+@pytest.mark.parametrize(
+    ("tree", "expected"),
+    [
+        ("{eBay/NNP} ." + IT_GREW, "eBay grew."),
+        ("{The/DT/det+1 Bank/NNP of/IN/case+1 England/NNP/nmod-2} ." + IT_GREW, "The Bank of England grew."),
+        ("{Two/CD/nummod+1 firms/NNS} ." + THEY_LEFT, "The two firms left."),
+        ("{The/DT/det+1 firm/NN} . {Acme/NNP} ." + IT_GREW, "Acme grew."),
+    ],
+)
+def test_names_of_things(tree, expected):
+    assert last(Written(tree, classes=FIRMS).rewritten()) == expected
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "{Ann/NNP/nsubj+1} hurt/VBD {herself/PRP/obj-1} .",
+        ANN + '" {~She/PRP/nsubj+1} left/VBD ~" .',
+        "{Every/DT/det+1 child/NN/nsubj+1} loves/VBZ {his/PRP$/nmod:poss+1} mother/NN/obj-2 .",
+        "{The/DT/det+2 uh/UH/discourse+1 owners/NNS} ." + THEY_LEFT,
+        "{Ann/NNP or/CC/cc+1 Eve/NNP/conj-2} ." + THEY_LEFT,
+        "{The/DT/det+4 ` ~run/NN/compound+2 ~` call/NN} ." + IT_GREW,
+        "It/PRP/nsubj+1 {rained/VBD} ." + IT_GREW,
+        TOM + "Run/VB ` {~he/PRP/obj-2} ~` .",
+        TOM + "{He/PRP/nsubj+3} or/CC/cc+1 she/PRP/conj-2 left/VBD .",
+        "{Mary/NNP} and/CC/cc+1 {her/PRP/conj-2} .",
+        "{Tom/NNP/nsubj+1} came/VBD , did/VBD/aux-2 n't/RB/advmod-1 {he/PRP/nsubj-2} ?",
+        "{Tom/NNP/dislocated+3} , {he/PRP/nsubj+1} calls/VBZ .",
+        TOM + "{We/PRP/nsubj+1} left/VBD .",
+    ],
+)
+def test_what_is_left_alone_at_any_confidence(tree):
+    written = Written(tree)
+    assert written.rewritten(min_confidence=0, first_and_second_person=True) == written.text
+
+
+def test_a_chain_with_no_name_is_called_neither_by_a_bare_verb_nor_by_a_conjunction():
+    event = Written("Ann/NNP/nsubj+1 {sold/VBD} cars/NNS/obj-1 ." + IT_GREW, classes=("event", "event"))
+    assert event.rewriter.name(0).text == "Ann sold cars"
+    assert Written("{Ann/NNP or/CC/cc+1 Eve/NNP/conj-2} ." + THEY_LEFT).rewriter.name(0).text == "Ann or Eve"
+
+
+def test_a_coordination_never_names_one_person_twice():
+    tree = "<{Mary/NNP} and/CC/cc+1 {she/PRP/conj-2}> . <They/PRP/nsubj+1> left/VBD ."
+    assert Written(tree).rewritten(min_confidence=0) == "Mary and she. They left."
+
+
+AUNT = "{Dan/NNP/nsubj+1} saw/VBD <{his/PRP$/nmod:poss+1} aunt/NN/obj-2> . <She/PRP/nsubj+1> left/VBD ."
+
+
+def test_a_name_is_no_surer_than_the_owner_in_it():
+    edits = Written(AUNT, sure={"Dan": 0.9, "his aunt": 0.9}).rewriter.rewrite(Style()).edits
+    assert [(edit.replacement, edit.confidence) for edit in edits] == [("Dan's", 0.9), ("Dan's aunt", 0.81)]
+    unsure = Written(AUNT, sure={"Dan": 0.5})
+    assert unsure.rewritten() == unsure.text
+
+
+def test_my_mother_is_not_carried_out_of_a_quotation():
+    written = Written('" {<~My/PRP$/nmod:poss+1> mother/NN} ~" .' + SHE_LEFT)
+    assert written.rewritten() == written.text
+
+
+@pytest.mark.parametrize(
+    ("verb", "odds", "expected"),
+    [
+        ("brought", 5.0, "her"),
+        ("baked", 5.0, "her"),
+        ("offers", None, "her"),
+        ("brought", 12.0, "Ann's"),
+        ("watered", 5.0, "Ann's"),
+        ("watered", None, "Ann's"),
+        ("watered", 0.5, "her"),
+    ],
+)
+def test_her_is_an_owner_only_where_the_tagger_is_sure(verb, odds, expected):
+    tree = ANN + f"Tom/NNP/nsubj+1 {verb}/VBD {{her/PRP$/nmod:poss+1}} flowers/NNS/obj-2 ."
+    written = Written(tree, possessive_odds={} if odds is None else {5: odds})
+    assert last(written.rewritten()) == f"Tom {verb} {expected} flowers."
+
+
+def test_the_subject_is_not_her_own_recipient():
+    tree = "{Ann/NNP/nsubj+1} brought/VBD {her/PRP$/nmod:poss+1} flowers/NNS/obj-2 ."
+    assert Written(tree, possessive_odds={2: 5.0}).rewritten() == "Ann brought Ann's flowers."
+
+
+@pytest.mark.parametrize(
+    ("place", "sentence", "expected"),
+    [
+        ("{Lisbon/NNP/obj-1}", "live/VBP {there/RB/advmod-1}", "live in Lisbon"),
+        ("{Lisbon/NNP/obj-1}", "moved/VBD {there/RB/advmod-1}", "moved to Lisbon"),
+        ("{Lisbon/NNP/obj-1}", "wrote/VBD from/IN/case+1 {there/RB/obl-2}", "wrote from Lisbon"),
+        ("{Lisbon/NNP/obj-1}", "live/VBP over/RB/advmod+1 {there/RB/advmod-2}", "live over there"),
+        ("on/IN/case+1 {Crete/NNP/obl-2}", "live/VBP {there/RB/advmod-1}", "live on Crete"),
+        ("{an/DT/det+1 inn/NN/obj-2}", "slept/VBD {there/RB/advmod-1}", "slept at the inn"),
+    ],
+)
+def test_there(place, sentence, expected):
+    written = Written(f"We/PRP/nsubj+1 stayed/VBD {place} . I/PRP/nsubj+1 {sentence} .", classes=("place", "place"))
+    assert last(written.rewritten()) == f"I {expected}."
+
+
+def test_they_is_never_one_of_two_people():
+    couple = "{Fiona/NNP/nsubj+1} married/VBD <Kwame/NNP/obj-1> . "
+    assert last(Written(couple + "{They/PRP/nsubj+1} live/VBP .").rewritten(min_confidence=0)) == "They live."
+
+
+@pytest.mark.parametrize(
+    ("second", "confidence", "expected"),
+    [("Kwame", 0.9, "Fiona and Kwame live."), ("Kwame", 0.5, "They live."), ("Fiona", 0.9, "They live.")],
+)
+def test_a_split_antecedent(second, confidence, expected):
+    tree = f"[Fiona/NNP/nsubj+1] married/VBD [{second}/NNP/obj-1] . {{They/PRP/nsubj+1}} live/VBP ."
+    written = Written(tree, groups=[Group(2, (0, 1), confidence)])
+    assert last(written.rewritten()) == expected
+
+
+KEEPER = "{Rui/NNP Baptista/NNP/flat-1} . {The/DT/det+1 keeper/NN/nsubj+1} dived/VBD ." + HE_LEFT
+
+
+@pytest.mark.parametrize(
+    ("least", "expected"), [(0, "Rui Baptista left."), (SURE, "The keeper left."), (0.95, "He left.")]
+)
+def test_a_sure_description_stands_in_for_an_unsure_name(least, expected):
+    written = Written(KEEPER, sure={"Rui Baptista": 0.3, "The keeper": 0.9})
+    assert last(written.rewritten(min_confidence=least)) == expected
+
+
+def test_a_callers_name_is_written_as_it_is():
+    written = Written(KEEPER, sure={"Rui Baptista": 0.3})
+    assert written.rewriter.rewrite(Style(), {0: "R_B (1990)"}).text.endswith("dived. R_B (1990) left.")
+    nameless = Written(SHE_LEFT + SHE_LEFT)
+    assert nameless.rewriter.rewrite(Style(), {1: "Ann"}).text == "Ann left. Ann left."
+
+
+@pytest.mark.parametrize("least", [-0.1, 70, float("nan")])
+def test_min_confidence_is_a_probability(least):
+    with pytest.raises(InputError, match="min_confidence"):
+        Written(ANN).rewritten(min_confidence=least)
+
+
+def test_an_edit_has_a_confidence_and_a_source_beside_its_five_values():
+    (edit,) = Written(ANN + SHE_LEFT, sure={"Ann": 0.8}).rewriter.rewrite(Style()).edits
+    for same in (edit, pickle.loads(pickle.dumps(edit)), copy.deepcopy(edit)):
+        assert same == (10, 13, "Ann", 10, 13)
+        assert (same.confidence, same.source) == (0.8, (0, 3, "Ann"))
+    assert edit.to_dict()["source"] == {"start": 0, "end": 3, "text": "Ann"}
+    assert edit._replace(end=12).end == 12
+
+
+def test_options():
+    written = Written(
+        "{Acme/NNP/nsubj+1} grew/VBD . {The/DT/det+1 firm/NN/nsubj+1} paid/VBD {its/PRP$/nmod:poss+1} staff/NN/obj-2 ."
+        " {It/PRP/nsubj+1} sold/VBD {its/PRP$/nmod:poss+1} van/NN/obj-2 .",
+        classes=FIRMS,
     )
+    assert written.rewritten(noun_phrases=True) == "Acme grew. Acme paid Acme's staff. Acme sold Acme's van."
+    assert written.rewritten(once_per_sentence=True) == "Acme grew. The firm paid its staff. Acme sold its van."
+    assert last(written.rewritten(gloss=True)) == "It [Acme] sold its [Acme's] van."
+    assert last(Written(TOM + "{He/PRP/nsubj+2} 's/VBZ/cop+1 ill/JJ .").rewritten(gloss=True)) == "He's [Tom] ill."
+
+
+def test_a_speaker():
+    written = Written("{I/PRP/nsubj+1} have/VBP {my/PRP$/nmod:poss+1} key/NN/obj-2 .", speaker="Ben")
+    assert written.rewritten() == written.text
+    assert written.rewritten(first_and_second_person=True) == "Ben has Ben's key."
+
+
+def test_a_name_is_written_as_the_markup_spells_it():
+    written = Written("{AT&T/NNP} ." + IT_GREW, classes=FIRMS, markup="html")
+    assert last(written.rewritten()) == "AT&amp;T grew."
+
+
+def test_a_pronoun_stays_if_its_verb_is_protected():
+    written = Written(TOM + "{They/PRP/nsubj+1} try/VBP .", protected=[(15, 18)])
+    assert written.rewritten() == written.text
 
 
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 4), st.text("XY", min_size=1, max_size=5)), max_size=5))
 def test_offsets_map_both_ways(changes):
     text = "abcdefghijklmnopqrstuvwxyz"
-    rewritten = apply(text, [(start, start + length, new) for start, length, new in changes], 0, len(text))
+    rewritten = apply(text, [Replacement(start, start + length, new) for start, length, new in changes], 0, len(text))
     for offset, letter in enumerate(text):
         if letter in rewritten.text:
             assert rewritten.to_rewritten(offset) == rewritten.text.index(letter)
             assert rewritten.to_original(rewritten.text.index(letter)) == offset
     assert all(rewritten.text[e.new_start : e.new_end] == e.replacement for e in rewritten.edits)
-
-
-def test_chunks_name_what_was_introduced_outside_them(en):
-    result = linked(
-        en, '{Ada Byron} wrote, and {she} drew.|Then {she} sold {her} pen.|{Byron} left.|"Find {her}," we said.'
-    )
-    assert result.chunks(match.span() for match in re.finditer(r"[^|]+", result.text)) == [
-        "Ada Byron wrote, and she drew.",
-        "Then Ada Byron sold her pen.",
-        "Ada Byron left.",
-        '"Find her [Ada Byron]," we said.',
-    ]
-    with pytest.raises(corefer.InputError, match="chunk"):
-        result.chunks([(0, 999)])
-
-
-def test_constraints_come_before_every_other_decision(en):
-    text = "Paris is big. Paris is vain. Big Blue hired staff, and IBM grew."
-    apart = Constraints(cannot_link=[(span(text, "Paris"), span(text, "Paris", 1))], aliases=[["IBM", "Big Blue"]])
-    assert ["Paris", "Paris"] in texts(en.resolve(text))
-    assert texts(en.resolve(text, constraints=apart)) == [["Big Blue", "IBM"]]
-
-
-def test_given_spans_are_kept_to_the_character(en):
-    result = en.resolve("The supermodel smiled. She left.", constraints=Constraints(must_link=[((9, 14), (23, 26))]))
-    assert texts(result) == [["model", "She"]]
-
-
-def test_contradictory_constraints_are_refused(en):
-    a, b, c = (0, 3), (8, 11), (16, 19)
-    with pytest.raises(corefer.InputError, match="contradict"):
-        en.resolve("Ann met Bob and Eve.", constraints=Constraints(must_link=[(a, b), (b, c)], cannot_link=[(a, c)]))
-
-
-def test_explanations(en):
-    text = "Mrs. Okafor thanked Mr. Brandt for his advice. She then left."
-    result = pickle.loads(pickle.dumps(en.resolve(text)))
-    together, apart = result.explain("Mr. Brandt", span(text, "his")), result.explain("Mr. Brandt", "She")
-    assert together.together and together.score > 0 and len(together.features) == 5
-    assert together.settled_by[0].startswith("link “Mr. Brandt” (20:30) and “his” (35:38), by the classifier")
-    assert (apart.together, apart.sieve) == (False, "Agreement")
-
-
-def test_an_explanation_names_the_unlink_that_came_first(en):
-    blocked = en.resolve("Ann sold her car.", constraints=Constraints(cannot_link=[((0, 3), (9, 12))]))
-    assert blocked.explain("Ann", "her").settled_by[0] == "unlink “Ann” (0:3) and “her” (9:12), by your constraint"
-
-
-@pytest.mark.parametrize("deed", ["gave {her} flowers", "offered {her} advice", "gives {her} nightmares"])
-def test_a_recipient_never_becomes_an_owner(en, deed):
-    assert "Ann's" not in linked(en, f"{{Ann}} is ill. The doctor {deed}.").resolved

@@ -1,0 +1,81 @@
+"""How sure a name is, from written odds."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from corefer import ModelError
+from corefer.analysis.base import Analysis
+from corefer.core.document import Document
+from corefer.languages.language import load_language
+from corefer.linking.decoders import connect
+from corefer.linking.evidence import MUST_LINK, Evidence, Linked
+from corefer.linking.identity import Identity, rewriter_of
+from corefer.linking.settings import Settings
+from corefer.linking.sieves import UNDECIDED
+from corefer.mentions.table import find_mentions
+from corefer.rewriting.style import SURE, Style
+from corefer.training.naming import Labelled, fit_naming
+
+
+def chain(odds, fired=UNDECIDED, **settings):
+    """*Ann she she …*, each a sentence, and each linked to the one before with these odds."""
+    count = len(odds) + 1
+    words = np.arange(count)
+    document = Document(
+        ["Ann", *["she"] * len(odds)],
+        sentence_starts=words.tolist(),
+        tags=["PROPN", *["PRON"] * len(odds)],
+        heads=[-1] * count,
+        relations=["root"] * count,
+    ).with_text()
+    analysis = Analysis(document, np.column_stack([words, words + 1, words]), ["person"] * count)
+    i, j = words[:-1], words[1:]
+    evidence = Evidence(i, j, np.array(odds, np.float32), np.full(len(odds), fired, np.int8), ())
+    mentions = find_mentions(analysis, load_language("en"))
+    return Linked(mentions, evidence, connect(count, i, j, np.arange(len(odds))), Settings(**settings))
+
+
+def confidences(linked):
+    return [edit.confidence for edit in rewriter_of(linked).rewrite(Style(min_confidence=0)).edits]
+
+
+def test_one_weak_link_makes_every_later_name_unsure():
+    before, *after = confidences(chain([5, -0.5, 5, 5]))
+    assert before > SURE > max(after)
+    assert min(confidences(chain([5, 5, 5, 5]))) > SURE
+
+
+def test_paths():
+    signals = Identity(chain([2, 0, 3])).signals(np.array([1, 3, 0]), np.array([0, 0, 3]))
+    assert signals["weakest_link"].tolist() == [2, 0, 0]
+    assert signals["scored"].tolist() == [True, False, False]
+    product = 1 / (1 + np.exp(-signals["path_product"][1]))
+    assert product == pytest.approx(0.8808 * 0.5 * 0.9526, abs=1e-3)
+
+
+def test_a_callers_links_are_certain_at_any_length():
+    assert confidences(chain([0] * 400, fired=MUST_LINK)) == [1] * 400
+
+
+def test_a_name_beyond_the_window_is_unsure():
+    assert confidences(chain([5] * 400))[-1] < 0.1
+
+
+def test_a_models_own_weights_and_calibration_count():
+    naming = {"pronoun": {"direct": 1.0}}
+    assert confidences(chain([1], naming=naming, calibration=(2.0, -2.0, 0.0))) == [0.5]
+    with pytest.raises(ModelError, match="moon"):
+        confidences(chain([1], naming={"pronoun": {"moon": 1.0}}))
+
+
+def test_fitting_learns_how_far_to_trust_the_odds():
+    rng = np.random.default_rng(0)
+    odds = rng.uniform(-1, 5, 500)
+    right = rng.random(len(odds)) < 1 / (1 + np.exp(2 - odds))
+    documents = [Labelled(chain([one]), np.array([0, 0 if same else 1])) for one, same in zip(odds, right, strict=True)]
+    linked = chain([2])
+    fitted = replace(linked, settings=Settings(naming=fit_naming(documents)))
+    assert confidences(fitted) == [pytest.approx(0.5, abs=0.1)]
+    assert fit_naming(documents[:20]) == {}
