@@ -3,11 +3,14 @@
 Usage: python benchmarks/retrieval.py DATA [--model en] [--bm25] [--documents N]
 
 A query is a gold entity's proper name and one content word of a sentence that mentions the entity. Every sentence that
-has both is an answer. The resolver reads each document once, as raw text.
+has both is an answer. The resolver reads each document once, as raw text. It is told the speakers where the corpus has
+them, as a transcript would, since most sentences with only a pronoun have *I*, *we* or *you*.
 """
 
 import argparse
 import random
+import re
+from itertools import groupby
 from typing import NamedTuple
 
 import bm25s
@@ -27,6 +30,7 @@ class Query(NamedTuple):
     text: str
     answers: list[int]  # numbers of sentences, across the corpus
     pronoun_only: bool
+    third_person: bool
 
 
 def proper_name(key, cluster):
@@ -58,7 +62,19 @@ def queries_of(key, first, rng):
             if words:
                 word = key.lower[rng.choice(words)]
                 answers = [first + other for other in by_sentence if word in key.lower[slice(*key.sentences[other])]]
-                yield Query(f"{name} {word}", answers, all(key.tags[w] == "PRON" for w in inside))
+                pronoun_only = all(key.tags[w] == "PRON" for w in inside)
+                third_person = all("Person=3" in key.morphology[w] for w in inside)
+                yield Query(f"{name} {word}", answers, pronoun_only, third_person)
+
+
+def turns_of(key):
+    """The corpus writes *RonaldReagan*."""
+    turns = []
+    for speaker, words in groupby(range(len(key.speakers)), key.speakers.__getitem__):
+        offsets = [key.offsets[word] for word in words]
+        if speaker:
+            turns.append((offsets[0][0], offsets[-1][1], re.sub(r"(?<=.)(?=[A-Z][a-z])", " ", speaker)))
+    return turns
 
 
 def passages_of(key, result):
@@ -135,13 +151,17 @@ def report(keys, results, retrievers):
         queries += queries_of(key, len(methods.get("raw text", ())), rng)
         for method, passages in passages_of(key, result).items():
             methods.setdefault(method, []).extend(passages)
-    pronoun_only = np.array([query.pronoun_only for query in queries])
-    print(f"{len(queries)} queries, {pronoun_only.sum()} of them for a sentence with only a pronoun\n")
-    print("| |", " | ".join(f"{name}, all | {name}, pronoun only" for name in retrievers), "|")
-    print("|---" * (1 + 2 * len(retrievers)) + "|")
+    subsets = {
+        "all": np.ones(len(queries), bool),
+        "pronoun only": np.array([query.pronoun_only for query in queries]),
+        "third person": np.array([query.third_person for query in queries]),
+    }
+    print("Queries:", ", ".join(f"{subset} {chosen.sum()}" for subset, chosen in subsets.items()), "\n")
+    print("| |", " | ".join(f"{name}, {subset}" for name in retrievers for subset in subsets), "|")
+    print("|---" * (1 + len(subsets) * len(retrievers)) + "|")
     for method, passages in methods.items():
         ranks = [reciprocal_ranks(queries, score([q.text for q in queries], passages)) for score in retrievers.values()]
-        print(f"| {method} |", " | ".join(f"{r.mean():.3f} | {r[pronoun_only].mean():.3f}" for r in ranks), "|")
+        print(f"| {method} |", " | ".join(f"{r[chosen].mean():.3f}" for r in ranks for chosen in subsets.values()), "|")
 
 
 def main():
@@ -152,7 +172,8 @@ def main():
     parser.add_argument("--documents", type=int)
     options = parser.parse_args()
     keys = [key.with_text() for key in corpus(options.data, "gum/dev.conllu.gz")[: options.documents]]
-    results = corefer.load(options.model, threads=1).pipe(key.text for key in keys)
+    resolver = corefer.load(options.model, threads=1)
+    results = (resolver.resolve(key.text, speakers=turns_of(key)) for key in keys)
     report(keys, results, {"BM25": bm25_scores} | ({} if options.bm25 else {"MiniLM": Dense()}))
 
 

@@ -26,6 +26,7 @@ from corefer.rewriting.slots import pro_forms
 
 PRONOUN, OTHER = "pronoun", "other"  # the keys of `Settings.naming`
 _MAX_ODDS = -NO_PATH
+_GOOD_FIT = 1.0  # log-odds; a source that fits its chain better still cannot make up for a weak path to it
 
 
 def rewriter_of(linked: Linked, describe: Callable[[int], Located] | None = None) -> Rewriter:
@@ -75,8 +76,7 @@ class Identity:
             "direct": np.where(scored, path.direct, 0),
             "weakest_link": path.weakest,
             "path_product": _log_odds(path.product),
-            "source_mean_link": self._mean_link[sources],
-            "source_pronoun_link": self._pronoun_link[sources],
+            "source_mean_link": np.minimum(self._mean_link[sources], _GOOD_FIT),
             "he_or_she_for_person": he_or_she & m.is_person[sources],
             "wrong_animacy": np.where(m.is_person[sources], neuter, he_or_she),
             "wrong_number": np.where(m.is_plural[sources], m.is_singular[mentions], several & ~collective),
@@ -89,9 +89,8 @@ class Identity:
         found = np.empty((len(mentions), len(Paths._fields)), np.float32)
         order = np.argsort(self._chain[mentions], kind="stable")
         chains, starts = np.unique(self._chain[mentions][order], return_index=True)
-        bounds = np.searchsorted(self._links.j, np.arange(len(self._m) + 1))
         for chain, rows in zip(chains.tolist(), np.split(order, starts[1:]), strict=False):
-            found[rows] = paths(self._members[chain], self._links, bounds, mentions[rows], sources[rows])
+            found[rows] = paths(self._members[chain], self._links, mentions[rows], sources[rows])
         return Paths(*found.T)
 
     @cached_property
@@ -113,15 +112,8 @@ class Identity:
         odds = np.clip(slope * evidence.odds[pairs] + intercept + bonus * (fired != UNDECIDED), NO_PATH, _MAX_ODDS)
         odds[(fired != UNDECIDED) & (evidence.scores(settings)[pairs] < 0)] = NO_PATH
         odds[fired == MUST_LINK] = _MAX_ODDS
-        return Links(evidence.i[pairs].astype(np.int64), evidence.j[pairs].astype(np.int64), odds.astype(np.float32))
-
-    @cached_property
-    def _pronoun_link(self) -> Floats:
-        """For each mention, the highest odds with which a pronoun of its chain refers back to it."""
-        links, best = self._links, np.full(len(self._m), NO_PATH, np.float32)
-        by_pronoun = self._pro_forms[links.j]
-        np.maximum.at(best, links.i[by_pronoun], links.odds[by_pronoun])
-        return best
+        i, j = evidence.i[pairs].astype(np.int64), evidence.j[pairs].astype(np.int64)
+        return Links(i, j, odds.astype(np.float32), np.searchsorted(j, np.arange(len(self._m) + 1)).tolist())
 
     @cached_property
     def _mean_link(self) -> Floats:

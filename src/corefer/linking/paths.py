@@ -16,6 +16,7 @@ class Links(NamedTuple):
     i: Ints
     j: Ints
     odds: Floats  # calibrated
+    bounds: list[int]  # mention k is the anaphor of the pairs from `bounds[k]` to `bounds[k + 1]`
 
 
 class Paths(NamedTuple):
@@ -30,34 +31,35 @@ _APART = np.array([np.nan, NO_PATH, 0], np.float32)
 _ITSELF = np.array([np.nan, np.inf, 1], np.float32)
 
 
-def paths(members: Ints, links: Links, bounds: Ints, mentions: Ints, sources: Ints) -> Floats:
-    """The columns of `Paths`, for pairs among one chain's `members`. Mention k's links begin at `bounds[k]`."""
-    found = np.tile(_APART, (len(mentions), 1))
-    a, b = np.searchsorted(members, mentions), np.searchsorted(members, sources)
+def paths(members: Ints, links: Links, mentions: Ints, sources: Ints) -> Floats:
+    """The columns of `Paths`, for pairs among one chain's `members`."""
+    a, b = members.searchsorted(mentions), members.searchsorted(sources)
+    if len(members) <= _BLOCK:
+        return _tables(members[: max(a.max(), b.max()) + 1], links)[a, b]
+    found = np.full((len(mentions), len(_APART)), _APART)
     blocks = a // _BLOCK
     for block in np.unique(blocks).tolist():
         low, high = max(block - 1, 0) * _BLOCK, (block + 2) * _BLOCK
         asked = np.flatnonzero((blocks == block) & (low <= b) & (b < high))
         if len(asked):
             last = max(a[asked].max(), b[asked].max())
-            found[asked] = _tables(members[low : last + 1], links, bounds)[a[asked] - low, b[asked] - low]
+            found[asked] = _tables(members[low : last + 1], links)[a[asked] - low, b[asked] - low]
     return found
 
 
-def _tables(members: Ints, links: Links, bounds: Ints) -> Floats:
+def _tables(members: Ints, links: Links) -> Floats:
     """Members × members × the columns of `Paths`. Each row follows from the rows of its mention's antecedents."""
     count = len(members)
-    tables = np.tile(_APART, (count, count, 1))
-    tables[np.diag_indices(count)] = _ITSELF
-    direct, weakest, product = np.moveaxis(tables, 2, 0)
+    tables = np.full((count, count, len(_APART)), _APART)
+    tables[range(count), range(count)] = _ITSELF
+    direct, weakest, product = tables.transpose(2, 0, 1)
     for row, member in enumerate(members.tolist()):
-        own = np.arange(bounds[member], bounds[member + 1])
-        own = own[links.i[own] >= members[0]]
-        if not len(own):
-            continue
-        through, odds = np.searchsorted(members, links.i[own]), links.odds[own]
-        direct[row, through] = odds
-        weakest[row, :row] = np.minimum(weakest[through, :row], odds[:, None]).max(0)
-        product[row, :row] = (product[through, :row] / (1 + np.exp(-odds[:, None]))).max(0)
-        tables[:row, row] = tables[row, :row]
+        own = slice(links.bounds[member], links.bounds[member + 1])
+        inside = links.i[own] >= members[0]
+        through, odds = members.searchsorted(links.i[own][inside]), links.odds[own][inside]
+        if len(through):
+            direct[row, through] = odds
+            weakest[row, :row] = np.minimum(weakest[through, :row], odds[:, None]).max(0)
+            product[row, :row] = (product[through, :row] / (1 + np.exp(-odds[:, None]))).max(0)
+            tables[:row, row] = tables[row, :row]
     return tables

@@ -82,6 +82,7 @@ class Namer:
         self._chains = {mention: chain for chain in chains for mention in chain}
         self._groups = {self.entity(group.anaphor): group for group in groups}
         self._rosters: dict[int, _Roster] = {}
+        self._candidates: dict[int, list[Source]] = {}
         self._confidence: dict[tuple[int, int], float] = {}
 
     def chain(self, mention: int) -> Sequence[int]:
@@ -105,7 +106,10 @@ class Namer:
 
     def candidates(self, mention: int) -> list[Source]:
         """The sources that the mention may be named after, the most wanted first."""
-        return [source for source in self._roster(mention).around(mention) if self._suits(source, mention)]
+        if mention not in self._candidates:
+            around = self._roster(mention).around(mention)
+            self._candidates[mention] = [source for source in around if self._suits(source, mention)]
+        return self._candidates[mention]
 
     def weigh(self, mentions: Iterable[int]) -> None:
         """Estimate at once what `choose` will ask about these mentions, which is quicker than one by one."""

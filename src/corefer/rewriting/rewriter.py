@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.checks import checked_span
-from corefer.core.document import Span
+from corefer.core.document import Mask, Span
 from corefer.errors import InputError
 from corefer.languages.inflection import Change, Name, Slot, inflection_of
 from corefer.mentions.attributes import Kind
@@ -60,14 +60,16 @@ class Rewriter:
 
     def rewrite(self, style: Style, names: ChosenNames | None = None) -> Rewrite:
         chosen, wanted = self._prepare(style, names)
+        m = self._m
+        editable = wanted & (m.quote == 0)
+        self.namer.weigh(np.flatnonzero(editable).tolist())
         replacements: list[Replacement] = []
-        named_in: dict[int, int] = {}
-        for mention, sentence in enumerate(self._m.sentence.tolist()):
-            entity = self.namer.entity(mention)
+        named_in: dict[int, int] = {}  # for each entity, the last sentence that names it
+        for mention in np.flatnonzero(editable | style.once_per_sentence).tolist():
+            entity, sentence = self.namer.entity(mention), m.sentence[mention]
             if style.once_per_sentence and named_in.get(entity) == sentence:
                 continue
-            editable = wanted[mention] and not self._m.quote[mention]
-            made = self._replacements(mention, style, chosen) if editable else []
+            made = self._replacements(mention, style, chosen) if editable[mention] else []
             if made or not self._pro_forms[mention]:
                 named_in[entity] = sentence
             replacements += made
@@ -80,7 +82,7 @@ class Rewriter:
         spans = [checked_span(span, len(self._document.text), "chunk") for span in offsets]
         return [self._chunk(span, style, chosen, wanted) for span in spans]
 
-    def _chunk(self, span: Span, style: Style, chosen: ChosenNames, wanted: Sequence[bool]) -> Chunk:
+    def _chunk(self, span: Span, style: Style, chosen: ChosenNames, wanted: Mask) -> Chunk:
         m, (start, end) = self._m, span
         candidates = range(bisect_left(self._starts, start), bisect_left(self._starts, end))
         inside = [mention for mention in candidates if m.characters[mention][1] <= end]
@@ -111,16 +113,16 @@ class Rewriter:
         source = self._sources[mention]
         return self.namer.entity(mention), self._inflection.cite(source.name) if source else ""
 
-    def _prepare(self, style: Style, names: ChosenNames | None) -> tuple[ChosenNames, list[bool]]:
+    def _prepare(self, style: Style, names: ChosenNames | None) -> tuple[ChosenNames, Mask]:
         """The caller's names by entity, and for each mention whether the style wants it named."""
         if not 0 <= style.min_confidence <= 1:
             raise InputError(f"min_confidence is a probability, from 0 to 1, and not {style.min_confidence!r}")
         m = self._m
         pronouns = self._pro_forms & ((m.person == 3) | style.first_and_second_person)
+        pronouns &= ~(m.reflexive | m.demonstrative)
         wanted = pronouns | (~self._pro_forms & (m.kind != Kind.EVENT) & style.noun_phrases)
-        self.namer.weigh(np.flatnonzero(wanted).tolist())
         chosen = {self.namer.entity(mention): name for mention, name in (names or {}).items()}
-        return chosen, wanted.tolist()
+        return chosen, wanted
 
     def _choice(self, mention: int, style: Style, chosen: ChosenNames) -> Choice | None:
         """A pronoun takes any name. A noun phrase takes only a proper one, and a proper name only its fuller form."""
@@ -137,9 +139,8 @@ class Rewriter:
 
     def _replacements(self, mention: int, style: Style, chosen: ChosenNames) -> list[Replacement]:
         m = self._m
-        slot = slot_of(m, mention)
-        choice = slot and self._choice(mention, style, chosen)
-        if not slot or not choice:
+        choice = self._choice(mention, style, chosen)
+        if choice is None or (slot := slot_of(m, mention)) is None:
             return []
         name = choice.name._replace(plural=choice.name.plural and not m.is_singular[mention])
         if self._pro_forms[mention]:
