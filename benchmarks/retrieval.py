@@ -1,6 +1,6 @@
 """Does naming the entities of a passage help to find it? Mean reciprocal rank over the sentences of GUM dev.
 
-Usage: python benchmarks/retrieval.py DATA [--model en] [--bm25] [--documents N]
+Usage: python benchmarks/retrieval.py DATA [--model en] [--bm25] [--no-speakers] [--documents N]
 
 A query is a gold entity's proper name and one content word of a sentence that mentions the entity. Every sentence that
 has both is an answer. The resolver reads each document once, as raw text. It is told the speakers where the corpus has
@@ -19,7 +19,7 @@ from common import corpus
 
 import corefer
 from corefer.rewriting.style import SURE, Style
-from corefer.text.anchors import syntactic_head
+from corefer.text.heads import root_of
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CONTENT_TAGS = ("NOUN", "VERB", "ADJ")
@@ -36,7 +36,7 @@ class Query(NamedTuple):
 def proper_name(key, cluster):
     """The proper nouns around the head of the entity's first mention that has one."""
     for mention in cluster:
-        head = syntactic_head(key, mention.start, mention.end)
+        head = root_of(key, mention.start, mention.end)
         if key.tags[head] == "PROPN" and not any(word < mention.end for word in key.dependents(head, "conj")):
             words = sorted([head, *key.dependents(head, "flat", "compound", "amod")])
             return " ".join(key.words[word] for word in words if mention.start <= word < mention.end)
@@ -169,11 +169,12 @@ def main():
     parser.add_argument("data")
     parser.add_argument("--model", default="en")
     parser.add_argument("--bm25", action="store_true", help="leave out the encoder, which takes a minute")
+    parser.add_argument("--no-speakers", action="store_true")
     parser.add_argument("--documents", type=int)
     options = parser.parse_args()
     keys = [key.with_text() for key in corpus(options.data, "gum/dev.conllu.gz")[: options.documents]]
     resolver = corefer.load(options.model, threads=1)
-    results = (resolver.resolve(key.text, speakers=turns_of(key)) for key in keys)
+    results = (resolver.resolve(key.text, speakers=None if options.no_speakers else turns_of(key)) for key in keys)
     report(keys, results, {"BM25": bm25_scores} | ({} if options.bm25 else {"MiniLM": Dense()}))
 
 

@@ -18,10 +18,10 @@ import corefer
 from corefer.formats.records import read_corpus
 from corefer.linking.identity import rewriter_of
 from corefer.rewriting.style import SURE, Style
-from corefer.text.anchors import syntactic_head
+from corefer.text.heads import root_of
 from corefer.training.naming import fit_naming, labelled
 
-THRESHOLDS = sorted({0, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.9, SURE})
+THRESHOLDS = sorted({0, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9, SURE})
 BINS = 10
 
 
@@ -41,7 +41,7 @@ def pronouns_to_name(key, linked):
 
     def is_name(mention):
         if key.tags and key.heads:
-            return key.tags[syntactic_head(key, mention.start, mention.end)] == "PROPN"
+            return key.tags[root_of(key, mention.start, mention.end)] == "PROPN"
         return key.offsets[mention.end - 1][1] in names
 
     named, described = set(), set()

@@ -1,36 +1,44 @@
-"""Prints 200 edits on dev texts whose link is right, for a reader to judge.
+"""Prints every default edit of some real documents in its sentence, for a reader to judge.
 
-Usage: python benchmarks/rewriting.py DATA [SEED]
+Usage: python benchmarks/rewriting_sample.py [--model en] [FILE...]
 
-`rewriting-labels.json` holds the offsets of the edits that were judged, and of those that read wrongly.
+With no file, it reads the Markdown READMEs that these installed packages carry.
 """
 
-import random
-import sys
+import argparse
+from importlib.metadata import metadata
 from pathlib import Path
 
-from common import corpus
+import common  # noqa: F401
 
 import corefer
-from corefer.scoring.compare import in_characters
+from corefer.text.markup import markup_of_file
+
+PACKAGES = """
+    spacy thinc transformers tokenizers huggingface-hub torch typer rich httpx fastapi uvicorn ruff onnx tiktoken tomli
+    pandas cloudpickle threadpoolctl starlette catalogue""".split()
+BEFORE, AFTER = 130, 40  # characters shown
 
 
-def right_edits(resolver, key):
-    """A link is right if the key puts the pronoun with a mention that holds the head of the one that gave the name."""
-    result, clusters = resolver.resolve(key.text), in_characters(key).clusters
-    rewritten = result.rewrite()
-    edits = {edit.start: edit for edit in rewritten.edits}
-    for cluster in result.clusters:
-        for mention in (mention for mention in cluster if mention.kind == "pronoun" and mention.start in edits):
-            chain = next((c for c in clusters if any((m.start, m.end) == mention.span for m in c)), ())
-            if any(m.start == cluster.main.start and cluster.main.head[1] <= m.end for m in chain):
-                edit, text = edits[mention.start], rewritten.text
-                shown = f"{text[max(edit.new_start - 30, 0) : edit.new_start]}[{mention.text} → {edit.replacement}]"
-                yield key.name, edit.start, " ".join((shown + text[edit.new_end : edit.new_end + 30]).split())
+def documents(files):
+    for path in files:
+        yield path.name, path.read_text(encoding="utf-8-sig"), markup_of_file(path.name)
+    for package in () if files else PACKAGES:
+        yield package, metadata(package).json["description"], "markdown"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", type=Path, nargs="*")
+    parser.add_argument("--model", default="en")
+    options = parser.parse_args()
+    resolver = corefer.load(options.model, threads=1)
+    for name, text, markup in documents(options.files):
+        for edit in resolver.resolve(text, markup=markup).rewrite().edits:
+            before, after = text[max(edit.start - BEFORE, 0) : edit.start], text[edit.end : edit.end + AFTER]
+            shown = f"{before}⟦{text[edit.start : edit.end]} → {edit.replacement}⟧{after}"
+            print(name, edit.start, f"{edit.confidence:.2f}", " ".join(shown.split()), sep="\t")
 
 
 if __name__ == "__main__":
-    resolver = corefer.load(threads=1)
-    found = [edit for key in corpus(Path(sys.argv[1]), "ontogum/dev.conllu.gz") for edit in right_edits(resolver, key)]
-    for name, start, shown in sorted(random.Random(int(sys.argv[2]) if sys.argv[2:] else 0).sample(found, 200)):
-        print(name.removeprefix("GUM_"), start, shown, sep="\t")
+    main()

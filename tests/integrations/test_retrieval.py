@@ -81,8 +81,7 @@ def test_the_text_can_be_kept():
     _, second = transformed(BY_PARAGRAPH, STORY, keep_text=True)
     assert (second.page_content, second.metadata["coref_entities"]) == (SECOND, "Ada Byron")
     _, node = CoreferTransform(splitter=by_words(8), keep_text=True, **OPTIONS)([IndexDocument(text=STORY)])
-    assert node.text == SECOND
-    assert node.get_content(MetadataMode.EMBED) == f"coref_entities: Ada Byron\n\n{SECOND}"
+    assert (node.get_content(MetadataMode.EMBED), node.metadata["coref_entities"]) == (SECOND, "Ada Byron")
 
 
 def test_a_splitter_that_joins_paragraphs_in_its_own_way():

@@ -28,7 +28,9 @@ def test_a_chunk_names_once_what_was_introduced_outside_it():
 
 
 def test_a_description_is_named_unless_only_pronouns_are_wanted():
-    written = Written(ACME + "{The/DT/det+1 firm/NN/nsubj+1} sold/VBD {its/PRP$/nmod:poss+1} van/NN/obj-2 .", classes=FIRMS)
+    written = Written(
+        ACME + "{The/DT/det+1 firm/NN/nsubj+1} sold/VBD {its/PRP$/nmod:poss+1} van/NN/obj-2 .", classes=FIRMS
+    )
     assert texts(written)[1] == "Acme sold its van."
     assert texts(written, pronouns_only=True)[1] == "The firm sold Acme's van."
     assert texts(written, gloss=True)[1] == "The firm [Acme] sold its van."

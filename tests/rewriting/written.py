@@ -13,8 +13,8 @@ from corefer.core.document import Document
 from corefer.languages.language import load_language
 from corefer.mentions.table import find_mentions
 from corefer.rewriting.rewriter import Rewriter
-from corefer.rewriting.style import Style
-from corefer.text.anchors import anchor_in_tree
+from corefer.rewriting.style import SURE, Style
+from corefer.text.heads import head_in_tree
 
 WORD = re.compile(r"([{<\[]*)(~?)([^/{}<>\]]+)(?:/([A-Z$]+))?(?:/([a-z:]+)([+-]\d+))?([}>\]]*)")
 TAGS = {
@@ -29,7 +29,7 @@ class Written:
 
     def __init__(self, tree, *, language="en", classes=("person", "person"), sure=None, groups=(), **columns):
         document, marked = _parse(tree, columns)
-        spans = np.array([(*span, anchor_in_tree(document, *span)) for span in marked], np.int64).reshape(-1, 3)
+        spans = np.array([(*span, head_in_tree(document, *span)) for span in marked], np.int64).reshape(-1, 3)
         types = [classes[entity == "<"] for entity in marked.values()]
         m = find_mentions(Analysis(document, spans, types), load_language(language))
         entities = [marked[span] for span in zip(m.start.tolist(), m.end.tolist(), strict=True)]
@@ -46,7 +46,7 @@ class Written:
 
     def sentences(self, **options):
         """Each sentence as a chunk."""
-        style = Style.for_chunks(**{"gloss": False, "min_confidence": 0.7, "pronouns_only": False} | options)
+        style = Style.for_chunks(**{"gloss": False, "min_confidence": SURE, "pronouns_only": False} | options)
         spans = [match.span() for match in re.finditer(r"\S.*?(?<!Mr)(?<!Dr)\.(?= |$)", self.text)]
         return self.rewriter.chunks(spans, style)
 

@@ -6,7 +6,7 @@ from typing import Any
 from corefer import __version__
 from corefer.errors import needing
 from corefer.integrations.alignment import Aligner, Placed
-from corefer.integrations.chunks import ENTITIES, ORIGINAL_TEXT, Piece, Transformation
+from corefer.integrations.chunks import Piece, Transformation
 from corefer.rewriting.style import SURE
 
 with needing("llamaindex"):
@@ -51,10 +51,10 @@ class CoreferTransform(TransformComponent):
         return transformed
 
     def _fill(self, node: BaseNode, piece: Piece) -> None:
-        """The names are embedded with a chunk only where its text does not have them."""
+        """What is added to the metadata is for filters and for display, and is neither embedded nor prompted."""
         node.set_content(piece.text)
         node.metadata = node.metadata | piece.metadata
-        hidden = [ORIGINAL_TEXT] if self.keep_text and self.splitter else [ORIGINAL_TEXT, ENTITIES]
+        hidden = list(piece.metadata)
         node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, *hidden]
         node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, *hidden]
 

@@ -156,7 +156,9 @@ class Rewriter:
             return []
         sources = tuple(map(self._describe, choice.sources))
         markup = self._document.markup
-        return [Replacement(start, end, escaped(text, markup), choice.confidence, sources) for start, end, text in changes]
+        return [
+            Replacement(start, end, escaped(text, markup), choice.confidence, sources) for start, end, text in changes
+        ]
 
     def _changes(self, mention: int, slot: Slot, name: Name, chosen: ChosenNames) -> Sequence[Change] | None:
         """None where the mention is better glossed."""
