@@ -67,6 +67,8 @@ def test_a_model_of_any_language_takes_each_texts_own(tmp_path):
         ({"format": 2}, "'language' is missing"),
         ({"format": 2, "language": "../x"}, "has no language '../x'"),
         ({"decoder": "guess"}, "decoder 'guess'"),
+        ({"boundary": "low"}, "boundary cannot be 'low'"),
+        ({"calibration": [1]}, "calibration must be"),
         ({"colour": "red"}, "colour"),
     ],
 )

@@ -72,8 +72,7 @@ def read_model(folder: Path) -> tuple[Settings, Language]:
                 f"{path}: format {version} is unknown to this release, which reads 1 to {FORMAT}; upgrade corefer"
             )
         language = _language_of(folder, stored.pop("language"))
-        values: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
-        return Settings(**values), language
+        return Settings.from_json(stored), language
     except KeyError as error:
         raise ModelError(f"{path}: the model is damaged: the key {error} is missing") from error
     except (OSError, ValueError, TypeError, AttributeError) as error:

@@ -1,7 +1,8 @@
 """A model's choice for each stage. These are the keys of `model.json`, which docs/architecture.md explains."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from corefer.errors import InputError
 from corefer.linking.decoders import DECODERS
@@ -40,6 +41,21 @@ class Settings:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise InputError(f"{name} {getattr(self, name)!r} is not one of: {', '.join(choices)}")
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Settings":
+        """Each value must be of its default's type, where any number is as good as another."""
+        defaults = asdict(cls())
+        values = {key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()}
+        for key, value in values.items():
+            if key not in defaults:
+                raise InputError(f"the key {key!r} is unknown")
+            if not {type(value), type(defaults[key])} <= {int, float} and type(value) is not type(defaults[key]):
+                raise InputError(f"{key} cannot be {stored[key]!r}")
+        settings = cls(**values)
+        if len(settings.calibration) != len(defaults["calibration"]):
+            raise InputError("calibration must be [slope, intercept, bonus]")
+        return settings
 
     @property
     def distances(self) -> Distances:

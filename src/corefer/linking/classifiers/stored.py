@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -36,8 +37,9 @@ class _Binarised:
         return np.concatenate([self._sums(self._grid(pairs.select(part))) for part in parts]) + np.float32(self.bias)
 
     def save(self, folder: Path) -> None:
-        arrays = {item.name: getattr(self, item.name) for item in fields(self) if item.name != "binariser"}
-        np.savez_compressed(folder / ARRAYS, **self.binariser.to_arrays(), **arrays)
+        own = {item.name: getattr(self, item.name) for item in fields(self) if item.name != "binariser"}
+        arrays: dict[str, Any] = own | self.binariser.to_arrays()
+        np.savez_compressed(folder / ARRAYS, **arrays)
         lines = ",\n".join(json.dumps(template) for template in self.binariser.templates)
         (folder / TEMPLATES).write_text(f"[\n{lines}\n]\n", encoding="utf-8")
 
