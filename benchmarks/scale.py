@@ -1,4 +1,4 @@
-"""Long texts and many records. Usage: python benchmarks/scale.py DATA [length] [records] [jobs] [characters]"""
+"""Long texts and many records. Usage: python benchmarks/scale.py DATA [length] [records] [jobs] [characters] [reading]"""
 
 import json
 import subprocess
@@ -11,6 +11,7 @@ from pathlib import Path
 from common import corpus, seconds_and_megabytes, text_of_length
 
 import corefer
+from corefer.formats.records import read_corpus
 
 
 def length(data):
@@ -78,7 +79,19 @@ def characters(data):
     print("Largest clusters:", [(c.name, len(c)) for c in sorted(result.clusters, key=len, reverse=True)[:8]])
 
 
+def reading(data):
+    """`score` needs a corpus's words and mentions, and none of its other columns."""
+    seconds = {}
+    for marks_only in (False, True):
+        started = time.process_time()
+        read_corpus(data / "ontogum/train.conllu.gz", marks_only=marks_only)
+        seconds[marks_only] = time.process_time() - started
+    print(
+        f"OntoGUM train: read in {seconds[False]:.2f} s; for scoring, in {seconds[True] / seconds[False]:.2f} of that"
+    )
+
+
 if __name__ == "__main__":
-    for part in (length, records, jobs, characters):
+    for part in (length, records, jobs, characters, reading):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part(Path(sys.argv[1]))

@@ -14,8 +14,10 @@ from corefer.formats.csv import as_text, from_text
 from corefer.formats.e2e import e2e_record
 from corefer.formats.files import replacing, replacing_folder
 from corefer.formats.jsonl import json_line
+from corefer.formats.raw import in_words
 from corefer.formats.records import read_corpus, read_records
 from corefer.formats.spans import without_crossing
+from corefer.languages.language import load_language
 
 COREFUD = """# newdoc id = d
 # global.Entity = eid-etype-head-other
@@ -252,3 +254,26 @@ def test_a_kill_leaves_no_partial_file_and_old_ones_are_cleared(tmp_path):
     with replacing(tmp_path / "out") as stream:
         stream.write(b"whole")
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
+
+
+def test_reading_the_marks_alone_gives_the_same_marks(tmp_path):
+    (tmp_path / "a.conllu").write_text(COREFUD, encoding="utf-8")
+    whole, marks = (read_corpus(tmp_path / "a.conllu", marks_only=only)[0] for only in (False, True))
+    for name in ("name", "words", "sentence_starts", "clusters", "split_antecedents", "zeros"):
+        assert getattr(whole, name) == getattr(marks, name)
+    assert whole.heads and not marks.heads
+
+
+@pytest.mark.parametrize("ahead", [1, 2, 7, 100])
+def test_where_a_batch_of_lines_ends_changes_nothing(tmp_path, monkeypatch, ahead):
+    (tmp_path / "a.conllu").write_bytes(("\ufeff" + COREFUD).replace("\n", "\r\n").encode() * 2)
+    expected = read_corpus(tmp_path / "a.conllu")
+    monkeypatch.setattr(files, "_BATCH_CHARACTERS", ahead)
+    assert read_corpus(tmp_path / "a.conllu") == expected and [d.source.first_line for d in expected] == [1, 18]
+
+
+def test_a_record_of_raw_text_keeps_its_speakers(tmp_path):
+    record = {"text": "I ran. I sat.", "speakers": [[0, 6, "A"], [7, 13, "B"]], "clusters": []}
+    (tmp_path / "a.jsonl").write_text(json_line(record))
+    (document,) = read_corpus(tmp_path / "a.jsonl")
+    assert list(document.speakers) == list(in_words(document, load_language("fr")).speakers) == [*"AAABBB"]

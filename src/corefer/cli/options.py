@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -110,7 +110,3 @@ def model_spec(
     off = {form for sieve in named_sieves(without or ()) for form in forms_of(sieve.name)}
     kept = (sieve.name for sieve in named_sieves(spec.settings().sieves) if sieve.name not in off)
     return replace(spec, sieves=tuple(kept))
-
-
-def recipe(model: str, sieves: Any = None, without: Any = None, decoder: Any = None) -> tuple[Any, ...]:  # OLD FORM
-    return (model_spec(model, sieves=sieves, without=without, decoder=decoder),)

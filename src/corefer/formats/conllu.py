@@ -4,8 +4,10 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, compress, groupby, pairwise, repeat
-from operator import not_
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate, compress, groupby, islice, pairwise, repeat
+from operator import itemgetter, not_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +20,7 @@ from corefer.formats.base import Format, Record, Takes, parsed_record
 from corefer.formats.brackets import Bracket, BracketReader, cell, chunks
 from corefer.formats.files import Input
 from corefer.formats.spans import distinct_mentions
-from corefer.text.anchors import syntactic_head
+from corefer.text.heads import root_of
 
 COLUMNS = 10
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(COLUMNS)
@@ -26,6 +28,8 @@ Attributes = tuple[tuple[str, str], ...]
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 ID_FIELDS = ("eid", "GRP")
 COMMENT = re.compile(r"#\s*(newdoc|newpar|speaker|global\.Entity)(?:\s+id)?\s*(?:=\s*(.*))?$", re.IGNORECASE)
+_LINES_PER_BATCH = 4096
+_ID_AND_FORM = re.compile(r"\n([^\t]*)\t([^\t]*)")
 _COREFERENCE_KEYS = ("Entity=", "SplitAnte=", "Bridge=")
 _RANGE_OR_ZERO = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 _CHUNK = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
@@ -43,39 +47,60 @@ class _Block(NamedTuple):
     lines: list[str]
     first_line: int
     fields: tuple[str, ...]  # of an Entity, as the last header named them
-    place: int  # in the file, from 0
+    name: str
 
 
-def _blocks(lines: Iterable[tuple[int, str]], source: str) -> Iterator[_Block]:
+def _blocks(batches: Iterable[list[str]], source: str) -> Iterator[_Block]:
     fields: tuple[str, ...] = DEFAULT_FIELDS
     block: list[str] = []
-    first, place, size, started = 1, 0, 0, False
-    for number, line in lines:
-        if (size := size + len(line)) > files.MAX_RECORD_BYTES:
+    stem = name = Path(source).name.split(".")[0]  # for documents that have no id
+    first, place, size, opened = 1, 0, 0, False
+
+    def add(lines: list[str]) -> None:
+        nonlocal size
+        block.extend(map(str.strip, lines))
+        if (size := size + len(lines) + sum(map(len, lines))) > files.MAX_RECORD_BYTES:
             raise located(source, first, files.over_the_limit("document") + "; divide it with '# newdoc'")
-        line = line.strip()
-        if line and line[0] != "#":
-            started = True
-        elif comment := COMMENT.match(line):
-            key = comment[1].lower()
-            if key == "newdoc" and started:
-                yield _Block(block, first, fields, place)
-                block, first, place, size = [], number, place + 1, 0
-            elif key == "global.entity":
-                fields = tuple((comment[2] or "").split("-"))
-            started = started or key == "newdoc"
-        block.append(line)
-    if started:
-        yield _Block(block, first, fields, place)
+
+    def holds_document() -> bool:
+        return opened or any(line and line[0] != "#" for line in block)
+
+    for batch in batches:
+        added = 0
+        for row, key, value in _comments(batch):
+            if key == "global.entity":
+                fields = tuple(value.split("-"))
+            elif key == "newdoc":
+                add(batch[added:row])
+                if holds_document():
+                    yield _Block(block, first, fields, name)
+                    block, first, place, size = [], first + len(block), place + 1, 0
+                name = value or (f"{stem}_{place}" if place else stem)
+                added, opened = row, True
+        add(batch[added:])
+    if holds_document():
+        yield _Block(block, first, fields, name)
+
+
+def _comments(lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """The row, key and value of each comment that means something here."""
+    for row in [row for row, line in enumerate(lines) if "#" in line]:
+        if comment := COMMENT.match(lines[row].strip()):
+            yield row, comment[1].lower(), comment[2] or ""
 
 
 def read(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Document]:
-    return (_Parser(block, source).parse() for block in _blocks(lines, source))
+    unread = (line for _, line in lines)
+    batches = iter(lambda: list(islice(unread, _LINES_PER_BATCH)), [])
+    return (_Parser(block, source).parse() for block in _blocks(batches, source))
 
 
 def records(file: Input) -> Iterator[Record]:
-    for block in _blocks(file, file.label):
-        yield parsed_record(file, "conllu", block.lines, block.first_line, _Parser(block, file.label).parse)
+    for block in _blocks(file.batches(), file.label):
+        parser = _Parser(block, file.label)
+        yield parsed_record(
+            file, "conllu", block.lines, block.first_line, parser.marks if file.marks_only else parser.parse
+        )
 
 
 def checked_heads(
@@ -99,14 +124,20 @@ def checked_heads(
     return heads.tolist()
 
 
+@lru_cache(maxsize=2**14)
+def _chunks_of(value: str) -> list[tuple[str, str, str]] | None:
+    """Each bracket of an Entity: what it opens with and whether it closes at once, or else what it closes."""
+    return None if _CHUNK.sub("", value) else _CHUNK.findall(value)
+
+
 class _Parser:
     """It works on whole columns. Only comments, fused tokens, empty nodes and mentions are looked at one by one."""
 
     def __init__(self, block: _Block, source: str) -> None:
         self.lines, self.first_line, self.fields, self.source = block.lines, block.first_line, block.fields, source
         self.id_field = next((index for index, name in enumerate(self.fields) if name in ID_FIELDS), 0)
-        name = Path(source).name.split(".")[0]
-        self.brackets = BracketReader(source, f"{name}_{block.place}" if block.place else name)
+        self.brackets = BracketReader(source, block.name)
+        self._word_rows: list[int] = []
         self.rows: dict[float, int] = {}
         self.sentence_starts: list[int] = []
         self.paragraph_starts: set[int] = set()
@@ -116,44 +147,61 @@ class _Parser:
         self.splits: list[str] = []
         self._openers: dict[str, tuple[str, Attributes]] = {}
 
+    def marks(self) -> Document:
+        """The words, sentences and coreference, without the other columns."""
+        return self._marks(*self._rows())
+
     def parse(self) -> Document:
-        rows = [row for row, line in enumerate(self.lines) if line and line[0] != "#"]
-        table = self._table(rows)
-        marked = [
-            (row, misc) for row, misc in zip(rows, table[MISC], strict=True) if "Entity=" in misc or "Ante=" in misc
-        ]
-        is_word = list(map(str.isdecimal, table[ID]))
-        words = list(compress(rows, is_word))
-        if len(words) < len(rows):
-            table = [list(compress(column, is_word)) for column in table]
-        self.rows = dict(enumerate(words))
-        self._find_sentences(table[ID], words)
-        zero_rows = {}
-        for row in compress(rows, map(not_, is_word)):
-            if (position := self._add_other(row, bisect_left(words, row))) is not None:
-                zero_rows[row] = position
-        self._read_comments(words)
-        for row, misc in marked:
-            word = bisect_left(words, row)
-            if row in zero_rows or word < len(words) and words[word] == row:
-                self._read_misc(misc, zero_rows.get(row, word), row)
-        return self._document(table)
+        rows, lines = self._rows()
+        document = self._marks(rows, lines)
+        words = set(self._word_rows)
+        cells = "\t".join(compress(lines, map(words.__contains__, rows))).split("\t") if words else []
+        self._read_comments(self._word_rows)
+        return self._with_columns(document, [cells[column::COLUMNS] for column in range(COLUMNS)])
 
     def _fault(self, row: int, cause: str) -> InputError:
         return located(self.source, self.first_line + row, cause)
 
-    def _table(self, rows: list[int]) -> list[list[str]]:
-        """The ten columns of these rows."""
-        lines = [self.lines[row] for row in rows]
-        if set(map(str.count, lines, repeat("\t"))) == {COLUMNS - 1}:
-            cells = "\t".join(lines).split("\t")
-        else:
-            cells = []
-            for row, row_cells in zip(rows, map(columns, lines), strict=True):
-                if len(row_cells) != COLUMNS:
-                    raise self._fault(row, f"a CoNLL-U row has 10 columns, this one has {len(row_cells)}")
-                cells += row_cells
-        return [cells[column::COLUMNS] for column in range(COLUMNS)]
+    def _rows(self) -> tuple[list[int], list[str]]:
+        """The rows that are no comments, and their lines, with a tab between each two columns."""
+        rows = [row for row, line in enumerate(self.lines) if line and line[0] != "#"]
+        lines = list(map(self.lines.__getitem__, rows))
+        if set(map(str.count, lines, repeat("\t"))) != {COLUMNS - 1}:
+            for index, cells in enumerate(map(columns, lines)):
+                if len(cells) != COLUMNS:
+                    raise self._fault(rows[index], f"a CoNLL-U row has 10 columns, this one has {len(cells)}")
+                lines[index] = "\t".join([*cells[:MISC], cells[MISC].replace("\t", " ")])
+        return rows, lines
+
+    def _marks(self, rows: list[int], lines: list[str]) -> Document:
+        found = _ID_AND_FORM.findall("\n".join(["", *lines]))
+        identifiers = list(map(itemgetter(ID), found))
+        is_word = list(map(str.isdecimal, identifiers))
+        self._word_rows = words = list(compress(rows, is_word))
+        self.rows = dict(enumerate(words))
+        self._find_sentences(list(compress(identifiers, is_word)), words)
+        others = {row: self._add_other(row, bisect_left(words, row)) for row in compress(rows, map(not_, is_word))}
+        for row, line in zip(rows, lines, strict=True):
+            if "Entity=" in line or "SplitAnte=" in line:
+                position = others[row] if row in others else bisect_left(words, row)
+                if position is not None:
+                    self._read_misc(line.rpartition("\t")[2], position, row)
+        clusters = self._clusters()
+        index = {entity: number for number, entity in enumerate(clusters)}
+        splits: dict[int, list[int]] = {}
+        for member, _, group in (link.partition("<") for link in self.splits):
+            if member in index and group in index:
+                splits.setdefault(index[group], []).append(index[member])
+        return Document(
+            words=list(compress(map(itemgetter(FORM), found), is_word)),
+            name=self.brackets.document,
+            sentence_starts=self.sentence_starts,
+            clusters=[sorted(cluster, key=_first_position) for cluster in clusters.values()],
+            cluster_ids=list(clusters),
+            split_antecedents=splits,
+            zeros=self.zeros,
+            source=Source("conllu", self.source, self.first_line, self.lines, self.rows, self.fields),
+        )
 
     def _find_sentences(self, identifiers: list[str], words: list[int]) -> None:
         """The IDs tell the sentences apart, so that a blank line too many or too few changes nothing."""
@@ -183,17 +231,13 @@ class _Parser:
     def _read_comments(self, words: list[int]) -> None:
         self.speakers = [""] * len(words)
         ends = [*self.sentence_starts, len(words)]
-        for row in [row for row, line in enumerate(self.lines) if line and line[0] == "#"]:
-            if not (comment := COMMENT.match(self.lines[row])):
-                continue
-            key, value, next_word = comment[1].lower(), comment[2] or "", bisect_left(words, row)
+        for row, key, value in _comments(self.lines):
+            next_word = bisect_left(words, row)
             if key == "newpar":
                 self.paragraph_starts.add(next_word)
             elif key == "speaker" and next_word < len(words):
                 end = ends[bisect_right(ends, next_word)]
                 self.speakers[next_word:end] = [value] * (end - next_word)
-            elif key == "newdoc" and value:
-                self.brackets.document = value
 
     def _read_misc(self, misc: str, position: float, row: int) -> None:
         for item in misc.split("|"):
@@ -204,10 +248,10 @@ class _Parser:
                 self.splits += value.split(",")
 
     def _entity(self, value: str, position: float, row: int) -> None:
-        if _CHUNK.sub("", value):
+        if (found := _chunks_of(value)) is None:
             raise self._fault(row, f"Entity={value} is no run of brackets")
         line = self.first_line + row
-        for opener, closes, closer in _CHUNK.findall(value):
+        for opener, closes, closer in found:
             if opener:
                 values = opener.split("-")
                 closer = values[min(self.id_field, len(values) - 1)]
@@ -280,24 +324,16 @@ class _Parser:
             offsets[first:end] = [offsets[first]] * (end - first)
         return "".join(pieces), offsets
 
-    def _document(self, table: list[list[str]]) -> Document:
-        starts = self.sentence_starts
+    def _with_columns(self, document: Document, table: list[list[str]]) -> Document:
         known = [column if any(map("_".__ne__, column)) else [] for column in table]
         heads: list[int] = []
         if known[HEAD] and known[DEPREL]:
+            starts = self.sentence_starts
             heads = checked_heads(table[HEAD], starts, self.source, lambda word: self.first_line + self.rows[word])
-        clusters = self._clusters()
-        index = {entity: number for number, entity in enumerate(clusters)}
-        splits: dict[int, list[int]] = {}
-        for member, _, group in (link.partition("<") for link in self.splits):
-            if member in index and group in index:
-                splits.setdefault(index[group], []).append(index[member])
         text, offsets = self._text(table[FORM], table[MISC])
-        return Document(
-            words=table[FORM],
-            name=self.brackets.document,
-            sentence_starts=starts,
-            paragraph_starts=sorted(self.paragraph_starts - {len(table[FORM])}),
+        return replace(
+            document,
+            paragraph_starts=sorted(self.paragraph_starts - {len(document.words)}),
             speakers=self.speakers if any(self.speakers) else (),
             text=text,
             offsets=offsets,
@@ -307,14 +343,11 @@ class _Parser:
             morphology=known[FEATS],
             heads=heads,
             relations=known[DEPREL] if heads else (),
-            clusters=[
-                sorted(cluster, key=lambda m: m.nodes[0] if m.nodes else m.start) for cluster in clusters.values()
-            ],
-            cluster_ids=list(clusters),
-            split_antecedents=splits,
-            zeros=self.zeros,
-            source=Source("conllu", self.source, self.first_line, self.lines, self.rows, self.fields),
         )
+
+
+def _first_position(mention: Marked) -> float:
+    return mention.nodes[0] if mention.nodes else mention.start
 
 
 def _new_row(document: Document, word: int, sentence_start: int, form: str, space_after: bool) -> str:
@@ -357,11 +390,7 @@ def _entity_brackets(
         )
         head = mention.head
         if head is None:
-            head = (
-                syntactic_head(document, mention.start, mention.end)
-                if document.heads and not mention.nodes
-                else nodes[0]
-            )
+            head = root_of(document, mention.start, mention.end) if document.heads and not mention.nodes else nodes[0]
         runs = [
             list(run)
             for _, run in groupby(enumerate(nodes), key=lambda item: bisect_left(positions, item[1]) - item[0])

@@ -16,7 +16,8 @@ CONVERT_FORMATS = ("conllu", "conll2012", "jsonl", "e2e", "html")
 def converted(records: Iterable[Record], form: str, predicted: bool, lost: list[str]) -> Iterator[str]:
     """What the format cannot hold is noted in `lost`. "jsonl" is "e2e", but leaves a record of raw text as it is."""
     if form == "html":
-        from corefer.viewer.page import corpus_view, page_parts
+        from corefer.viewer.page import page_parts
+        from corefer.viewer.view import corpus_view
 
         yield from page_parts(corpus_view(annotated(record, predicted), record.name) for record in records)
         return
@@ -26,6 +27,8 @@ def converted(records: Iterable[Record], form: str, predicted: bool, lost: list[
             yield json_line(record.fields)
             continue
         lost += losses(document, form)
+        if form in ("conllu", "conll2012") and record.fields.get("split_antecedents"):
+            lost.append(f"{document.where()}: split_antecedents are left out; resolve writes them to CoNLL-U")
         if form in ("jsonl", "e2e"):
             yield json_line(record.fields | e2e_record(document))
         else:

@@ -11,7 +11,6 @@ import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, cast
@@ -20,6 +19,7 @@ from corefer.errors import InputError, located
 
 MAX_RECORD_BYTES = 256 * 2**20
 STANDARD_STREAM = "-"
+_BATCH_CHARACTERS = 2**18
 BOM = "\ufeff"
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _NAME_IT = "name the file's encoding with --encoding"
@@ -50,10 +50,14 @@ def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
 class Input:
     """A file that is read once, as text. Bytes that spell no text stay in it as surrogates, which `flaw` finds."""
 
-    def __init__(self, path: str | Path, *, encoding: str | None = None, column: str = "text") -> None:
+    def __init__(
+        self, path: str | Path, *, encoding: str | None = None, column: str = "text", marks_only: bool = False
+    ) -> None:
         self.path, self.label = str(path), label(path)
         self.column = column  # the field that holds a record's text
         self.encoding = encoding or "utf-8"  # once reading has begun, it names the byte order that a BOM gave
+        self.marks_only = marks_only  # of a corpus, words, sentences and coreference are enough
+        self._ahead = 0  # characters to read at once, before the rest of their last line
         self._unread = self._read()
 
     def _read(self) -> Iterator[str]:
@@ -64,7 +68,8 @@ class Input:
             except LookupError:
                 raise InputError(f"--encoding {self.encoding!r} names no text encoding") from None
             try:
-                yield from iter(partial(text.readline, MAX_RECORD_BYTES + 1), "")
+                while piece := text.read(self._ahead) + text.readline(MAX_RECORD_BYTES + 1):
+                    yield piece
             except UnicodeError as error:
                 raise InputError(f"{self.label}: not {self.encoding.upper()} text; {_NAME_IT}") from error
             finally:
@@ -77,6 +82,15 @@ class Input:
             if len(line) > MAX_RECORD_BYTES:
                 raise located(self.label, number, over_the_limit("line"))
             yield number, line.removeprefix(BOM)
+
+    def batches(self) -> Iterator[list[str]]:
+        """Many lines at a time, without their ends and a BOM. It is the faster way, but waits longer on a pipe."""
+        self._ahead = _BATCH_CHARACTERS
+        for piece in self._unread:
+            if "\r" in piece:
+                piece = piece.replace("\r\n", "\n").replace("\r", "\n")
+            batch = piece.removesuffix("\n").split("\n")
+            yield [line.removeprefix(BOM) for line in batch] if BOM in piece else batch
 
     def first_line(self) -> str:
         """The first line that is not blank, stripped. It stays to be read."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from corefer.core.checks import check_length, checked_span
+from corefer.core.checks import Turn, check_length, checked_span, checked_turns
 from corefer.core.document import Document, Marked, Source, Span
 from corefer.errors import InputError, located
 from corefer.formats import files
@@ -103,6 +103,14 @@ def _marked_spans(record: Record, key: str, length: int) -> list[list[Span]]:
     return [[checked_span(span, length, key) for span in cluster] for cluster in clusters]
 
 
+def _turns(record: Record, length: int) -> list[Turn]:
+    """None if `speakers` holds something else, as a corpus's own field may."""
+    try:
+        return checked_turns(record.fields.get("speakers") or (), length)
+    except InputError:
+        return []
+
+
 def annotated(record: Record, predicted: bool = False) -> Document:
     """A record with its clusters. Raw text is split as English is; `raw.in_words` does it for another language."""
     key = "predicted_clusters" if predicted and "predicted_clusters" in record.fields else "clusters"
@@ -110,7 +118,8 @@ def annotated(record: Record, predicted: bool = False) -> Document:
         document = given_words(record)
         if document is None:
             check_length(len(text := text_of(record)))
-            document = raw_document(text, _marked_spans(record, key, len(text)), load_language("en"))
+            clusters = _marked_spans(record, key, len(text))
+            document = raw_document(text, clusters, load_language("en"), _turns(record, len(text)))
             return replace(document, name=record.name, source=Source("jsonl", record.source, record.line, (), {}))
         if record.document is not None:
             return document
@@ -120,9 +129,13 @@ def annotated(record: Record, predicted: bool = False) -> Document:
         raise record.error(error) from None
 
 
-def read_corpus(path: str | Path, form: str | None = None, predicted: bool = False) -> list[Document]:
-    pages_aside = (file for file in expand([path], form=form) if file == str(path) or format_of(file) != "html")
-    documents = [annotated(record, predicted) for file in pages_aside for record in read_records(file, form)]
+def read_corpus(
+    path: str | Path, form: str | None = None, predicted: bool = False, *, marks_only: bool = False
+) -> list[Document]:
+    """With `marks_only`, a document may lack its text, tags and trees. A folder's pages are no part of a corpus."""
+    names = (name for name in expand([path], form=form) if name == str(path) or format_of(name) != "html")
+    records = (record for name in names for record in records_of(files.Input(name, marks_only=marks_only), form))
+    documents = [annotated(record, predicted) for record in records]
     if not documents:
         raise located(files.label(path), 1, "the file holds no document")
     return documents

@@ -110,13 +110,6 @@ class Task(ABC):
         return values | {"task": type(self).__name__, "spec": self.spec.fingerprint()}
 
 
-def request_of(record: Record, recipe: tuple[Any, ...]) -> Any:  # OLD FORM
-    from types import SimpleNamespace
-
-    result = result_of(record, recipe[0])
-    return SimpleNamespace(linked=result.linked, resolver=result.model)
-
-
 def result_of(
     record: Record,
     spec: ModelSpec,
