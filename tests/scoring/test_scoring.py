@@ -12,7 +12,7 @@ from scipy.stats import ttest_rel
 from typer.testing import CliRunner
 
 from corefer import InputError
-from corefer.cli import app
+from corefer.cli.app import app
 from corefer.core.document import Document, Marked
 from corefer.scoring import metrics
 from corefer.scoring.compare import Comparison, compare

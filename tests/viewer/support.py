@@ -6,7 +6,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from corefer.cli import app
+from corefer.cli.app import app
 from corefer.viewer.view import mark
 
 WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 760}

@@ -9,7 +9,7 @@ import numpy as np
 from corefer.core.document import Document, Marked
 from corefer.scoring import metrics
 from corefer.scoring.matching import Match, align
-from corefer.scoring.pairing import Pair, paired, spelled_out
+from corefer.scoring.pairing import Pair, paired
 
 Identity = tuple[float, ...]
 
@@ -77,16 +77,8 @@ def distinct(
     return counted
 
 
-def distinct_clusters(document: Document, singletons: bool, corefud: bool, problems: list[str]) -> list[list[Marked]]:
-    return distinct(document.clusters, singletons=singletons, corefud=corefud)
-
-
 def in_characters(document: Document) -> Document:
-    if isinstance(document.words, str):
-        return document
-    spelled = spelled_out(document)
-    clusters = [[Marked(*spelled.character_span(m)) for m in c if m.end > m.start] for c in document.clusters]
-    return Document(spelled.text, document.name, clusters=clusters, source=document.source)
+    return document.with_clusters([[Marked(*document.character_span(m)) for m in c] for c in document.clusters])
 
 
 def _mentions(documents: Iterable[Document]) -> Iterable[Marked]:

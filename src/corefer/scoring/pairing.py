@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 
@@ -11,17 +11,6 @@ from corefer.errors import InputError
 from corefer.text.anchors import syntactic_head
 
 _BLANKED = "_"  # corpora whose text is licensed have this for each word
-
-
-def _is_raw(document: Document) -> bool:
-    return isinstance(document.words, str) or document.raw
-
-
-def spelled_out(document: Document) -> Document:
-    """With a text, and each word's place in it."""
-    if isinstance(document.words, str):
-        return replace(document, text=document.words, offsets=[(k, k + 1) for k in range(len(document.words))])
-    return document.with_text()
 
 
 def words_within(document: Document, start: int, end: int) -> Span:
@@ -41,12 +30,12 @@ class Pair:
 
     @cached_property
     def by_characters(self) -> bool:
-        return _is_raw(self.key) or _is_raw(self.response)
+        return self.key.raw or self.response.raw
 
     @cached_property
     def shown(self) -> Document:
         """The key, with a text."""
-        return spelled_out(self.key)
+        return self.key.with_text()
 
     def in_text(self, span: Span) -> Span:
         """From the pair's unit to characters."""
@@ -62,7 +51,7 @@ class Pair:
                 return side.clusters
             tree = side if side.heads else self.key
             return [[mention._replace(head=_head(mention, tree)) for mention in cluster] for cluster in side.clusters]
-        side = spelled_out(side)
+        side = side.with_text()
         return [
             [self._in_characters(side, mention, heads) for mention in cluster if mention.end > mention.start]
             for cluster in side.clusters
@@ -85,7 +74,7 @@ class Pair:
         key, response = self.key, self.response
         unit, wanted, given = "word", key.words, response.words
         if self.by_characters:
-            key, response = spelled_out(key), spelled_out(response)
+            key, response = key.with_text(), response.with_text()
             unit, wanted, given = "character", key.text, response.text
         if wanted == given:
             return

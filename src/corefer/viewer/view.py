@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import Any, TypedDict
 
 from corefer.core.document import Document, Span
-from corefer.scoring.pairing import spelled_out
 
 _NAME_CHARACTERS = 60
 
@@ -84,7 +83,7 @@ def name_of(text: str, spans: Iterable[Span]) -> str:
 
 def corpus_view(document: Document, title: str) -> View:
     """The clusters that a document marks. A mention that is only an empty node has no words to show."""
-    document = spelled_out(document)
+    document = document.with_text()
     spans = [sorted(document.character_span(m) for m in cluster if m.end > m.start) for cluster in document.clusters]
     entities = list(filter(None, spans))
     splits: list[Split] = [
