@@ -20,7 +20,7 @@ from corefer.viewer.view import pieces
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests/viewer"))
-import browsers  # noqa: E402
+import chromium  # noqa: E402
 
 RELEASED_TEMPLATE = "ed688a6:src/corefer/templates/page.html"
 NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -59,7 +59,7 @@ def main(data, words="31000"):
     view = corefer.load("en-fast", threads=1).resolve(text_of_length(documents, int(words))).view("LitBank")
     print(f"{int(words):,} words, {len(view['entities']):,} entities, {len(view['marks']):,} mentions")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = browsers.launch(playwright, "chromium")
+        browser = chromium.launch(playwright)
         times = {}
         for name, html in (("released", released_page(view)), ("present", page([view]))):
             path = Path(folder) / f"{name}.html"

@@ -3,14 +3,12 @@
 import json
 import re
 
-import pytest
 from typer.testing import CliRunner
 
 from corefer.cli.app import app
 from corefer.viewer.view import mark
 
 WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 760}
-everywhere = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 
 TEXT = "🙂 Ann met Sue. Her brother Tom waved, and she smiled. They left.\n\nIt rained on him. The dog barked at Ann."
 

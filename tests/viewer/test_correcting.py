@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import corefer
 
-from .support import TEXT, at, command, entity, everywhere, mention, press, story, write_records
+from .support import TEXT, at, command, entity, mention, press, story, write_records
 
 SELECT = """words => {
     const walker = document.createTreeWalker(document.querySelector("#text"), NodeFilter.SHOW_TEXT);
@@ -44,7 +44,6 @@ def correcting(show):
     return page
 
 
-@everywhere
 def test_move_merge_and_undo(correcting, chains):
     page = correcting
     mention(page, "she").click()
@@ -74,7 +73,6 @@ def test_split_detach_and_remove(correcting, chains):
     assert chains() == AS_RESOLVED
 
 
-@everywhere
 def test_adding_a_mention(correcting, chains):
     page = correcting
     page.evaluate(SELECT, " The dog ")
@@ -157,5 +155,8 @@ def test_resolve_correct_score_convert_and_train(show, tmp_path):
     assert [name for name, row in scores.items() if row["conll_f1"] < 100] == ["d0"]
     command("convert", corrected, "-o", tmp_path / "corrected.conllu")
     assert json.loads(command("score", corrected, tmp_path / "corrected.conllu", "--json"))["conll_f1"] == 100
-    command("train", corrected, "-o", model)
+    lines = corrected.read_text(encoding="utf-8").splitlines(keepends=True)
+    (tmp_path / "train.jsonl").write_text("".join(lines[:9]), encoding="utf-8")
+    (tmp_path / "dev.jsonl").write_text("".join(lines[9:]), encoding="utf-8")
+    command("train", tmp_path / "train.jsonl", "--dev", tmp_path / "dev.jsonl", "-o", model)
     assert "Emma bought" in corefer.load(model).resolve("Emma met Bob. She bought a kite.").resolved

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from .support import PHONE, at, command, everywhere, press, style, write_records
+from .support import PHONE, at, command, press, style, write_records
 
 TEXT = "Ann met Sue and the old dog. She fed it in Paris."
 ANN, SUE, SHE, DOG, OLD_DOG, IT, PARIS = (
@@ -32,7 +32,6 @@ def labels(page, side):
     return {mention.text_content(): mention.get_attribute("data-label") for mention in found}
 
 
-@everywhere
 def test_scores_documents_and_errors(scored):
     page, summary = scored()
     assert page.title() == "poor · response.jsonl against key.jsonl"

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from .support import PHONE, entity, everywhere, mention, novel, press, story
+from .support import PHONE, entity, mention, novel, press, story
 
 SHOWN = "[...CSS.highlights.get('shown')].map(String)"
 
@@ -19,7 +19,6 @@ def test_entities_come_by_frequency_or_by_appearance(show):
     assert names(page) == [f"Guest{number}" for number in range(120)]
 
 
-@everywhere
 def test_search_finds_words_and_entities_far_down(show):
     page = show(novel())
     page.keyboard.press("/")
@@ -51,7 +50,6 @@ def test_documents_have_an_index_and_anchors(show):
     expect(page.locator("#document-place")).to_have_text("3 of 3")
 
 
-@everywhere
 def test_the_keyboard_walks_mentions_and_tab_skips_them(show):
     page = show(story())
     for key in ("Tab", "Enter", "Enter", "ArrowRight", "ArrowRight", "ArrowLeft"):

@@ -6,7 +6,7 @@ from corefer.viewer.page import framed, paste_page
 from corefer.viewer.page import page as whole_page
 from corefer.viewer.view import mark
 
-from .support import TEXT, at, command, entity, everywhere, mention, press, story, style
+from .support import TEXT, at, command, entity, mention, press, story, style
 
 HOSTILE = "</script><script>document.title = 'run'</script><!-- {{ 1 + 1 }} &amp; <img src=x>\r\n\r\n\x00 \u2028 end"
 BOXES = "elements => elements.map(element => [...element.getClientRects()].map(box => [box.x, box.width]))"
@@ -16,7 +16,6 @@ def column(page, side):
     return "".join(page.locator(f"#text .cell:nth-child({side})").all_text_contents())
 
 
-@everywhere
 def test_text_stays_text(show):
     marked = mark((0, 9), 0, HOSTILE, HOSTILE) | {"reasons": [HOSTILE], "details": [(HOSTILE, HOSTILE)]}
     page = show({"title": "</title><img src=x>", "text": HOSTILE, "entities": [HOSTILE], "marks": [marked]})
@@ -34,7 +33,6 @@ def test_mentions_nest_and_cross(show):
     assert "".join(page.locator(".current").all_text_contents()) == "two three"
 
 
-@everywhere
 def test_picking_an_entity_fades_the_rest_and_moves_nothing(show):
     page = show(story())
     her, ann = mention(page, "Her"), mention(page, "Ann")
@@ -49,7 +47,6 @@ def test_picking_an_entity_fades_the_rest_and_moves_nothing(show):
         expect(page.locator(".current")).to_have_text(words)
 
 
-@everywhere
 def test_a_link_is_explained_in_plain_words(show):
     page = show(story())
     card = page.locator("#card")
@@ -75,7 +72,6 @@ def test_split_antecedents_and_unlinked_pronouns(show):
     expect(page.locator("#card")).to_contain_text("Left unlinked")
 
 
-@everywhere
 def test_the_rewrite_stands_beside_the_original(show):
     page = show(story())
     assert column(page, 1) == TEXT and column(page, 2) == TEXT.replace("Her", "Ann's").replace("him", "Tom")
@@ -96,7 +92,7 @@ def test_the_command_passes_its_options_to_the_page(show, tmp_path):
     assert "She [Ann] bought" in column(page, 2)
     mention(page, "She").click()
     expect(page.locator("#card")).to_contain_text("Linked to “Ann”.")
-    expect(page.locator(".reasons")).to_contain_text("feminine")
+    expect(page.locator(".reasons")).to_contain_text("in the sentence before")
 
 
 def test_a_hindi_tag_is_spelled_out(show, tmp_path):

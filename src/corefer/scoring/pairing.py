@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from corefer.core.document import Document, Marked, Span
 from corefer.errors import InputError
-from corefer.text.anchors import syntactic_head
+from corefer.text.heads import root_of
 
 _BLANKED = "_"  # corpora whose text is licensed have this for each word
 
@@ -98,7 +98,7 @@ def _head(mention: Marked, tree: Document) -> float:
     if mention.head is not None:
         return mention.head
     if tree.heads and not mention.nodes:
-        return syntactic_head(tree, mention.start, mention.end)
+        return root_of(tree, mention.start, mention.end)
     return mention.positions[0]
 
 
