@@ -43,7 +43,7 @@ def test_an_unnamed_he_does_not_become_whomever_he_meets(en):
     assert en.resolve(text).resolved == text
 
 
-@pytest.mark.xfail(strict=True, reason="en does not name this it")
+@pytest.mark.xfail(strict=True, reason="en does not link this it to the key")
 def test_turns_as_a_list(en):
     result = en.resolve_turns([("Ann", "I lost my key."), {"role": "Ben", "content": "I have it."}])
     assert result.rewrite(first_and_second_person=True).text == "Ann lost Ann's key.\nBen has Ann's key."

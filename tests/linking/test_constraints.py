@@ -58,3 +58,21 @@ def test_a_callers_entity_becomes_a_name(tiny):
     result = tiny.resolve(TEXT, constraints=Constraints(entities=[(*span(TEXT, "lamp"), "ORG")], detect=False))
     (entity,) = result.entities(singletons=True)
     assert (entity.main.text, entity.main.kind, entity.type) == ("lamp", "name", "organization")
+
+
+def test_constraints_come_before_every_other_decision(en):
+    text = "Paris is big. Paris is vain. Big Blue hired staff, and IBM grew."
+    apart = Constraints(cannot_link=[(span(text, "Paris"), span(text, "Paris", 1))], aliases=[["IBM", "Big Blue"]])
+    assert ["Paris", "Paris"] in texts(en.resolve(text))
+    assert texts(en.resolve(text, constraints=apart)) == [["Big Blue", "IBM"]]
+
+
+def test_given_spans_are_kept_to_the_character(en):
+    result = en.resolve("The supermodel smiled. She left.", constraints=Constraints(must_link=[((9, 14), (23, 26))]))
+    assert texts(result) == [["model", "She"]]
+
+
+def test_contradictory_constraints_are_refused(en):
+    a, b, c = (0, 3), (8, 11), (16, 19)
+    with pytest.raises(corefer.InputError, match="contradict"):
+        en.resolve("Ann met Bob and Eve.", constraints=Constraints(must_link=[(a, b), (b, c)], cannot_link=[(a, c)]))
