@@ -33,12 +33,19 @@ def with_definitions(evidence: Evidence, m: Mentions, definitions: Sequence[Defi
     rows = {span: row for row, span in enumerate(zip(m.start.tolist(), m.end.tolist(), strict=True))}
     links, firsts = set(), []
     for definition, party in zip(definitions, _parties(m, definitions), strict=True):
-        members = {party, *map(rows.get, definition.uses)}
+        members = {party, *_quoted_terms(m, definition), *map(rows.get, definition.uses)}
         chain = sorted(member for member in members if member is not None)
         links |= {(chain[0], use) for use in chain[1:]}
         firsts += [(m.document.sentence_of[definition.at[0]], first) for first in chain[:1]]
     unlinks = {(min(a, b), max(a, b)) for (here, a), (there, b) in pairwise(firsts) if here == there and a != b}
     return _decided(_decided(evidence, sorted(links), _DEFINED_TERM), sorted(unlinks - links), _OTHER_TERM)
+
+
+def _quoted_terms(m: Mentions, definition: Definition) -> list[int]:
+    """The term where it is defined, if that is a mention. Left out, it could keep the uses from their party."""
+    start, end = definition.at
+    rows = _starting(m, start, end)
+    return rows[(m.end[rows] <= end) & (m.quote[rows] > 0)].tolist()
 
 
 def _decided(evidence: Evidence, pairs: Sequence[tuple[int, int]], sieve: Sieve) -> Evidence:
