@@ -1,0 +1,128 @@
+import json
+
+import pytest
+
+import corefer
+from corefer.core.messages import read_message
+
+CHAT = [
+    ("user", "I had lunch with Irene Walsh today."),
+    ("assistant", "That sounds nice."),
+    ("user", "She has a new job."),
+]
+SMALL_TALK = [("user", "Thanks."), ("assistant", "Sure.")]
+
+
+def entity_of(turn, text):
+    return next(mention.entity for mention in turn.mentions if mention.text == text)
+
+
+def after(session, turns):
+    return [session.add(*turn) for turn in turns][-1]
+
+
+def test_a_turn_is_resolved_and_ids_stay(en):
+    session = en.session()
+    first, _, last = (session.add(*turn) for turn in CHAT)
+    assert (last.speaker, last.text, last.resolved) == ("user", "She has a new job.", "Irene Walsh has a new job.")
+    assert entity_of(last, "She") == entity_of(first, "Irene Walsh")
+    assert session.entities[entity_of(last, "She")] in last.entities
+    assert last.entities[0].name == "Irene Walsh"
+    assert all(last.text[mention.start : mention.end] == mention.text for mention in last.mentions)
+    assert json.loads(json.dumps(last.to_dict())) == last.to_dict()
+
+
+def test_a_name_and_a_speaker_keep_their_ids_after_a_long_silence(en):
+    session = en.session()
+    first = session.add(*CHAT[0])
+    after(session, SMALL_TALK * 6)
+    assert "Irene" not in json.dumps(json.loads(session.to_json())["turns"])
+    late = session.add("user", "I saw Irene Walsh and Peter Walsh again.")
+    assert entity_of(late, "Irene Walsh") == entity_of(first, "Irene Walsh") != entity_of(late, "Peter Walsh")
+    assert entity_of(late, "I") == entity_of(first, "I") != entity_of(session.add("assistant", "I see."), "I")
+
+
+def test_a_chain_of_pronouns_keeps_its_name_beyond_the_window(en):
+    session = en.session(min_confidence=0)
+    session.add(*CHAT[0])
+    last = after(session, [("assistant", "Is she well?"), ("user", "She is well.")] * 7)
+    assert last.resolved == "Irene Walsh is well."
+
+
+def test_what_is_read_again_does_not_grow(en):
+    read = []
+    session = corefer.Session(lambda turns: read.append(len(turns)) or en.resolve_turns(turns), None, {})
+    after(session, SMALL_TALK * 10)
+    assert read[9] == read[-1] == max(read)
+
+
+def test_a_saved_session_goes_on_as_the_first_would(en):
+    session = en.session(gloss=True)
+    after(session, CHAT[:2])
+    continued = en.session(session.to_json())
+    turn = continued.add(*CHAT[2])
+    assert turn == session.add(*CHAT[2])
+    assert turn.resolved == "She [Irene Walsh] has a new job."
+    assert continued.to_json() == session.to_json()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 2}, "format 2 is unknown"),
+        ({"entities": []}, r"entity \d is missing"),
+        ({"turns": [{"speaker": "user", "text": "Hi"}]}, "'entity_at' is missing"),
+        ({"turns": 3}, "cannot be read"),
+    ],
+)
+def test_a_damaged_session_is_refused(en, change, cause):
+    session = en.session()
+    session.add(*CHAT[0])
+    with pytest.raises(corefer.InputError, match=cause):
+        en.session(json.dumps(json.loads(session.to_json()) | change))
+    with pytest.raises(corefer.InputError, match="cannot be read"):
+        en.session(session.to_json()[:-5])
+
+
+def test_a_bad_or_empty_turn_changes_nothing(en):
+    session = en.session()
+    session.add(*CHAT[0])
+    before = session.to_json()
+    assert session.add({"role": "assistant", "content": None}).resolved == ""
+    with pytest.raises(corefer.InputError, match="must be a string"):
+        session.add("user", 7)
+    with pytest.raises(corefer.InputError, match="neither"):
+        session.add("a text without a speaker")
+    assert session.to_json() == before
+
+
+PARTS = [{"type": "text", "text": "Look."}, {"type": "image_url", "image_url": {"url": "a.png"}}, "Who is it?"]
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        (["Ann", "Hi"], ("Ann", "Hi")),
+        ({"speaker": "Ann", "text": "Hi"}, ("Ann", "Hi")),
+        ({"role": "user", "name": "Ann", "content": "Hi"}, ("Ann", "Hi")),
+        ({"role": "user", "content": PARTS}, ("user", "Look.\nWho is it?")),
+        ({"role": "assistant", "content": None}, ("assistant", "")),
+        ({"role": "assistant", "tool_calls": [{"id": "1"}]}, ("assistant", "")),
+    ],
+)
+def test_the_forms_of_a_message(message, expected):
+    assert read_message(message) == expected
+
+
+@pytest.mark.parametrize("message", ["Hi", None, {"role": "user"}, {"content": "Hi"}, ("user", [{"type": "text"}])])
+def test_what_is_no_message(message):
+    with pytest.raises(corefer.InputError, match="the message"):
+        read_message(message)
+
+
+def test_langchain_messages_are_turns(en):
+    messages = pytest.importorskip("langchain_core.messages")
+    kinds = {"user": messages.HumanMessage, "assistant": messages.AIMessage}
+    chat = [kinds[speaker]([{"type": "text", "text": text}]) for speaker, text in CHAT]
+    assert list(map(read_message, chat)) == list(map(read_message, messages.messages_to_dict(chat))) == CHAT
+    assert en.resolve_turns(chat) == en.resolve_turns(CHAT)
