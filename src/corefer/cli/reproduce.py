@@ -25,7 +25,7 @@ def reproduce(
     """Run the experiments of Uryupina & Moschitti 2015 on a corpus, and write one report."""
     if folds == 1:
         raise typer.BadParameter("one fold leaves nothing to train on; give 0, or 2 or more", param_hint="--folds")
-    for module in ("sklearn", "lightgbm", "matplotlib"):
+    for module in ("sklearn", "matplotlib"):
         require(module, "train")
 
     from corefer.formats.records import read_corpus

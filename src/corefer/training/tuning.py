@@ -14,7 +14,7 @@ from corefer.linking.settings import Settings
 from corefer.mentions.table import Mentions
 from corefer.scoring import metrics
 from corefer.scoring.compare import Comparison, distinct
-from corefer.text.anchors import anchor
+from corefer.text.heads import head_of
 
 _UNLINK_WEIGHTS = (1.0, 0.3, 0.1, 0.03)
 
@@ -45,7 +45,7 @@ class Sample:
             span: number for number, cluster in enumerate(self.key_spans) for span in cluster if span[0] < span[1]
         }
         found, treed = set(self.spans), self.key if self.key.heads else m.document
-        by_head = {anchor(treed, m.language, *span): number for span, number in by_span.items() if span not in found}
+        by_head = {head_of(treed, m.language, *span): number for span, number in by_span.items() if span not in found}
         pairs = enumerate(zip(self.spans, m.head.tolist(), strict=True))
         return np.array([by_span.get(span, by_head.get(head, -1 - row)) for row, (span, head) in pairs], np.int64)
 

@@ -26,11 +26,8 @@ _CHOICES = {
 JIM_GRID = (
     JimParameters.uncapped(min_index=0.7),
     JimParameters.uncapped(min_index=0.7, thr_plus=3, thr_minus=3),
-    JimParameters.uncapped(min_index=0.6),
-    JimParameters.uncapped(min_index=0.5, thr_plus=10, thr_minus=10),
     JimParameters.uncapped(min_index=0.5, min_support=0.2),
-    JimParameters.uncapped(min_index=0.5, min_support=0.02, max_support=0.3),
-    JimParameters.uncapped(min_index=0.3, max_support=0.5, thr_plus=30, thr_minus=30),
+    JimParameters.uncapped(min_index=0.5, min_support=0.3),
     JimParameters(min_index=0.15, min_support=0.1),
 )
 _DEFAULT_SIEVES = ("all", "auto")

@@ -31,7 +31,7 @@ FIRST_LINK = Experiment("first-link, all features, SVM", _SOON, paper=40.04)
 EFMP = Experiment("EFMP", {}, paper=55.38, tunes_cost=True)
 BEST_LINK = Experiment("best-link", {"decoder": "best-link"}, paper=55.21, after=EFMP.name)
 EFI = Experiment("EFMP + EFI", {"induction": "efi"}, paper=57.56, after=EFMP.name, tunes_cost=True)
-JIM = Experiment("EFMP + JIM", {"induction": "jim"}, paper=59.14, after=EFMP.name, tunes_cost=True)
+JIM = Experiment("EFMP + JIM", {"induction": "jim"}, paper=59.14, after=EFI.name, tunes_cost=True)
 PLAIN = Experiment("plain EFMP: all pairs, no sieves", {"sieves": (), "all_pairs": True}, after=EFMP.name)
 
 TABLE_2 = (
@@ -51,15 +51,13 @@ BEYOND = (
         Experiment(f"EFMP + capped JIM, {measure}", _CAPPED_JIM | {"measure": measure}, after=EFMP.name)
         for measure in ("jaccard", "dice", "all-confidence", "russel-rao")
     ),
-    Experiment("EFMP, boosted trees", {"learner": "boosted"}),
     Experiment("ILP", {"decoder": "ilp"}, after=EFMP.name),
     Experiment("EFMP with the conjunctions made by hand", {"features": ("all",)}, after=EFMP.name),
     PLAIN,
 )
 PRINTED = (
-    *(Experiment(f"{name} as printed", _printed(name), after=EFMP.name) for name in _NARROWED),
-    Experiment("all four as printed", _printed(*_NARROWED), after=EFMP.name),
-    *(Experiment(f"{name} as printed", _printed(name), after=EFMP.name) for name in ("ProNonpro", "DistantPro")),
+    Experiment("Agreement, Syntax, Pronouns and SpeakerAliasPro as printed", _printed(*_NARROWED), after=EFMP.name),
+    Experiment("ProNonpro as printed", _printed("ProNonpro"), after=EFMP.name),
 )
 EXPERIMENTS = (*TABLE_2, EFI, JIM, *BEYOND, *PRINTED)
 

@@ -203,7 +203,7 @@ def write_report(findings: Findings, folder: Path) -> Path:
         _scores(findings, TABLE_3),
         "What dev chose from. The paper has about 2,000 templates from EFI, and 90 from JIM.",
         _search(findings),
-        f"Dev then chose each system's cost for the SVM, out of three: {_costs(findings)}.",
+        f"Dev then chose each system's cost for the SVM, out of two: {_costs(findings)}.",
         "## Table 4: the best CoNLL-2012 systems",
         _ranking(findings),
         "## Figure 1: lengths of the induced templates",

@@ -21,7 +21,7 @@ from corefer.training.tuning import Sample, measure
 
 log = logging.getLogger(__name__)
 FOLDS = 5
-_OTHER_COSTS = (0.3, 3)  # times the given one
+_COSTS = (1, 0.3)  # times the given one
 _TUNED_ON = 7  # of the documents outside a fold, one in so many is for tuning
 _TIMED_QUANTILES = (0, 0.25, 0.5, 0.75, 1)  # of the documents by size
 
@@ -70,14 +70,18 @@ def _fit(bench: Bench, config: Config) -> tuple[Config, Fitted]:
     return config, fitted
 
 
-def _with_best_cost(bench: Bench, config: Config, fitted: Fitted) -> tuple[Config, Fitted]:
-    others = [_fit(bench, replace(config, c=config.c * factor)) for factor in _OTHER_COSTS if config.learner == "svm"]
+def _with_best_cost(bench: Bench, config: Config, fitted: Fitted, given: float) -> tuple[Config, Fitted]:
+    costs = [given * factor for factor in _COSTS if config.learner == "svm"]
+    others = [_fit(bench, replace(config, c=cost)) for cost in costs if cost != config.c]
     config, best = max([(config, fitted), *others], key=lambda trial: trial[1].dev_f1)
     return config, replace(best, trials=fitted.trials)
 
 
 def _decoded_anew(bench: Bench, earlier: Fitted, experiment: Experiment) -> Fitted:
-    return bench.tuned(earlier.classifier, replace(earlier.settings, **experiment.changes))
+    settings = replace(earlier.settings, **experiment.changes)
+    if settings.decoder == "ilp":  # too slow to tune, so it keeps EFMP's settings
+        return replace(earlier, settings=settings)
+    return bench.tuned(earlier.classifier, settings)
 
 
 def _tested(fitted: Fitted, test: Sequence[Sample]) -> Comparison:
@@ -95,7 +99,7 @@ def _run(bench: Bench, test: Sequence[Sample], given: Config) -> dict[str, Outco
         else:
             config, fitted = _fit(bench, config)
         if experiment.tunes_cost:
-            config, fitted = _with_best_cost(bench, config, fitted)
+            config, fitted = _with_best_cost(bench, config, fitted, given.c)
         outcomes[experiment.name] = Outcome(config, fitted, _tested(fitted, test), time.process_time() - started)
     return outcomes
 
