@@ -66,6 +66,7 @@ def test_inflection(tree, expected):
         ("The/DT/det+1 baker/NN , Li/NNP/appos-2 Wei/NNP/flat-1", "Li Wei"),
         ("Thomas/NNP Sam/NNP/flat-1 's/POS/case-2", "Thomas Sam"),
         ("Thomas/NNP Sam/NNP/flat-1 '", "Thomas Sam"),
+        ("Patient/NN Rosa/NNP/flat-1 Delgado/NNP/flat-2", "Rosa Delgado"),
         ("# Quill/NNP", "Quill"),
         ("** ~Quill/NNP ~**", "Quill"),
         ("and/CC/cc+2 the/DT/det+1 baker/NN", "the baker"),
@@ -80,6 +81,8 @@ def test_a_name_is_short_and_fit_to_print(mention, name):
 @pytest.mark.parametrize(
     ("tree", "expected"),
     [
+        ("{pandas/NNP} ." + IT_GREW, "pandas grew."),
+        ("{The/DT/det+1 firm/NN} Acme/NNP/appos-1 ." + IT_GREW, "Acme grew."),
         ("{eBay/NNP} ." + IT_GREW, "eBay grew."),
         ("{The/DT/det+1 Bank/NNP of/IN/case+1 England/NNP/nmod-2} ." + IT_GREW, "The Bank of England grew."),
         ("{Two/CD/nummod+1 firms/NNS} ." + THEY_LEFT, "The two firms left."),
@@ -100,6 +103,7 @@ def test_names_of_things(tree, expected):
         "{Ann/NNP or/CC/cc+1 Eve/NNP/conj-2} ." + THEY_LEFT,
         "{The/DT/det+4 ` ~run/NN/compound+2 ~` call/NN} ." + IT_GREW,
         "It/PRP/nsubj+1 {rained/VBD} ." + IT_GREW,
+        "{[Its/PRP$/nmod:poss+1] roof/NN} ." + IT_GREW,
         TOM + "Run/VB ` {~he/PRP/obj-2} ~` .",
         TOM + "{He/PRP/nsubj+3} or/CC/cc+1 she/PRP/conj-2 left/VBD .",
         "{Mary/NNP} and/CC/cc+1 {her/PRP/conj-2} .",

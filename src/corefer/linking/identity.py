@@ -18,7 +18,7 @@ from corefer.linking.decoders import connect
 from corefer.linking.evidence import MUST_LINK, Linked
 from corefer.linking.paths import NO_PATH, Links, Paths, paths
 from corefer.linking.sieves import UNDECIDED
-from corefer.mentions.attributes import Gender, SemanticClass
+from corefer.mentions.attributes import SemanticClass
 from corefer.rewriting.edits import Located
 from corefer.rewriting.naming import Group
 from corefer.rewriting.rewriter import Rewriter
@@ -67,7 +67,6 @@ class Identity:
         m, path = self._m, self._paths(mentions, sources)
         scored = ~np.isnan(path.direct)
         pronoun, he_or_she = m.is_pronoun[mentions], m.is_he_or_she[mentions]
-        neuter = pronoun & (m.gender[mentions] == Gender.NEUTER)
         several = pronoun & ~m.is_singular[mentions] & (m.person[mentions] == 3)
         collective = m.semantic_class[sources] == SemanticClass.ORGANIZATION
         return {
@@ -78,7 +77,6 @@ class Identity:
             "path_product": _log_odds(path.product),
             "source_mean_link": np.minimum(self._mean_link[sources], _GOOD_FIT),
             "he_or_she_for_person": he_or_she & m.is_person[sources],
-            "wrong_animacy": np.where(m.is_person[sources], neuter, he_or_she),
             "wrong_number": np.where(m.is_plural[sources], m.is_singular[mentions], several & ~collective),
             "is_name": m.is_name[mentions],
             "is_speaker": m.person[mentions] < 3,

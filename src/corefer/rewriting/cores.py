@@ -27,16 +27,18 @@ def core_words(m: Mentions, index: int) -> range | None:
 
 
 def apposed_name(m: Mentions, index: int) -> range | None:
-    """*Pierre Curie*, in *her husband, Pierre Curie*."""
+    """*Pierre Curie*, in *her husband, Pierre Curie,* and in *the physicist Pierre Curie*."""
     if m.kind[index] != Kind.NOMINAL or m.coordination[index]:
         return None
-    document = m.document
+    document, end = m.document, int(m.end[index])
     for word in document.dependents(int(m.root[index]), "appos"):
         parts = [word, *document.dependents(word, "flat", "compound")]
+        first, last = min(parts), max(parts)
         proper = document.tags[word] == "PROPN" and document.words[word].istitle()
-        whole = max(parts) < m.end[index] and not document.dependents(word, "conj", "nmod")
-        if proper and whole:
-            return _printable(m, range(min(parts), max(parts) + 1))
+        set_off = document.words[end:first] == [","] and document.tags[last + 1 : last + 2] == ["PUNCT"]
+        belongs = last < end or first == end or set_off
+        if proper and belongs and not document.dependents(word, "conj", "nmod"):
+            return _printable(m, range(first, last + 1))
     return None
 
 
@@ -66,7 +68,7 @@ def _printable(m: Mentions, words: range) -> range | None:
         if document.words[end - 1] in ("+", "++", "%"):
             break
         end -= 1
-    marked = any(_UNPRINTABLE.search(document.words[word]) for word in range(start, end))
+    marked = any(word in document.verbatim or _UNPRINTABLE.search(document.words[word]) for word in range(start, end))
     hesitates = any(document.tags[word] == "INTJ" and document.words[word].islower() for word in range(start, end))
     return range(start, end) if 0 < end - start <= _MAX_NAME_WORDS and not marked and not hesitates else None
 
@@ -87,7 +89,9 @@ def _name_start(m: Mentions, index: int) -> int:
     person = m.is_person[index]
     first = min(root, head)
     if person and root < head:
-        first += lower[first] in known.titles and head - first > 1
+        # A title or a role goes if a full name is left: "Patient Rosa Delgado".
+        while head - first > 1 and (lower[first] in known.titles or m.document.tags[first] == "NOUN"):
+            first += 1
     else:
         while first > start and (_is_capitalised(m, first - 1) or (first - 1 > start and lower[first - 1] in _JOINERS)):
             first -= 1

@@ -172,10 +172,15 @@ class Namer:
         return not (one_person and m.is_pronoun[mention] and self._may_be_several_people(mention))
 
     def _would_shift(self, pronoun: int, mention: int) -> bool:
-        """In someone else's mouth, *my mother* is another woman."""
+        """Whether a pronoun that stays in a name would come to mean something else where the mention stands.
+
+        In another's mouth, *my mother* is another woman, and *its owner* takes up whatever was named last.
+        """
         m = self._m
-        elsewhere = m.voice[pronoun] != m.voice[mention] or m.quote[pronoun] != m.quote[mention]
-        return bool(m.person[pronoun] < 3 and elsewhere and not self._has_name(pronoun, {}))
+        if self._has_name(pronoun, {}) or m.is_he_or_she[pronoun]:
+            return False
+        same_voice = m.voice[pronoun] == m.voice[mention] and m.quote[pronoun] == m.quote[mention]
+        return not (m.person[pronoun] < 3 and same_voice)
 
     def _may_be_several_people(self, pronoun: int) -> bool:
         """*We* is never one person, and *they* is taken for one only with nobody else about."""

@@ -173,7 +173,8 @@ class Rewriter:
         own, *agreeing = changes
         first = slot.words[0]
         capitalised = self._document.words[first][0].isupper() and opens_sentence(self._document, first)
-        if capitalised and own.text.split()[0].islower():
+        brand = name.proper and self._inflection.begins_with(name, "PROPN")  # pandas, eBay
+        if capitalised and not brand and own.text.split()[0].islower():
             own = own._replace(text=own.text[0].upper() + own.text[1:])
         return [own, *agreeing]
 
