@@ -1,94 +1,122 @@
-"""The Hindi figures of docs/hindi.md. Usage: python benchmarks/hindi.py DATA"""
+"""Singh & Dutta's annotation, on the news text of HDTB dev: the demonstratives, their features and antecedents.
 
+Usage: python benchmarks/hindi.py DATA [--model NAME] [--sentences N] [--speed]
+"""
+
+import argparse
+import io
 import json
-import sys
 import time
 import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
-from corefer.formats.records import read_corpus
-from corefer.hindi import Algorithm, Annotated, Annotator, Grammar, emille
-from corefer.hindi.tags import Function
+import common
+
+from corefer.formats import emille
+from corefer.formats.base import Output
+from corefer.hindi import Algorithm, Annotated, Annotator, Grammar
+from corefer.hindi.records import emille_row, from_record
+from corefer.hindi.tags import ADDED, AntecedentType, Direction, Function
 from corefer.hindi.validation import Pair, swept, validate
-from corefer.resolver import Request, load
 
 LEMMAS = {"यह", "वह", "ये", "वे", "यही", "वही", "ऐसा", "वैसा", "इतना", "उतना", "इसलिए", "इसीलिए"}
-KINDS = {"A": "clause before", "C": "clause after", "0": "none"}
+KINDS = {Direction.ANAPHORIC: "clause before", Direction.CATAPHORIC: "clause after", Direction.NOT_APPLICABLE: "none"}
+LABELS = Path(__file__).with_name("hindi-labels.jsonl")
 
 
-def main(data: Path) -> None:
-    (key,) = read_corpus(data / "ud-hindi-hdtb/dev.conllu.gz")
-    annotator = Annotator(Algorithm(Grammar.read()))
-    annotated = annotator(Annotated("HDTB", 1, "HDTB", "text", key.text))
+def report_function(key, annotated):
+    """Gives each of the key's demonstratives that was found, by its word."""
     found = {demonstrative.start: demonstrative for demonstrative in annotated.demonstratives}
-    gold = [word for word, lemma in enumerate(key.lemmas) if lemma in LEMMAS]
+    read = [word for word, (start, _) in enumerate(key.offsets) if start < len(annotated.text)]
+    gold = [word for word in read if key.lemmas[word] in LEMMAS]
     hits = {word: found[key.offsets[word][0]] for word in gold if key.offsets[word][0] in found}
     right = sum((hit.tag.function is Function.MODIFIER) == (key.fine_tags[word] == "DEM") for word, hit in hits.items())
-    print(
-        f"HDTB dev: found {len(hits)} of {len(gold)} ({len(hits) / len(gold):.1%}), and {len(found) - len(hits)} others"
-    )
+    print(f"Found {len(hits)} of {len(gold)} ({len(hits) / len(gold):.1%}), and {len(found) - len(hits)} others")
     print(f"Modifier or head: {right / len(hits):.1%}")
+    return hits
 
-    labels = [
-        json.loads(line) for line in Path(__file__).with_name("hindi-labels.jsonl").read_text("utf-8").splitlines()
-    ]
+
+def report_features(key, annotated, labelled, grammar):
     pairs = []
-    for label in labels:
-        hit, pattern = hits[label["word"]], label["pattern"] and key.words[label["pattern"]]
+    for label, hit in labelled:
+        pattern = label["pattern"] and key.words[label["pattern"]]
         tag = replace(hit.tag, pattern=pattern, marker=label["marker"], category=label["category"])
         pairs.append(Pair(key.words[label["word"]], replace(hit, tag=tag), hit))
     report = validate({"sample": pairs})
     print(f"Features 8-10 on {len(pairs)} model-labelled: F {report['f']}, all null {report['all_null']['f']}")
-    for name in ("pattern", "marker", "category"):
+    for name in ADDED:
         print(
-            " ", name, {measure: value for measure, value in report["features"][name].items() if measure != "confusion"}
+            f"  {name}:",
+            {measure: value for measure, value in report["features"][name].items() if measure != "confusion"},
         )
     sample = replace(annotated, demonstratives=[pair.manual for pair in pairs])
-    print("Window, best hit, first hit:", *swept({"sample": [sample]}, annotator.algorithm.grammar, 10))
+    print("Window, best hit, first hit:", *swept({"sample": [sample]}, grammar, largest=10))
 
-    resolver = load("hi")
-    mentions = resolver.link(Request(resolver.recipe, key.text)).mentions
-    offsets = mentions.document.offsets
-    nouns = [
-        (offsets[a][0], offsets[b - 1][1])
-        for a, b, kind in zip(mentions.start, mentions.end, mentions.kind, strict=True)
-        if kind
-    ]
 
-    def holds_antecedent(span, label):
-        return any(span[0] <= key.offsets[word][0] < span[1] for word in label["antecedent_words"])
+def report_antecedents(key, labelled):
+    def is_right(label, hit):
+        if hit.tag.antecedent_type is not AntecedentType.NOMINAL:
+            return KINDS[hit.tag.direction] == label["antecedent"]
+        start, end = hit.antecedent
+        return any(start <= key.offsets[word][0] < end for word in label["antecedent_words"])
 
-    outcomes = []
-    for label in labels:
-        hit = hits[label["word"]]
-        kind = "noun" if hit.tag.letters[6] == "N" else KINDS[hit.tag.letters[3]]
-        ours = kind == label["antecedent"] and (kind != "noun" or holds_antecedent(hit.antecedent, label))
-        nearest = max(span for span in nouns if span[1] <= hit.start)
-        outcomes.append((label["antecedent"], ours, holds_antecedent(nearest, label)))
-    for kind in ("all", "noun", "clause before", "clause after", "none"):
-        rows = [row for row in outcomes if kind in ("all", row[0])]
-        ours, nearest = (sum(row[column] for row in rows) / len(rows) for column in (1, 2))
-        print(f"Antecedents, {kind} ({len(rows)}): {ours:.1%}; nearest noun {nearest:.1%}")
+    for kind in ("all", "noun", *KINDS.values()):
+        if outcomes := [is_right(label, hit) for label, hit in labelled if kind in ("all", label["antecedent"])]:
+            print(f"Antecedents, {kind} ({len(outcomes)}): {sum(outcomes) / len(outcomes):.1%}")
 
-    seven = [replace(item, tag=replace(item.tag, pronoun=None)) for item in annotated.demonstratives]
-    markup = emille.write(replace(annotated, demonstratives=seven)).decode()
-    started = time.process_time()
-    for _ in range(10):
-        emille.write(annotator(emille.read(markup, "HDTB", "utf-16-le")))
-    print(f"Features 8-10, EMILLE to EMILLE: {10 * len(key.words) / (time.process_time() - started):,.0f} words/s")
-    started = time.process_time()
-    annotator(Annotated("HDTB", 1, "HDTB", "text", key.text))
-    print(f"All ten features, from plain text: {len(key.words) / (time.process_time() - started):,.0f} words/s")
-    peaks = []
-    for count in (1, 10):
+
+def as_emille(annotated):
+    stream = io.BytesIO()
+    emille.write([emille_row(annotated)], Output(stream))
+    return stream.getvalue().decode()
+
+
+def report_last_three_speed(annotator, annotated):
+    seven = [replace(found, tag=replace(found.tag, pronoun=None), noted=False) for found in annotated.demonstratives]
+    markup = as_emille(replace(annotated, demonstratives=seven))
+
+    def run(files):
+        for _ in range(files):
+            as_emille(annotator.complete(from_record(emille.parse(markup, "HDTB"))))
+
+    def peak(files):
         tracemalloc.start()
-        for _ in range(count):
-            emille.write(annotator(emille.read(markup, "HDTB", "utf-16-le")))
-        peaks.append(tracemalloc.get_traced_memory()[1])
+        run(files)
+        _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-    print(f"Peak memory, ten files against one: {peaks[1] / peaks[0]:.2f}×")
+        return most
+
+    started = time.process_time()
+    run(5)
+    speed = 5 * len(annotated.text.split()) / (time.process_time() - started)
+    print(f"Features 8-10, EMILLE to EMILLE: {speed:,.0f} words per CPU second")
+    print(f"Peak memory, ten files against one: {peak(10) / peak(1):.2f}×")
+
+
+def main(data, model, sentences, speed):
+    (key,) = common.corpus(data, "ud-hindi-hdtb/dev.conllu.gz")
+    _, end = key.sentences[:sentences][-1]
+    text, grammar = key.text[: key.offsets[end - 1][1]], Grammar.read()
+    annotator = Annotator(Algorithm(grammar), model=model)
+    annotator(Annotated.of_text("वह आया।"))  # loads the model
+    started = time.process_time()
+    annotated = annotator(Annotated.of_text(text))
+    print(f"All ten features with {model}: {end / (time.process_time() - started):,.0f} words per CPU second")
+
+    hits = report_function(key, annotated)
+    labels = map(json.loads, LABELS.read_text(encoding="utf-8").splitlines())
+    if labelled := [(label, hits[label["word"]]) for label in labels if label["word"] in hits]:
+        report_features(key, annotated, labelled, grammar)
+        report_antecedents(key, labelled)
+    if speed:
+        report_last_three_speed(annotator, annotated)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", default="hi")
+    parser.add_argument("--sentences", type=int, help="read only the first so many")
+    parser.add_argument("--speed", action="store_true", help="time features 8 to 10 alone, too")
+    main(**vars(parser.parse_args()))

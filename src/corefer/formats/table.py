@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from corefer.errors import InputError
-from corefer.formats import conll2012, conllu, csv, files, html, json, jsonl, parquet, text, tsv
+from corefer.formats import conll2012, conllu, csv, emille, files, html, json, jsonl, parquet, text, tsv
 from corefer.formats.base import Format
 
-_MODULES = (text, jsonl, json, conllu, conll2012, csv, tsv, parquet, html)
+_MODULES = (text, jsonl, json, conllu, conll2012, csv, tsv, parquet, emille, html)
 FORMATS: dict[str, Format] = {module.FORMAT.name: module.FORMAT for module in _MODULES}
 INPUT_FORMATS = tuple(name for name, form in FORMATS.items() if form.read)
 

@@ -1,10 +1,13 @@
-"""Hindi demonstratives, annotated after Singh & Dutta, and the analyser of the model `hi`."""
+"""Hindi demonstratives, annotated after Singh & Dutta."""
 
 from pathlib import Path
 
+from corefer.errors import InputError
 from corefer.hindi.algorithm import Algorithm
-from corefer.hindi.annotation import Annotated, Annotator, Demonstrative
+from corefer.hindi.annotation import Annotated, Demonstrative
+from corefer.hindi.annotator import Annotator
 from corefer.hindi.grammar import Grammar
+from corefer.hindi.reference import DEFAULT_MODEL
 from corefer.hindi.tags import Tag
 
 __all__ = ["Demonstrative", "Tag", "annotate"]
@@ -13,12 +16,15 @@ __all__ = ["Demonstrative", "Tag", "annotate"]
 def annotate(
     text: str,
     *,
+    model: str | Path = DEFAULT_MODEL,
     window: int = 5,
     hit: str = "best",
     markers: Path | None = None,
     patterns: Path | None = None,
     rules: Path | None = None,
 ) -> list[Demonstrative]:
-    """Find the demonstratives of a plain text, and fill all ten features of each."""
-    annotator = Annotator(Algorithm(Grammar.read(markers, patterns, rules), window, hit))
-    return list(annotator(Annotated("text", 1, "text", "text", text)).demonstratives)
+    """Find the demonstratives of a plain text, and fill all ten features of each. `model` finds the antecedents."""
+    if not isinstance(text, str):
+        raise InputError(f"text must be a string, not {type(text).__name__}")
+    annotator = Annotator(Algorithm(Grammar.read(markers, patterns, rules), window, hit), model=model)
+    return list(annotator(Annotated.of_text(text)).demonstratives)

@@ -1,18 +1,20 @@
 """Singh & Dutta's algorithm: the pattern, the case marker and the category of one demonstrative."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from corefer.errors import InputError
-from corefer.hindi.grammar import Case, Grammar
-from corefer.languages.hi.paradigm import forms
-from corefer.languages.hi.script import SENTENCE_ENDS, normal
+from corefer.hindi.grammar import FROM_PATTERN, UNMARKED, Case, Grammar, Rule
+from corefer.languages.hi.lexicon import lexicon
+from corefer.languages.hi.paradigm import Form, forms
+from corefer.languages.hi.script import SENTENCE_ENDS, WORD, normal
 
 HITS = ("best", "first")
 LONGEST_MARKER = 4  # words, with a particle
-_PHRASE_ENDS = frozenset("है हैं था थी थे और या व तथा जो , ; : ( )".split())
+_WORD_CHARACTERS = 80
+_NO_RULE_CONFIDENCE = 0.5
 
 
 class Finding(NamedTuple):
@@ -23,6 +25,12 @@ class Finding(NamedTuple):
     rule: str
     confidence: float
     noun: str  # the pattern, or else the last word of the modified phrase, in normal spelling
+
+
+def following_words(text: str, start: int, count: int) -> list[str]:
+    """At most `count` words, and none from a later paragraph."""
+    stretch = text[start : start + count * _WORD_CHARACTERS].replace("\r\n", "\n").replace("\r", "\n")
+    return [match[0] for match in islice(WORD.finditer(stretch.partition("\n\n")[0]), count)]
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ class Algorithm:
     hit: str = "best"
 
     def __post_init__(self) -> None:
-        if self.window < 1 or self.hit not in HITS:
+        if not isinstance(self.window, int) or self.window < 1 or self.hit not in HITS:
             raise InputError(f"the window must be 1 or more, and the hit one of: {', '.join(HITS)}")
 
     @property
@@ -53,12 +61,12 @@ class Algorithm:
         return next((case for case in options if not case.when or not case.when.isdisjoint(context)), None)
 
     def _phrase(self, words: Sequence[str]) -> list[str]:
-        markers = self.grammar.markers
-        return list(
-            takewhile(
-                lambda w: (w,) not in markers.cases and w not in _PHRASE_ENDS and w not in markers.connectives, words
-            )
-        )
+        markers, ends = self.grammar.markers, lexicon().phrase_ends
+
+        def belongs(word: str) -> bool:
+            return (word,) not in markers.cases and word not in ends and word not in markers.connectives
+
+        return list(takewhile(belongs, words))
 
     def _pattern(self, window: Sequence[str], phrase: Sequence[str]) -> int | None:
         hits = [
@@ -71,48 +79,59 @@ class Algorithm:
         # A noun just before the phrase's marker heads it. Any other must directly follow, as in इस बार or इस तरह.
         return next((place for place in hits if place == 0 or place == len(phrase) - 1), None)
 
+    def _connective(self, form: Form | None, window: Sequence[str], phrase: Sequence[str]) -> str | None:
+        if form is None or form.kind == "oblique" or not (form.proximal or len(phrase) == 1):
+            return None
+        return next((word for word in window if word in self.grammar.markers.connectives), None)
+
+    def _rule(self, facts: Mapping[str, Collection[object]]) -> Rule | None:
+        """The first whose conditions all hold."""
+        for rule in self.grammar.rules:
+            if all(not values.isdisjoint(facts[key]) for key, values in rule.conditions.items()):
+                return rule
+        return None
+
     def __call__(self, pronoun: str, following: Sequence[str], modifier: bool) -> Finding:
         """`following` is the next `reach` words, as they are spelled."""
-        form = forms().get(pronoun := normal(pronoun))
+        pronoun, patterns = normal(pronoun), self.grammar.patterns
+        form = forms().get(pronoun)
         words = list(takewhile(lambda word: word not in SENTENCE_ENDS and word not in forms(), map(normal, following)))
         window = words[: self.window]
         fused = [form.marker] if form and form.marker else []
         # The noun of इस तरह or इस दौरान is often tagged as a postposition, and the pronoun as its head.
-        modifier = not fused and (
-            modifier or bool(form and form.kind == "oblique" and window[:1] and window[0] in self.grammar.patterns)
-        )
+        before_pattern = form is not None and form.kind == "oblique" and "".join(window[:1]) in patterns
+        modifier = not fused and (modifier or before_pattern)
+
         phrase = self._phrase(window) if modifier else []
         place = self._pattern(window, phrase) if modifier else None
+        group = None if place is None else patterns[window[place]]
+
         after = len(phrase) if place is None else place + 1
         case = self._case(fused + words[after:], window) if after < self.window else None
-        marker = case.marker if case and case.in_tag and (place is not None or not modifier) else None
-        if not case and form and form.kind != "oblique" and (form.proximal or len(phrase) == 1):
-            marker = next((word for word in window if word in self.grammar.markers.connectives), None)
-        facts: dict[str, set[str] | set[bool]] = {
-            "function": {"M" if modifier else "H"},
-            "proximal": {bool(form and form.proximal)},
-            "number": {"plural" if form and form.number == "plural" else "singular"},
-            "pronoun": {pronoun},
-            "pattern": {self.grammar.patterns[window[place]]} if place is not None else set(),
-            "marker": {normal(marker)} if marker else set(),
-            "noun": set(phrase[-1:] if case else phrase[:2]),
-            "followed": set(window),
-        }
-        fitting = (
-            r
-            for r in self.grammar.rules
-            if all(not values.isdisjoint(facts[key]) for key, values in r.conditions.items())
+        if case is None:
+            marker = self._connective(form, window, phrase)
+        else:
+            marker = case.marker if case.in_tag and (group or not modifier) else None
+
+        rule = self._rule(
+            {
+                "function": ["M" if modifier else "H"],
+                "proximal": [bool(form and form.proximal)],
+                "number": ["plural" if form and form.number == "plural" else "singular"],
+                "pronoun": [pronoun],
+                "pattern": [group],
+                "marker": [marker and normal(marker)],
+                "noun": phrase[-1:] if case else phrase[:2],
+                "followed": window,
+            }
         )
-        rule = next(fitting, None)
-        category = rule and rule.category
-        if category == "pattern":
-            category = None if place is None else self.grammar.patterns[window[place]]
+        category = rule.category if rule else None
         return Finding(
-            None if place is None else following[place],
-            marker,
-            category or None,
-            case.name if case else "nominative",
-            rule.name if rule else "",
-            rule.confidence if rule else 0.5,
-            window[place] if place is not None else "".join(phrase[-1:] if case else phrase[:1]),
+            pattern=None if place is None else following[place],
+            marker=marker,
+            category=(group if category == FROM_PATTERN else category) or None,
+            case=case.name if case else UNMARKED,
+            rule=rule.name if rule else "",
+            confidence=rule.confidence if rule else _NO_RULE_CONFIDENCE,
+            noun="".join(phrase[-1:] if case else phrase[:1]) if place is None else window[place],
         )

@@ -9,10 +9,12 @@ import tomli
 
 from corefer.errors import InputError
 from corefer.formats import files
+from corefer.languages.hi.lexicon import ANNOTATION_FOLDER
 from corefer.languages.hi.script import normal
 
 T = TypeVar("T")
-DATA = Path(__file__).parent / "data"
+FROM_PATTERN = "pattern"  # as a rule's category: the name of the pattern's group
+UNMARKED = "nominative"
 _WORD_CONDITIONS = ("pronoun", "pattern", "noun", "followed")
 _CONDITIONS = (*_WORD_CONDITIONS, "marker", "function", "proximal", "number")
 
@@ -54,6 +56,12 @@ def _patterns(data: dict[str, Any]) -> dict[str, str]:
     return {word: group for group, words in reversed(data.items()) for word in _words(words)}
 
 
+def _condition(key: str, value: Any) -> frozenset[Any]:
+    if key in _WORD_CONDITIONS or isinstance(value, list):
+        return _words(value)
+    return _words([value]) if key == "marker" else frozenset([value])
+
+
 def _rules(data: dict[str, Any]) -> list[Rule]:
     rules = []
     for entry in data["rule"]:
@@ -61,21 +69,13 @@ def _rules(data: dict[str, Any]) -> list[Rule]:
             raise ValueError(
                 f"the rule {entry.get('name')!r} has {min(unknown)!r}, which is not one of: {', '.join(_CONDITIONS)}"
             )
-        conditions = {
-            key: _words(value)
-            if key in _WORD_CONDITIONS or isinstance(value, list)
-            else _words([value])
-            if key == "marker"
-            else frozenset([value])
-            for key, value in entry.items()
-            if key in _CONDITIONS
-        }
+        conditions = {key: _condition(key, value) for key, value in entry.items() if key in _CONDITIONS}
         rules.append(Rule(entry["name"], conditions, entry.get("category"), float(entry.get("confidence", 0.5))))
     return rules
 
 
 def _read(path: Path | None, name: str, build: Callable[[dict[str, Any]], T]) -> T:
-    path = path or DATA / f"{name}.toml"
+    path = path or ANNOTATION_FOLDER / f"{name}.toml"
     text = "".join(line for _, line in files.lines(path))
     try:
         return build(tomli.loads(text))
@@ -97,6 +97,12 @@ class Grammar:
             _read(markers, "markers", _markers), _read(patterns, "patterns", _patterns), _read(rules, "rules", _rules)
         )
 
-    def category_of_noun(self, word: str) -> str | None:
-        named = (rule.category for rule in self.rules if word in rule.conditions.get("noun", ()))
-        return self.patterns.get(word) or next(named, None)
+    @property
+    def categories(self) -> frozenset[str]:
+        """All that the rules can give."""
+        named = {rule.category for rule in self.rules if rule.category}
+        return frozenset(named - {FROM_PATTERN}).union(self.patterns.values() if FROM_PATTERN in named else ())
+
+    @property
+    def case_names(self) -> frozenset[str]:
+        return frozenset({UNMARKED, *(case.name for cases in self.markers.cases.values() for case in cases)})

@@ -57,6 +57,14 @@ LETTERED: dict[str, type[Enum]] = {
 }  # fmt: skip
 ADDED = ("pattern", "marker", "category")
 NULL = "_"
+_WORDING = {
+    Recoverability.DIRECT: "directly recoverable",
+    Recoverability.INDIRECT: "indirectly recoverable",
+    Recoverability.NON_RECOVERABLE: "non-recoverable",
+    Function.MODIFIER: "modifier of a noun",
+    Function.HEAD: "head of its phrase",
+}
+_CLAUSES = (AntecedentType.CLAUSAL, AntecedentType.PROPOSITIONAL)
 
 
 def null_or(field: str) -> str | None:
@@ -114,6 +122,8 @@ class Tag:
     @classmethod
     def parse(cls, text: str) -> "Tag":
         """Read `DPDARHN` or `P,D,D,A,R,M,N,इस,_,_,act`."""
+        if not isinstance(text, str):
+            raise InputError(f"a tag must be a string, not {type(text).__name__}")
         letters, rest = split_tag(text)
         if len(rest) > 4:
             raise InputError(f"the tag {text!r} has {7 + len(rest)} fields; a tag has eleven")
@@ -122,6 +132,18 @@ class Tag:
     @property
     def letters(self) -> str:
         return "".join(getattr(self, name).value for name in LETTERED)
+
+    def spelled_out(self) -> list[tuple[str, str]]:
+        """Each feature's name and value, in plain words."""
+        lettered = ((name, getattr(self, name)) for name in LETTERED)
+        values = {name: _WORDING.get(value, value.name.lower().replace("_", " ")) for name, value in lettered}
+        values |= {name: getattr(self, name) or "none" for name in ADDED if self.pronoun}
+        return [(name.replace("_", " ").capitalize(), value) for name, value in values.items()]
+
+    def points_like(self, other: "Tag") -> bool:
+        """Whether both point the same way, and both to a noun or both to a clause."""
+        types = {self.antecedent_type, other.antecedent_type}
+        return self.direction is other.direction and (len(types) == 1 or types == set(_CLAUSES))
 
     def __str__(self) -> str:
         if self.pronoun is None:

@@ -8,8 +8,10 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from corefer.errors import InputError, located, require
+from corefer.formats.files import replacing
 from corefer.hindi.algorithm import HITS, Algorithm
-from corefer.hindi.annotation import Annotated, Annotator, Demonstrative
+from corefer.hindi.annotation import Annotated, Demonstrative
+from corefer.hindi.annotator import Annotator
 from corefer.hindi.grammar import Grammar
 from corefer.hindi.tags import ADDED, LETTERED, NULL, Tag
 from corefer.languages.hi.script import sound
@@ -44,34 +46,34 @@ def pronoun_score(manual: Fields, automatic: Fields) -> tuple[float, float, floa
     return 100 * matches / len(automatic), 100 * matches / len(manual), 200 * matches / (len(manual) + len(automatic))
 
 
+class _Tagged(NamedTuple):
+    word: str
+    found: Demonstrative
+    source: str
+
+    def error(self, cause: str) -> InputError:
+        return located(self.source, self.found.line, cause)
+
+
+def _tagged(texts: Sequence[Annotated]) -> list[_Tagged]:
+    return [_Tagged(text.word(found), found, text.record.source) for text in texts for found in text.demonstratives]
+
+
 def lined_up(manual: Sequence[Annotated], automatic: Sequence[Annotated]) -> list[Pair]:
-    sides = [
-        [(a, found, " ".join(a.text[found.start : found.end].split())) for a in side for found in a.demonstratives]
-        for side in (manual, automatic)
-    ]
-    for number, ((a, first, word), (b, second, other)) in enumerate(zip(*sides, strict=False), 1):
-        if sound(word) != sound(other):
-            raise located(
-                b.source,
-                second.line,
-                f"pronoun {number} is {other}, but in {a.source}, line {first.line}, it is {word}",
-            )
-        for annotated, found in ((a, first), (b, second)):
-            if found.tag.pronoun is None:
-                raise located(
-                    annotated.source,
-                    found.line,
-                    f"the tag {found.tag} lacks features 8 to 10, so there is nothing to compare",
-                )
-    if len(sides[0]) != len(sides[1]):
-        shorter, longer = sorted(sides, key=len)
-        annotated, found, word = longer[len(shorter)]
-        raise located(
-            annotated.source,
-            found.line,
-            f"pronoun {len(shorter) + 1}, {word}, has no partner: the other file has {len(shorter)}",
+    sides = _tagged(manual), _tagged(automatic)
+    for number, (first, second) in enumerate(zip(*sides, strict=False), 1):
+        if sound(first.word) != sound(second.word):
+            elsewhere = f"in {first.source}, line {first.found.line}, it is {first.word}"
+            raise second.error(f"pronoun {number} is {second.word}, but {elsewhere}")
+        for side in (first, second):
+            if side.found.tag.pronoun is None:
+                raise side.error(f"the tag {side.found.tag} lacks features 8 to 10, so there is nothing to compare")
+    shorter, longer = sorted(sides, key=len)
+    for extra in longer[len(shorter) :]:
+        raise extra.error(
+            f"pronoun {len(shorter) + 1}, {extra.word}, has no partner: the other file has {len(shorter)}"
         )
-    return [Pair(word, first, second) for (_, first, word), (_, second, _) in zip(*sides, strict=True)]
+    return [Pair(first.word, first.found, second.found) for first, second in zip(*sides, strict=True)]
 
 
 def _means(rows: Sequence[Sequence[float]]) -> list[float]:
@@ -105,6 +107,20 @@ def agreement(name: str, tags: Sequence[tuple[Tag, Tag]]) -> dict[str, Any]:
     }
 
 
+def _described(pair: Pair, score: tuple[float, float, float]) -> dict[str, Any]:
+    """An over-length tag is shown whole."""
+    tag, (*_, f) = pair.automatic.tag, score
+    automatic = [*tag.letters, tag.pronoun, *_added(pair.automatic, "first")]
+    return {
+        "line": pair.automatic.line,
+        "pronoun": pair.pronoun,
+        "manual": str(pair.manual.tag),
+        "automatic": ",".join(field or NULL for field in automatic),
+        **_named(score),
+        "case": "best" if f == 100 else "average" if f >= 50 else "worst",
+    }
+
+
 def validate(files: dict[str, list[Pair]], alignment: str = "last") -> dict[str, Any]:
     """Scores are averaged over each file's pronouns, then over the files that have any."""
     if alignment not in ALIGNMENTS:
@@ -122,20 +138,7 @@ def validate(files: dict[str, list[Pair]], alignment: str = "last") -> dict[str,
         return _named(_means([_means(scores(pairs, how)) for pairs in files.values() if pairs]))
 
     pronouns = [
-        {
-            "file": name,
-            "number": number,
-            "line": pair.automatic.line,
-            "pronoun": pair.pronoun,
-            "manual": str(pair.manual.tag),
-        }
-        | {
-            "automatic": ",".join(
-                [*str(pair.automatic.tag).split(",")[:8], *(field or NULL for field in _added(pair.automatic, "first"))]
-            )
-        }
-        | _named(score)
-        | {"case": "best" if score[2] == 100 else "average" if score[2] >= 50 else "worst"}
+        {"file": name, "number": number} | _described(pair, score)
         for name, pairs in files.items()
         for number, (pair, score) in enumerate(zip(pairs, scores(pairs, alignment), strict=True), 1)
     ]
@@ -167,8 +170,6 @@ def swept(files: dict[str, list[Annotated]], grammar: Grammar, largest: int) -> 
 
 def plot(report: dict[str, Any], path: Path) -> None:
     """The paper's Figure 1."""
-    from corefer.formats.files import replacing
-
     figure = require("matplotlib.figure", "train").Figure(figsize=(8, 4), layout="constrained")
     axes, places = figure.subplots(), range(1, len(report["files"]) + 1)
     for name, marker in zip(_MEASURES, "os^", strict=True):

@@ -1,7 +1,9 @@
-"""Parts of speech, and whether a demonstrative modifies a noun: linear models over hashed features."""
+"""Parts of speech, kinds of name, and whether a demonstrative modifies a noun: linear models over hashed features."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -9,20 +11,23 @@ import numpy as np
 
 from corefer.core.document import Ints
 from corefer.errors import ModelError
+from corefer.languages.hi.lexicon import lexicon
 from corefer.languages.hi.paradigm import forms
+from corefer.languages.hi.verbs import verb_forms
 
 ARRAYS = "tagger.npz"
-BUCKETS = 2**16
+FORMAT = 2  # a file that names none has format 1: no `names`, and no features from the lexicon
 TAGS = ("NOUN", "PROPN", "ADJ", "VERB", "AUX", "ADP", "PRON", "DET", "NUM", "ADV", "PART", "CCONJ", "SCONJ", "PUNCT")
+NAME_TYPES = ("", "person", "organization", "place")
 IN_PHRASE = ("NOUN", "PROPN", "ADJ", "NUM", "DET")
-POSTPOSITIONS = frozenset("ने को से का के की में पर पे तक द्वारा".split())
-PARTICLES = frozenset("ही भी तो".split())
 _WORDS_AT_ONCE = 4096
+_LONGEST_PHRASE = 6
 
 
 def hashed(rows: Sequence[Sequence[str]]) -> Ints:
+    """A number for each feature of each row. It chooses a row of weights, modulo their count."""
     return np.array(
-        [[zlib.crc32(f"{k}{value}".encode(errors="replace")) % BUCKETS for k, value in enumerate(row)] for row in rows]
+        [[zlib.crc32(f"{k}{value}".encode(errors="replace")) for k, value in enumerate(row)] for row in rows]
     )
 
 
@@ -30,31 +35,60 @@ def _at(words: Sequence[str], index: int) -> str:
     return words[index] if 0 <= index < len(words) else ""
 
 
-def word_features(words: Sequence[str], index: int) -> list[str]:
+def _shape(word: str) -> str:
+    if word[0].isdigit():
+        return "digit"
+    if word[0].isalpha():
+        return "latin" if word.isascii() else "word"
+    return "mark"
+
+
+@lru_cache(maxsize=2**16)
+def _word_class(word: str) -> str:
+    """What the lexicon knows of a word."""
+    known = lexicon()
+    classes = {
+        "title": known.titles,
+        "surname": known.surnames,
+        "name": known.masculine_names | known.feminine_names,
+        "person": known.people,
+        "body": known.bodies,
+        "postposition": known.postpositions,
+        "relator": known.relators,
+        "demonstrative": forms(),
+    }
+    found = [name for name, words in classes.items() if word in words]
+    if verb := verb_forms().get(word):
+        found.append(verb.shape)
+    return " ".join(found) or known.tags.get(word) or ("mark" if not word[:1].isalnum() else "open")
+
+
+def _spelling_features(words: Sequence[str], index: int) -> list[str]:
     word, before, after = words[index], _at(words, index - 1), _at(words, index + 1)
-    shape = (
-        "digit"
-        if word[0].isdigit()
-        else "latin"
-        if word.isascii() and word[0].isalpha()
-        else "word"
-        if word[0].isalpha()
-        else "mark"
-    )
     return [
-        word, word, word[-1:], word[-2:], word[-3:], word[:2], word[:4], shape, str(min(len(word), 8)), before, after,
-        before[-1:], after[-1:], _at(words, index - 2), _at(words, index + 2), f"{word} {after}", f"{before} {word}",
-        f"{word[-1:]} {after}",
+        word, word, word[-1:], word[-2:], word[-3:], word[:2], word[:4], _shape(word), str(min(len(word), 8)),
+        before, after, before[-1:], after[-1:], _at(words, index - 2), _at(words, index + 2),
+        f"{word} {after}", f"{before} {word}", f"{word[-1:]} {after}",
     ]  # fmt: skip
+
+
+def word_features(words: Sequence[str], index: int) -> list[str]:
+    before, own, after, later = (_word_class(_at(words, index + step)) for step in (-1, 0, 1, 2))
+    word = words[index]
+    from_lexicon = [
+        own, before, after, f"{own}|{after}", f"{before}|{own}", f"{own}|{after}|{later}", f"{word}|{after}",
+        f"{word[-2:]}|{after}", word[-4:],
+    ]  # fmt: skip
+    return _spelling_features(words, index) + from_lexicon
 
 
 def function_features(words: Sequence[str], tags: Sequence[str], index: int) -> list[str]:
     """A direct form cannot modify a phrase that a postposition makes oblique, so the phrase's end tells most."""
     end = index + 1
-    while _at(tags, end) in IN_PHRASE and words[end] not in forms() and end < index + 6:
+    while _at(tags, end) in IN_PHRASE and words[end] not in forms() and end < index + _LONGEST_PHRASE:
         end += 1
     phrase = "noun" if {"NOUN", "PROPN"} & set(tags[index + 1 : end]) else "no noun"
-    closing = "postposition" if _at(words, end) in POSTPOSITIONS else "other"
+    closing = "postposition" if _at(words, end) in lexicon().postpositions else "other"
     form = forms()[words[index]]
     kind, following = f"{form.kind} {'P' if form.proximal else 'D'}", _at(tags, index + 1)
     return [
@@ -63,47 +97,50 @@ def function_features(words: Sequence[str], tags: Sequence[str], index: int) -> 
     ]  # fmt: skip
 
 
-def certain_function(words: Sequence[str], index: int) -> bool | None:
-    """Whether a demonstrative is a modifier, where grammar leaves no doubt."""
-    form, following = forms()[words[index]], _at(words, index + 1)
-    following = _at(words, index + 2) if following in PARTICLES else following
-    if (
-        form.marker
-        or following in POSTPOSITIONS
-        or following == "लिए"
-        or not following[:1].isalnum()
-        and form.kind != "oblique"
-    ):
-        return False
-    return True if form.kind == "oblique" else None
+def _sums(weights: np.ndarray, features: Ints) -> np.ndarray:
+    return weights[features % len(weights)].sum(1)
 
 
+@dataclass(frozen=True)
 class Tagger:
-    def __init__(self, tag_weights: np.ndarray, function_weights: np.ndarray) -> None:
-        self.tag_weights, self.function_weights = tag_weights, function_weights
+    """It reads words in normal spelling."""
+
+    tag_weights: np.ndarray  # buckets × TAGS
+    function_weights: np.ndarray  # buckets
+    name_weights: np.ndarray | None  # buckets × NAME_TYPES
 
     @classmethod
     def load(cls, folder: Path) -> "Tagger":
+        path = folder / ARRAYS
         try:
-            with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
-                return cls(arrays["tags"].astype(np.float32), arrays["function"].astype(np.float32))
+            with np.load(path, allow_pickle=False) as stored:
+                version = int(stored.get("format", 1))
+                if version > FORMAT:
+                    raise ModelError(f"{path}: format {version} is unknown to this release; upgrade corefer")
+                names = stored["names"].astype(np.float32) if version > 1 else None
+                return cls(stored["tags"].astype(np.float32), stored["function"].astype(np.float32), names)
         except (OSError, ValueError, KeyError, BadZipFile) as error:
-            raise ModelError(f"{folder / ARRAYS}: missing or damaged: {error}") from error
+            raise ModelError(f"{path}: missing or damaged: {error}") from error
 
     def save(self, folder: Path) -> None:
-        np.savez_compressed(
-            folder / ARRAYS, tags=self.tag_weights.astype(np.float16), function=self.function_weights.astype(np.float16)
-        )
+        arrays = {"tags": self.tag_weights, "function": self.function_weights, "names": self.name_weights}
+        halved = {name: np.asarray(weights, np.float16) for name, weights in arrays.items()}
+        np.savez_compressed(folder / ARRAYS, allow_pickle=False, format=FORMAT, **halved)
 
-    def tags(self, words: Sequence[str]) -> list[str]:
-        tags = []
+    def _features(self, words: Sequence[str]) -> Iterator[Ints]:
+        features = _spelling_features if self.name_weights is None else word_features
         for low in range(0, len(words), _WORDS_AT_ONCE):
-            rows = hashed([word_features(words, index) for index in range(low, min(low + _WORDS_AT_ONCE, len(words)))])
-            tags += [TAGS[best] for best in self.tag_weights[rows].sum(1).argmax(1)]
-        return tags
+            yield hashed([features(words, index) for index in range(low, min(low + _WORDS_AT_ONCE, len(words)))])
 
-    def modifier(self, words: Sequence[str], tags: Sequence[str], index: int) -> float:
-        """The probability that the demonstrative at `index` modifies a noun."""
-        if (certain := certain_function(words, index)) is not None:
-            return float(certain)
-        return float(1 / (1 + np.exp(-self.function_weights[hashed([function_features(words, tags, index)])].sum())))
+    def __call__(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Each word's tag, and the type of the name that it is part of, or ""."""
+        tags, types = [], []
+        for features in self._features(words):
+            tags += [TAGS[best] for best in _sums(self.tag_weights, features).argmax(1)]
+            if self.name_weights is not None:
+                types += [NAME_TYPES[best] for best in _sums(self.name_weights, features).argmax(1)]
+        return tags, types or [""] * len(words)
+
+    def modifies(self, words: Sequence[str], tags: Sequence[str], index: int) -> bool:
+        """For a demonstrative that may be a pronoun too."""
+        return bool(_sums(self.function_weights, hashed([function_features(words, tags, index)]))[0] > 0)

@@ -50,9 +50,10 @@ def form_of(word: str) -> Form | None:
 
 
 def pronoun_tables() -> str:
-    """The third person, as `[[pronouns]]` tables to follow language.toml."""
+    """The end of language.toml: the last key of its `[words]`, and the `[[pronouns]]` of the third person."""
     personal = {word: form for word, form in forms().items() if form.kind != "adjectival" and form.marker != THEREFORE}
-    tables = []
+    proximal = " ".join(word for word, form in forms().items() if form.proximal)
+    tables = [f'proximal = "{proximal}"\n']
     for number in ("singular", "plural", ""):
         plain = " ".join(word for word, form in personal.items() if form.number == number)
         tables.append(f'\n[[pronouns]]\nperson = 3\nnumber = "{number}"\nplain = "{plain}"\n')

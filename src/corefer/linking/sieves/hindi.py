@@ -1,37 +1,144 @@
-"""Agreement and binding in Hindi."""
+"""Agreement and binding in Hindi. benchmarks/hindi_coreference.py measures each sieve's precision."""
 
-from corefer.core.document import Mask
-from corefer.linking.pairs import Pairs
-from corefer.linking.sieves.registry import Distances, declare
-from corefer.mentions.table import CLASSES, NAME, PERSON, PLURAL, PRONOUN, SINGULAR
+import numpy as np
+
+from corefer.core.document import Document, Ints, Mask
+from corefer.languages.facts import Forms
+from corefer.languages.hi.demonstratives import VERB_TAGS
+from corefer.languages.hi.lexicon import lexicon
+from corefer.linking.pairs import Pairs, Side
+from corefer.linking.sieves.registry import built_in
+from corefer.mentions.attributes import SemanticClass
+from corefer.mentions.table import Mentions
+
+_SUBJECTS = ("nsubj", "nsubj:erg")
+_VERBS = "verbs of clauses"  # a key of `Mentions.cache`
+_MAX_NESTING = 6
+_RELATIVE_GAP = 2  # words between a noun and its relative pronoun: a postposition and a comma
 
 
-def _third_person(p: Pairs) -> Mask:
-    return (p.anaphor.kind == PRONOUN) & (p.anaphor.person == 3)
+def _is_third_person(side: Side) -> Mask:
+    return side.is_pronoun & (side.person == 3) & ~side.reflexive
 
 
-@declare("HindiNumber", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+def _head_in(mentions: Mentions, words: Forms) -> Mask:
+    return np.array([head in words for head in mentions.head_word], np.bool_)
+
+
+def _verb_above(document: Document, word: int) -> int:
+    """The verb of a word's clause, also for the possessor of a noun in it; or -1."""
+    for _ in range(_MAX_NESTING):
+        word = document.heads[word]
+        if word < 0 or document.tags[word] in VERB_TAGS:
+            return word
+    return -1
+
+
+def _verbs(mentions: Mentions) -> Ints:
+    if _VERBS not in mentions.cache:
+        verbs = [_verb_above(mentions.document, root) for root in mentions.root.tolist()]
+        mentions.cache[_VERBS] = np.array(verbs, np.int64)
+    return mentions.cache[_VERBS]
+
+
+def _reporting_verb(document: Document, verb: int) -> int:
+    """The verb that a run of reported clauses depends on, or -1."""
+    for _ in range(_MAX_NESTING):
+        if verb < 0 or document.relations[verb] != "ccomp":
+            break
+        verb = document.heads[verb]
+        if document.relations[verb] != "ccomp":
+            return verb
+    return -1
+
+
+def _subject_of_clause(pairs: Pairs) -> Mask:
+    """The antecedent is the subject of the anaphor's clause."""
+    verb = _verbs(pairs.mentions)[pairs.j]
+    return pairs.antecedent.has_relation(*_SUBJECTS) & (pairs.antecedent.governor == verb) & (verb >= 0)
+
+
+def _is_relative(pairs: Pairs) -> Mask:
+    return pairs.anaphor.is_pronoun & np.isin(pairs.anaphor.head_word, list(lexicon().relatives))
+
+
+@built_in("negative")
+def HindiNumber(pairs: Pairs) -> Mask:
     """An oblique singular pronoun such as *उसने*, and a plural noun."""
-    a, b = p.antecedent, p.anaphor
-    return _third_person(p) & (b.number == SINGULAR) & (a.number == PLURAL) & (a.kind != PRONOUN)
+    plural_noun = pairs.antecedent.is_plural & ~pairs.antecedent.is_pronoun
+    return _is_third_person(pairs.anaphor) & pairs.anaphor.is_singular & plural_noun
 
 
-@declare("HindiHonorific", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("negative")
+def HindiHonorific(pairs: Pairs) -> Mask:
     """A plural pronoun, and a singular that is neither a person nor a name, and so earns no honorific."""
-    a, b = p.antecedent, p.anaphor
-    thing = (a.semantic_class != PERSON) & (a.kind != NAME) | (a.semantic_class == CLASSES.index("organization"))
-    return _third_person(p) & (b.number == PLURAL) & (a.number == SINGULAR) & thing & (a.kind != PRONOUN)
+    noun = pairs.antecedent
+    thing = (~noun.is_person & ~noun.is_name) | (noun.semantic_class == SemanticClass.ORGANIZATION)
+    return _is_third_person(pairs.anaphor) & pairs.anaphor.is_plural & noun.is_singular & thing & ~noun.is_pronoun
 
 
-@declare("HindiGender", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
-    """Two subjects whose verbs agree with them in different genders."""
-    return _third_person(p) & p.conflict("gender")
+@built_in("negative")
+def HindiGender(pairs: Pairs) -> Mask:
+    """A pronoun whose verb agrees with it in one gender, and a mention of the other."""
+    return _is_third_person(pairs.anaphor) & pairs.conflict("gender")
 
 
-@declare("HindiCase", "negative")
-def _(p: Pairs, _: Distances) -> Mask:
+@built_in("negative")
+def HindiCase(pairs: Pairs) -> Mask:
     """A subject, and a pronoun with another case in its clause, where Hindi would say *अपना* or *खुद*."""
-    return _third_person(p) & p.same("governor") & p.antecedent.has_relation("nsubj", "nsubj:erg")
+    return _is_third_person(pairs.anaphor) & ~_is_relative(pairs) & _subject_of_clause(pairs)
+
+
+@built_in("negative")
+def HindiNamesakes(pairs: Pairs) -> Mask:
+    """Two people with one surname and different given names."""
+    mentions, titles = pairs.mentions, lexicon().titles
+    lower = mentions.document.lower
+    full = mentions.is_name & mentions.is_person & ~mentions.coordination & (mentions.head > mentions.start)
+    given = np.array([lower[head - 1] for head in mentions.head.tolist()], object)
+    full &= np.array([word not in titles and not word.endswith(".") for word in given], np.bool_)
+    namesakes = full[pairs.i] & full[pairs.j] & pairs.same("head_form")
+    return namesakes & (given[pairs.i] != given[pairs.j])
+
+
+@built_in("positive")
+def HindiReflexive(pairs: Pairs) -> Mask:
+    """*अपना* or *खुद*, and the subject of its clause."""
+    return pairs.anaphor.reflexive & _subject_of_clause(pairs)
+
+
+@built_in("positive")
+def HindiRelative(pairs: Pairs) -> Mask:
+    """A relative pronoun, and the noun phrase just before it."""
+    gap = pairs.anaphor.start - pairs.antecedent.end
+    nearest = pairs.antecedent.end == pairs.mentions.end[pairs.j - 1]
+    argument = ~pairs.antecedent.has_relation("compound", "conj")
+    return _is_relative(pairs) & (pairs.distance == 0) & (gap <= _RELATIVE_GAP) & nearest & argument
+
+
+@built_in("positive")
+def HindiReported(pairs: Pairs) -> Mask:
+    """*मैं* in a clause with *कि*, and whoever said or thought it: Hindi reports speech without shifting person."""
+    document = pairs.mentions.document
+    reporters = np.array([_reporting_verb(document, verb) for verb in _verbs(pairs.mentions).tolist()], np.int64)
+    speaks = pairs.antecedent.has_relation("nsubj:erg") & (pairs.antecedent.governor == reporters[pairs.j])
+    return (pairs.anaphor.person == 1) & pairs.anaphor.is_singular & speaks & (reporters[pairs.j] >= 0)
+
+
+@built_in("positive")
+def HindiTitle(pairs: Pairs) -> Mask:
+    """An office, and the name that follows it: *मुख्यमंत्री बाबूलाल मरांडी*."""
+    return pairs.antecedent.has_relation("appos") & (pairs.antecedent.governor == pairs.anaphor.head)
+
+
+@built_in("positive")
+def HindiGeneralNoun(pairs: Pairs) -> Mask:
+    """A phrase such as *यह मामला*, and the latest act or event of its own sentence or the one before."""
+    mentions = pairs.mentions
+    happening = mentions.semantic_class == SemanticClass.EVENT
+    count = np.cumsum(happening)
+    latest = happening[pairs.i] & (count[pairs.j - 1] == count[pairs.i])
+    lower, demonstratives = mentions.document.lower, mentions.language.words.demonstrative
+    pointed = np.array([lower[start] in demonstratives for start in mentions.start], np.bool_)
+    general = pointed & _head_in(mentions, lexicon().general_happenings)
+    return general[pairs.j] & latest & (pairs.distance <= 1)

@@ -1,134 +1,212 @@
-"""Builds the model `hi`: a tagger trained on UD Hindi PUD, and salience weights that are set, not learned."""
+"""Builds the model `hi`: a tagger, and a linear pair classifier that learns from a teacher's labels on plain prose."""
 
-import json
+import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
+from scipy.special import expit, log_expit
 
-from corefer.analysis.hindi.tagger import (
-    BUCKETS,
-    TAGS,
-    Tagger,
-    certain_function,
-    function_features,
-    hashed,
-    word_features,
-)
-from corefer.core.document import Document
-from corefer.errors import require
+from corefer.analysis.hindi.analyser import HindiAnalyser
+from corefer.core.document import Floats, Ints, Marked, Mask
 from corefer.formats.files import replacing_folder
-from corefer.languages.hi.paradigm import forms
-from corefer.languages.hi.script import normal
-from corefer.languages.language import FOLDER, parse_language
+from corefer.formats.records import read_corpus
+from corefer.languages.language import load_language
 from corefer.linking.classifiers.stored import Linear
-from corefer.linking.features.binarise import Binariser
-from corefer.linking.features.registry import combined, value_code
-from corefer.model import Settings, write_model
+from corefer.linking.decoders import connect
+from corefer.linking.evidence import sieved_pairs, weigh
+from corefer.linking.features.binarise import NO_COLUMN, Binariser, feature_table
+from corefer.linking.settings import Settings
+from corefer.linking.sieves import has_verdict, named_sieves
+from corefer.mentions.table import Mentions, find_mentions
+from corefer.model import write_model
+from corefer.resolver import Resolver
+from corefer.text.words import split_words
+from corefer.training.naming import calibrate_names
+from corefer.training.recipes.hindi_labels import Label, Taught, labelled, projected, richest_passages
+from corefer.training.recipes.hindi_tagger import read_hiner, train_tagger
+from corefer.training.tuning import Sample, calibrate, measure, tune_decoder
 
-SIEVES = (
-    "Span", "HindiNumber", "HindiHonorific", "HindiGender", "HindiCase", "SpeakerAliasProFalse", "Pronouns",
-    "SpeakerAliasPro", "SameNE", "ProNonpro", "DistantPro",
-)  # fmt: skip
-_P, _NAME, _NOUN = "pronoun", "name", "nominal"
-_BIAS = -4.0
-# No Hindi coreference corpus can be had, so these follow centering: recent, subject and human come first.
-# Two nouns with different heads keep the bias, and so are unlinked before any pronoun can join them.
-_SALIENCE: dict[tuple[str, ...], dict[tuple[object, ...], float]] = {
-    ("anaphor_kind", "soon_dist"): {(_P, distance): 4.8 - 0.7 * distance for distance in range(6)},
-    ("anaphor_kind", "antecedent_relation"): {
-        (_P, "nsubj:erg"): 1.3,
-        (_P, "nsubj"): 1.0,
-        (_P, "obj"): 0.2,
-        (_P, "obl"): -0.3,
-    },
-    ("anaphor_kind", "mention_distance"): {(_P, bucket): -0.06 * bucket for bucket in range(12)},
-    ("anaphor_relation", "antecedent_relation"): {("nsubj:erg", "nsubj:erg"): 0.6, ("nsubj", "nsubj"): 0.2},
-    ("anaphor_kind", "anaphor_proximal", "antecedent_class"): {
-        (_P, "False", "person"): 1.0,
-        (_P, "False", "organization"): 0.4,
-        (_P, "True", "person"): -1.5,
-    },
-    ("anaphor_kind", "anaphor_number", "antecedent_number"): {(_P, "plural", "plural"): 0.6},
-    ("anaphor_kind", "antecedent_kind", "same_number", "same_proximal"): {
-        (_P, _P, 1, 1): 0.3,
-        (_P, _P, 0, 1): -2.0,
-        (_P, _P, 1, 0): -1.5,
-        (_P, _P, 0, 0): -3.0,
-    },
-    ("anaphor_kind", "same_person"): {(_P, 0): -6.0},
-    ("anaphor_kind", "same_head", "anaphor_determiner"): {
-        **{(_NAME, 1, determiner): 6.0 for determiner in ("bare", "demonstrative")},
-        (_NOUN, 1, "demonstrative"): 6.0,
-        (_NOUN, 1, "bare"): 3.6,
-    },
-    ("anaphor_kind", "same_head", "anaphor_class"): {(_NOUN, 1, "person"): 1.0, (_NOUN, 1, "organization"): 1.0},
-    ("anaphor_kind", "anaphor_determiner", "same_head", "soon_semclass"): {(_NOUN, "demonstrative", 0, 1): 3.5},
-    ("head_inclusion", "anaphor_class"): {(1, "person"): 5.0},
-}
+log = logging.getLogger(__name__)
+
+WORDS = 40_000  # that the teacher reads
+_SHARES = {"pratham-stories": 0.6, "xquad": 0.4}
+_SYNTACTIC_SIEVES = ("HindiTitle", "HindiReflexive", "HindiRelative", "HindiReported")
+SETTINGS = Settings(
+    analyser="hindi",
+    classifier="linear",
+    thr1=5,
+    sieves=(
+        *(
+            "Span",
+            "HindiNumber",
+            "HindiHonorific",
+            "HindiGender",
+            "HindiCase",
+            "HindiNamesakes",
+            "SpeakerAliasProFalse",
+        ),
+        *(*_SYNTACTIC_SIEVES, "SpeakerAliasPro", "SameNE", "HindiGeneralNoun"),
+        *("ProNonpro", "DistantPro"),
+    ),
+)
+# None of these features names a word, so that what stories teach holds for news too.
+_FOR_EACH_KIND_OF_ANAPHOR = (
+    "sentence_distance",
+    "mention_distance",
+    "antecedent_tag",
+    "antecedent_class",
+    "antecedent_relation",
+    "antecedent_rank",
+    "antecedent_head_before",
+    "antecedent_subject antecedent_clause",
+    "antecedent_subject subjects_between",
+    "antecedent_subject anaphor_subject",
+    "antecedent_speaks anaphor_speaks",
+    "anaphor_number antecedent_number",
+    "anaphor_number antecedent_animacy",
+    "anaphor_subject antecedent_animacy",
+    "soon_gender",
+    "repeats_between",
+    "coarguments",
+    "nesting",
+    "quoted",
+    "names_speaker",
+    "string_match",
+    "head_inclusion word_overlap",
+    "same_head anaphor_determiner",
+    "same_head anaphor_class",
+    "same_head soon_number",
+    "same_head soon_semclass anaphor_determiner",
+)
+TEMPLATES = [
+    ("anaphor_tag",),
+    ("paradigms", "one_speaker"),
+    *(("anaphor_tag", *features.split()) for features in _FOR_EACH_KIND_OF_ANAPHOR),
+]
+_LEAST_PAIRS = 10
+_PENALTY = 3.0
+_PAIR_LOSS = 0.2  # beside the ranking loss; EFMP compares the odds of different anaphors' pairs
+_STEPS = 150
 
 
-def salience() -> Linear:
-    keys, weights, sizes = [], [], [0]
-    for table in _SALIENCE.values():
-        coded = {
-            int(combined([np.array([value_code(value)]) for value in values])[0]): weight
-            for values, weight in table.items()
-        }
-        keys += sorted(coded)
-        weights += [coded[key] for key in sorted(coded)]
-        sizes.append(len(coded))
-    return Linear(
-        Binariser(list(_SALIENCE), np.array(keys), np.cumsum(sizes)), np.array([*weights, 0], np.float32), _BIAS
-    )
+class Lesson(NamedTuple):
+    sample: Sample
+    trust: Floats  # for each mention, the teacher's probability; 0 for a pronoun that it says nothing of
 
 
-def language_source() -> str:
-    def listed(words: Sequence[str]) -> str:
-        return json.dumps(" ".join(words), ensure_ascii=False)
+def lesson(mentions: Mentions, labels: Sequence[Label]) -> Lesson:
+    """What syntax binds, and the teacher has no mention for, joins the teacher's chains."""
+    chain, trust = projected(labels, mentions)
+    known = np.flatnonzero(chain >= 0)
+    first = {number: mention for mention, number in reversed(list(enumerate(chain.tolist())))}
+    links = [(known, np.array([first[number] for number in chain[known].tolist()], np.int64))]
+    for pairs, fired in sieved_pairs(mentions, replace(SETTINGS, sieves=_SYNTACTIC_SIEVES)):
+        bound = (fired >= 0) & ((chain[pairs.i] < 0) | (chain[pairs.j] < 0))
+        links.append((pairs.i[bound], pairs.j[bound]))
+    i, j = map(np.concatenate, zip(*links, strict=True))
+    partition = connect(len(mentions), i, j, np.arange(len(i)))
+    alone = np.bincount(partition.chain)[partition.chain] == 1
+    trust[mentions.is_pronoun & (chain < 0) & alone] = 0
+    spans = list(zip(mentions.start.tolist(), mentions.end.tolist(), strict=True))
+    clusters = [[Marked(*spans[mention]) for mention in cluster] for cluster in partition.clusters()]
+    return Lesson(Sample(mentions.document.with_clusters(clusters), mentions), trust)
 
-    personal = {word: form for word, form in forms().items() if form.kind != "adjectival" and form.marker != "लिए"}
-    source = normal((FOLDER / "hi/lexicon.toml").read_text(encoding="utf-8")).split("\n", 1)[1]
-    source += f"proximal = {listed([word for word, form in forms().items() if form.proximal])}\n"
-    for number in ("singular", "plural", ""):
-        own = [word for word, form in personal.items() if form.number == number]
-        source += f'\n[[pronouns]]\nperson = 3\nnumber = "{number}"\nplain = {listed(own)}\n'
-    markers = "".join(f'"{word}" = "{form.marker}"\n' for word, form in personal.items() if form.marker)
-    return f"{source}\n[tables.fused_markers]\n{markers}"
+
+class _Examples(NamedTuple):
+    """Pairs, sorted by anaphor."""
+
+    table: dict[str, np.ndarray]
+    together: Mask
+    anaphor: Ints  # numbered through all lessons
+    trust: Floats
 
 
-def _fit(rows: Sequence[Sequence[str]], labels: Sequence[object], c: float) -> np.ndarray:
-    columns = hashed(rows)
+def _examples(lessons: Sequence[Lesson]) -> _Examples:
+    names = list(dict.fromkeys(name for template in TEMPLATES for name in template))
+    sieves, parts, before = named_sieves(SETTINGS.sieves), [], 0
+    for sample, trust in lessons:
+        for built, fired in sieved_pairs(sample.mentions, SETTINGS):
+            pairs = built.select(~has_verdict(fired, sieves, "negative") & (trust[built.j] > 0))
+            together = sample.together(pairs.i, pairs.j)
+            parts.append(_Examples(feature_table(pairs, names), together, pairs.j + before, trust[pairs.j]))
+        before += len(sample.mentions)
+    tables, *columns = zip(*parts, strict=True)
+    table = {name: np.concatenate([part[name] for part in tables]) for name in names}
+    return _Examples(table, *map(np.concatenate, columns))
+
+
+def _loss(odds: np.ndarray, examples: _Examples, starts: Ints, group: Ints) -> tuple[float, np.ndarray]:
+    """With its gradient. Each anaphor ranks its true antecedents, or else none at odds 0, above the other choices."""
+    together, trust = examples.together, examples.trust
+    weights = np.exp(np.clip(odds, -30, 30))
+    has_none = ~np.logical_or.reduceat(together, starts)
+    total = np.add.reduceat(weights, starts) + 1
+    right = np.add.reduceat(weights * together, starts) + has_none
+    ranking = trust[starts] @ np.log(total / right)
+    pairwise = -trust @ log_expit(np.where(together, odds, -odds))
+    gradient = weights / total[group] - weights * together / right[group] + _PAIR_LOSS * (expit(odds) - together)
+    return ranking + _PAIR_LOSS * pairwise, trust * gradient
+
+
+def fit_classifier(lessons: Sequence[Lesson]) -> Linear:
+    examples = _examples(lessons)
+    binariser = Binariser.fit(TEMPLATES, examples.table, _LEAST_PAIRS)
+    grid = binariser.grid(examples.table).T
+    rows, present = len(grid), grid != NO_COLUMN
     matrix = csr_matrix(
-        (np.ones(columns.size), columns.ravel(), np.arange(0, columns.size + 1, columns.shape[1])), (len(rows), BUCKETS)
+        (np.ones(present.sum()), grid[present], np.cumsum([0, *present.sum(1)])), (rows, len(binariser.keys))
     )
-    return (
-        require("sklearn.linear_model", "train")
-        .LogisticRegression(C=c, fit_intercept=False, max_iter=200)
-        .fit(matrix, labels)
-        .coef_.T
-    )
+    _, starts, group = np.unique(examples.anaphor, return_index=True, return_inverse=True)
+
+    def objective(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        weights, bias = parameters[:-1], parameters[-1]
+        loss, gradient = _loss(matrix @ weights + bias, examples, starts, group)
+        penalty = _PENALTY * weights @ weights / 2
+        return loss + penalty, np.append(matrix.T @ gradient + _PENALTY * weights, gradient.sum())
+
+    start = np.zeros(matrix.shape[1] + 1)
+    fitted = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x
+    return Linear(binariser, np.append(fitted[:-1], 0).astype(np.float32), float(fitted[-1]))
 
 
-def train_tagger(treebank: Sequence[Document]) -> Tagger:
-    words = [normal(word) for document in treebank for word in document.words]
-    tags = [tag for document in treebank for tag in document.tags]
-    known = [index for index, tag in enumerate(tags) if tag in TAGS]
-    doubtful = [index for index, word in enumerate(words) if word in forms() and certain_function(words, index) is None]
-    return Tagger(
-        _fit([word_features(words, index) for index in known], [TAGS.index(tags[index]) for index in known], 3.0),
-        _fit(
-            [function_features(words, tags, index) for index in doubtful],
-            [tags[index] == "DET" for index in doubtful],
-            1.0,
-        )[:, 0],
-    )
+def fit_settings(lessons: Sequence[Lesson]) -> Settings:
+    """The decoder's thresholds and the confidences, each half of the lessons weighed by a fit on the other."""
+    halves = lessons[::2], lessons[1::2]
+    samples, evidence = [], []
+    for held_out, others in (halves, halves[::-1]):
+        classifier = fit_classifier(others)
+        samples += [sample for sample, _ in held_out]
+        evidence += [weigh(sample.mentions, SETTINGS, classifier) for sample, _ in held_out]
+    settings = tune_decoder(samples, evidence, SETTINGS, weigh_unlinks=True)
+    log.info("CoNLL F1 against the teacher: %.1f", measure(samples, evidence, settings).conll_f1)
+    return calibrate_names(samples, evidence, calibrate(samples, evidence, settings))
 
 
-def build(treebank: Sequence[Document], output: Path) -> None:
-    settings = Settings(analyser="hindi", sieves=SIEVES, thr1=5, classifier="linear", calibration=(0.5, -0.5, 1.5))
+def teach(teacher: Resolver, prose: Path, work: Path, words: int) -> list[Taught]:
+    budgets = {prose / f"{name}.jsonl.gz": round(share * words) for name, share in _SHARES.items()}
+    passages = [passage for path, budget in budgets.items() for passage in richest_passages(path, budget)]
+    return list(labelled(passages, teacher, work))
+
+
+def lessons_of(taught: Sequence[Taught], analyser: HindiAnalyser) -> list[Lesson]:
+    language = load_language("hi")
+    analyses = (analyser(split_words(passage.document.text, language)) for passage in taught)
+    return [
+        lesson(find_mentions(analysis, language), passage.labels)
+        for analysis, passage in zip(analyses, taught, strict=True)
+    ]
+
+
+def build(data: Path, teacher: Resolver, output: Path, work: Path, words: int = WORDS) -> None:
+    language, taught = load_language("hi"), teach(teacher, data / "prose-hi", work, words)
+    treebank = [*read_corpus(data / "ud-hindi-pud/pud.conllu.gz"), *(passage.document for passage in taught)]
     with replacing_folder(output) as folder:
-        train_tagger(treebank).save(folder)
-        salience().save(folder)
-        write_model(folder, settings, parse_language(language_source(), "the Hindi lexicon"))
+        train_tagger(treebank, read_hiner(data / "hiner/dev.conll.gz")).save(folder)
+        lessons = lessons_of(taught, HindiAnalyser(folder, language))
+        fit_classifier(lessons).save(folder)
+        write_model(folder, fit_settings(lessons), language)

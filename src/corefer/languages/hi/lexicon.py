@@ -1,0 +1,114 @@
+"""The word lists of lexicon.toml, in normal spelling."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from corefer.languages.facts import Forms, Pronoun
+from corefer.languages.hi.script import normal
+from corefer.languages.language import load_language
+
+FOLDER = Path(__file__).parent
+ANNOTATION_FOLDER = FOLDER / "annotation"
+Marker = tuple[str, ...]
+
+# Groups of annotation/patterns.toml. "In this way" or "for this reason" takes up no noun; "this matter" may.
+_CLAUSAL_GROUPS = ("manner", "reason", "purpose", "time", "fact", "circumstance")
+_HAPPENING_GROUPS = ("act", "event", "topic")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """lexicon.toml explains the lists that it holds."""
+
+    tags: Mapping[str, str]
+    perfectives: Mapping[str, list[str]]
+    fused: Mapping[str, str]
+    clause_markers: frozenset[Marker]
+    proximal_clause_markers: frozenset[Marker]
+    clausal_nouns: Forms  # after a demonstrative, they take up a clause
+    general_happenings: Forms  # such as "matter" and "incident"
+    happenings: Forms  # those, and all that the annotation's rules call an act or an event
+    pronouns: Mapping[str, Pronoun]
+    titles: Forms
+    relativisers: Forms
+    relatives: Forms
+    speech_verbs: Forms
+
+    postpositions: Forms
+    genitives: Forms
+    relators: Forms
+    particles: Forms
+    datives: Forms
+    and_words: Forms
+    totals: Forms
+    clause_openers: Forms
+    copulas: Forms
+    opinion_nouns: Forms
+    relative_adverbs: Forms
+    plural_quantifiers: Forms
+    plurals: Forms
+    times: Forms
+    calendar: Forms
+    phrase_ends: Forms
+    honorifics: Forms
+    surnames: Forms
+    masculine_names: Forms
+    feminine_names: Forms
+    respected: Forms
+    people: Forms  # the respected among them
+    animals: Forms
+    bodies: Forms
+    places: Forms
+    feminine: Forms
+    masculine: Forms
+    declining: Forms
+    unchanging: Forms
+    unchanging_adjectives: Forms
+    verbs: Forms
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    return tomli.loads(path.read_text(encoding="utf-8"))
+
+
+def _normal(words: Iterable[str]) -> Forms:
+    return frozenset(map(normal, words))
+
+
+def _markers(markers: Iterable[str]) -> frozenset[Marker]:
+    return frozenset(tuple(normal(marker).split()) for marker in markers)
+
+
+@cache
+def lexicon() -> Lexicon:
+    data, language = _toml(FOLDER / "lexicon.toml"), load_language("hi")
+    lists = {name: _normal(words.split()) for name, words in data["words"].items()}
+    lists["people"] |= lists["respected"]
+    lists["feminine"] |= _normal(language.words.feminine)
+    lists["masculine"] |= _normal(language.words.masculine) | lists["declining"] | lists["unchanging"]
+
+    patterns, rules = _toml(ANNOTATION_FOLDER / "patterns.toml"), _toml(ANNOTATION_FOLDER / "rules.toml")["rule"]
+    general = _normal(word for group in _HAPPENING_GROUPS for word in patterns[group].split())
+    particular = (rule.get("noun", "") for rule in rules if rule.get("category") in _HAPPENING_GROUPS)
+    relative_groups = {language.pronouns[word].group for word in language.words.relativisers}
+    return Lexicon(
+        tags={word: tag for tag, words in data["tags"].items() for word in _normal(words.split())},
+        perfectives={stem: normal(words).split() for stem, words in data["perfectives"].items()},
+        fused=data["fused"],
+        clause_markers=_markers(data["clause_markers"]["any"]),
+        proximal_clause_markers=_markers(data["clause_markers"]["proximal"]),
+        clausal_nouns=_normal(word for group in _CLAUSAL_GROUPS for word in patterns[group].split()),
+        general_happenings=general,
+        happenings=general | _normal(" ".join(particular).split()),
+        pronouns=language.pronouns,
+        relativisers=language.words.relativisers,
+        titles=_normal(language.words.titles),
+        relatives=_normal(word for word, pronoun in language.pronouns.items() if pronoun.group in relative_groups),
+        speech_verbs=_normal(language.words.speech_verbs),
+        **lists,
+    )

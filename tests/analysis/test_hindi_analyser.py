@@ -1,0 +1,87 @@
+import pytest
+from conftest import texts
+from hypothesis import given
+from hypothesis import strategies as st
+
+import corefer
+
+
+@pytest.fixture(scope="module")
+def hi():
+    return corefer.load("hi")
+
+
+def mentions(hi, text):
+    return hi.resolve(text).linked.mentions
+
+
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("सीता बाज़ार गई।", ["सीता", "बाज़ार"]),
+        ("मोहन सुबह उठा।", ["मोहन", "सुबह"]),
+        ("बच्चे मैदान में खेल रहे थे।", ["बच्चे", "मैदान"]),
+        ("किसान खेत में गया।", ["किसान", "खेत"]),
+        ("राम सीता को देखता है।", ["राम", "सीता"]),
+        ("पुलिस गांव में पहुंची।", ["पुलिस", "गांव"]),
+        ("मुख्यमंत्री राकेश वर्मा ने कहा।", ["मुख्यमंत्री", "राकेश वर्मा"]),
+        ("रेणु देवी आईं।", ["रेणु देवी"]),
+        ("किसान नेता ने कहा।", ["किसान नेता"]),
+        ("वह किसान मेले में गया।", ["वह", "किसान मेले"]),
+        ("मंत्री ने किसान मेले में कहा।", ["मंत्री", "किसान मेले"]),
+        ("राम और सीता आए।", ["राम और सीता", "राम", "सीता"]),
+    ],
+)
+def test_where_one_noun_phrase_ends(hi, text, phrases):
+    assert mentions(hi, text).text.tolist() == phrases
+
+
+def test_roles_and_attributes(hi):
+    found = mentions(hi, "प्रिया ने अमित को फ़ोन किया। वह उसके घर गई।")
+    assert found.relation.tolist() == ["nsubj:erg", "obj", "compound:lvc", "nsubj", "nmod:poss", "obj"]
+    assert found.is_person.tolist()[:3] == [True, True, False]
+
+
+def test_words_keep_their_spelling(hi):
+    assert list(hi.resolve("लड़का बाज़ार गया।").to_document().words) == ["लड़का", "बाज़ार", "गया", "।"]
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second", "sieve"),
+    [
+        ("सीता गाती है। मोहन सोता है। वह हंसती है।", "मोहन", "वह", "HindiGender"),
+        ("राम ने उसे देखा।", "राम", "उसे", "HindiCase"),
+        ("राम उसकी बहन से मिला।", "राम", "उसकी", "HindiCase"),
+        ("राम ने किताबें खरीदीं। उसने पढ़ा।", "किताबें", "उसने", "HindiNumber"),
+        ("मंत्री पुल पर गए। उन्होंने भाषण दिया।", "पुल", "उन्होंने", "HindiHonorific"),
+        ("सुनीता वर्मा आईं। राकेश वर्मा आए।", "सुनीता वर्मा", "राकेश वर्मा", "HindiNamesakes"),
+        ("मैंने अपनी किताब पढ़ी।", "मैंने", "अपनी", "HindiReflexive"),
+        ("राम ने एक लड़के को, जो भूखा था, बुलाया।", "एक लड़के", "जो", "HindiRelative"),
+        ("राम ने कहा कि मैं आऊंगा।", "राम", "मैं", "HindiReported"),
+        ("मुख्यमंत्री राकेश वर्मा आए।", "मुख्यमंत्री", "राकेश वर्मा", "HindiTitle"),
+        ("गांव में एक घटना हुई। यह मामला पुराना है।", "एक घटना", "यह मामला", "HindiGeneralNoun"),
+        ("राम आया और सीता ने उसे देखा।", "राम", "उसे", None),
+        ("मंत्री ने पुल देखा। उन्होंने भाषण दिया।", "मंत्री", "उन्होंने", None),
+        ("राकेश वर्मा आए। श्री वर्मा बोले।", "राकेश वर्मा", "श्री वर्मा", None),
+        ("राम आया और सीता ने अपनी किताब पढ़ी।", "राम", "अपनी", None),
+    ],
+)
+def test_which_sieve_decides(hi, text, first, second, sieve):
+    assert (hi.resolve(text).explain(first, second).sieve or None) == sieve
+
+
+def test_agreement_decides_links(hi):
+    result = hi.resolve("राम ने किताबें खरीदीं। उसने सीता को बुलाया।")
+    assert (texts(result), result.resolved) == ([["राम", "उसने"]], "राम ने किताबें खरीदीं। राम ने सीता को बुलाया।")
+    assert texts(hi.resolve("मंत्री ने पुल देखा। उन्होंने भाषण दिया।")) == [["मंत्री", "उन्होंने"]]
+
+
+WORDS = "राम और सीता ने को का के की - , । वह उस इस यह जो अपना कि है गया किया लड़के बच्चों मंत्री जी एक बाद ों े \u200d 12".split()
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=14))
+def test_any_words_can_be_resolved_and_rewritten(hi, words):
+    text = " ".join(words)
+    result = hi.resolve(text)
+    assert all(text[mention.start : mention.end] == mention.text for cluster in result.clusters for mention in cluster)
+    assert bool(result.rewrite(min_confidence=0, noun_phrases=True).text) == bool(text)
