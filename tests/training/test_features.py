@@ -17,7 +17,7 @@ from corefer.linking.features.binarise import Binariser, in_ranges, range_edges
 from corefer.linking.features.registry import FEATURES, named_features
 from corefer.linking.pairs import Pairs
 from corefer.linking.settings import Settings
-from corefer.linking.sieves import SIEVES, TABLE_1
+from corefer.linking.sieves import DEFAULT_SIEVES, SIEVES, TABLE_1
 from corefer.model import BUNDLED
 from corefer.scoring.compare import compare
 from corefer.training.features import learners
@@ -202,7 +202,7 @@ def test_dev_may_choose_a_printed_form(bench):
     samples = [with_classes(sample) for sample in bench.dev]
     chosen = choose_sieves(samples, lambda pairs: np.ones(len(pairs)), Settings(sieves=("Agreement", "Span")))
     assert chosen.sieves == ("AgreementAsPrinted", "Span")
-    assert bench.fit(Config(sieves=("auto",))).settings.sieves == TABLE_1
+    assert bench.fit(Config(sieves=("auto",))).settings.sieves == DEFAULT_SIEVES
 
 
 def test_a_later_declaration_leaves_a_loaded_model_alone(bench, toy_corpus, tmp_path, own_declarations, caplog):

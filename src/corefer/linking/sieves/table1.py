@@ -25,6 +25,8 @@ TABLE_1 = (
     "SpeakerAliasPro", "SpeakerAliasNE", "SameNE",
     "ProNonpro", "DistantPro", "DistantNP", "DistantNE",
 )  # fmt: skip
+# What a new model starts from. `Agreement` is there for the stored models that name it.
+DEFAULT_SIEVES = tuple("PronounAgreement" if name == "Agreement" else name for name in TABLE_1)
 
 
 @per_mention

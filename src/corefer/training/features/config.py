@@ -10,7 +10,7 @@ import tomli
 from corefer.errors import InputError
 from corefer.formats import files
 from corefer.linking.decoders import DECODERS
-from corefer.linking.sieves import SIEVES, TABLE_1, named_sieves
+from corefer.linking.sieves import DEFAULT_SIEVES, SIEVES, named_sieves
 from corefer.training.features.efi import CRITERIA
 from corefer.training.features.jim import MEASURES, JimParameters
 from corefer.training.features.learners import LEARNERS
@@ -30,7 +30,7 @@ JIM_GRID = (
     JimParameters.uncapped(min_index=0.5, min_support=0.3),
     JimParameters(min_index=0.15, min_support=0.1),
 )
-_DEFAULT_SIEVES = ("all", "auto")
+_ALL_SIEVES = ("all", "auto")
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ class Config:
     @property
     def sieve_names(self) -> tuple[str, ...]:
         """ "all" is Table 1 and the user's own. Soon's first-link has none unless they are named."""
-        everything = [*TABLE_1, *(name for name, sieve in SIEVES.items() if sieve.own)]
+        everything = [*DEFAULT_SIEVES, *(name for name, sieve in SIEVES.items() if sieve.own)]
         default = [] if self.decoder == "first-link" else everything
-        names = [name for given in self.sieves for name in (default if given in _DEFAULT_SIEVES else [given])]
+        names = [name for given in self.sieves for name in (default if given in _ALL_SIEVES else [given])]
         return tuple(sieve.name for sieve in named_sieves(list(dict.fromkeys(names))))
 
 
