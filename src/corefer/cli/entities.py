@@ -26,6 +26,8 @@ def entities(
     model: options.Model = "en",
     output: options.Output = None,
     encoding: options.Encoding = None,
+    markup: options.Markup = None,
+    language: options.Language = None,
     alias: options.Aliases = None,
     singletons: options.Singletons = False,
     text_column: options.TextColumn = "text",
@@ -56,7 +58,8 @@ def entities(
         merged = _collection(answers, ids_of_one_type=form == "parquet").merged(singletons)
         FORMATS[form].write((Row(entity.to_dict()) for entity in merged), target)
 
-    run.go(Digesting(spec, column=text_column, aliases=options.alias_groups(alias)), write)
+    task = Digesting(spec, column=text_column, aliases=options.alias_groups(alias), markup=markup, language=language)
+    run.go(task, write)
 
 
 def _collection(answers: "Answers", ids_of_one_type: bool) -> "Collection":

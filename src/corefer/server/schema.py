@@ -45,6 +45,7 @@ _GIVEN = {
     "sentences": _list_of(_list_of(_STRING), "Words, in place of text."),
     "speakers": _list_of({"type": "array"}, "[start, end, name] for each turn of the text."),
     "markup": _STRING | {"description": "markdown or html."},
+    "protect": _list_of(_list_of({"type": "integer"}), "[start, end] of each stretch to leave alone."),
     "constraints": _OBJECT | {"description": "The fields of corefer.Constraints."},
     "rewrite": Rewriting.model_json_schema() | {"description": "For this record, these outrank the query's options."},
 }
@@ -55,6 +56,7 @@ _ADDED = {
     "split_antecedents": _list_of(_OBJECT, "Pronouns that stand for several entities."),
     "entities": _list_of(_OBJECT, "With entities=true: id, name, type, aliases and mentions."),
     "edits": _list_of(_OBJECT, "With entities=true: what made resolved of text."),
+    "notice": _STRING | {"description": "Why the text is left unchanged, if it is in another language."},
     "last_turn": _OBJECT | {"properties": dict.fromkeys(("speaker", "text", "resolved"), _STRING)},
 }
 _PROBLEMS = {
