@@ -37,7 +37,7 @@ def _arguments(words: list[str], perl: str | None) -> _Arguments:
 def score(
     key: str,
     response: str,
-    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="DOCUMENT")] = None,
     as_json: options.Json = False,
     from_format: options.From = None,
     match: scoreboard.Match = "exact",
@@ -56,18 +56,22 @@ def score(
 ) -> None:
     """Score a response against a key. With scorer.pl's arguments, METRIC KEY RESPONSE, print what that prints."""
     from corefer.formats.records import read_corpus
+    from corefer.formats.table import format_of
     from corefer.scoring.compare import Comparison, compare
     from corefer.scoring.perl import only_document, perl_report
     from corefer.scoring.significance import significance
 
     key, response, perl, document = _arguments([key, response, *(more or ())], perl)
-    check_not_input(html, filter(None, [key, response, against]))
-    keys = read_corpus(key, from_format)
+    paths = list(filter(None, [key, response, against]))
+    check_not_input(html, paths)
+    # Exact matching of words with words needs no text and no trees.
+    marks_only = match == "exact" and not html and all(format_of(path) == "conllu" for path in paths)
+    keys = read_corpus(key, from_format, marks_only=marks_only)
     if document != _EVERY_DOCUMENT and not (keys := only_document(keys, document)):
         raise InputError(f"{key} holds no document called {document!r}")
 
     def compared(path: str) -> Comparison:
-        responses = read_corpus(path, from_format, predicted=True)
+        responses = read_corpus(path, from_format, predicted=True, marks_only=marks_only)
         if document != _EVERY_DOCUMENT:
             responses = only_document(responses, document)
         return compare(keys, responses, match, singletons, ignore_words=ignore_words, perl=bool(perl))
