@@ -1,10 +1,11 @@
 """Raw text to words with exact character offsets, split as the language's treebanks split them."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, count, pairwise
 
 import regex
 
@@ -13,6 +14,7 @@ from corefer.languages.language import Language
 from corefer.text.sentences import STOPS
 
 _MAX_ENCLITICS = 2
+_TOKENS_KEPT = 20_000
 
 
 def _alternatives(words: Iterable[str]) -> str:
@@ -22,7 +24,7 @@ def _alternatives(words: Iterable[str]) -> str:
 
 
 def token_pattern(language: Language) -> regex.Pattern[str]:
-    """Every part is possessive or bounded, so that matching takes linear time."""
+    """Its one group is the token. Every part is possessive or bounded, so that matching takes linear time."""
     lists = language.words
     unspaced = "".join(rf"\p{{Script={script}}}" for script in sorted(lists.unspaced_scripts))
     letter = rf"[\w--[_{unspaced}]]"
@@ -31,7 +33,7 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
     no_initials = [form.upper() for form, pronoun in language.pronouns.items() if len(form) == pronoun.person == 1]
     lone_clitics = [clitic for clitic in lists.clitics if clitic.startswith("'")]
     return regex.compile(
-        rf"""
+        rf"""(?=\S) (  # so that a space does not try every alternative
           [A-Za-z]++(?=[\ ,\n]) | ,  # most words, tried first for speed
         | \x1b\[[\d;]{{0,32}}+m(*SKIP)(*FAIL)  # a terminal's colour code
         | (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
@@ -47,7 +49,7 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
         | (?i:{_alternatives(lone_clitics)})\b
         | \.{{2,}}+ | -{{2,}}+ | [!?]{{2,}}+ | `` | '' | [*=_\#~`]{{2,}}+
         | (?![\s\p{{Cc}}\p{{Cf}}])\X
-        """,
+        )""",
         regex.VERBOSE | regex.VERSION1,
     )
 
@@ -60,30 +62,35 @@ class WordSplitter:
         self._clitics = tuple(sorted(lists.clitics, key=len, reverse=True))
         self._fused = {form.replace("|", ""): tuple(map(len, form.split("|")[:-1])) for form in lists.fused}
         self._enclitics = tuple(lists.enclitics)
+        self._known_cuts = lru_cache(maxsize=_TOKENS_KEPT)(self._cuts)
         self._host = regex.compile(
             rf"(\w*?(?:{_alternatives(lists.enclitic_hosts)}))({_alternatives(lists.enclitics)}){{1,{_MAX_ENCLITICS}}}"
         )
 
     def __call__(self, text: str) -> Document:
-        offsets = self.offsets(text)
-        return Document(
-            spelled(text, offsets), text=text, offsets=offsets, paragraph_starts=paragraph_starts(text, offsets)
-        )
+        gaps_and_tokens = self._token.split(text)
+        edges = list(accumulate(map(len, gaps_and_tokens)))
+        spans = list(zip(edges[:-1:2], edges[1::2], strict=True))
+        words, offsets = self._cut(text, gaps_and_tokens[1::2], spans)
+        forms: dict[str, str] = {}
+        words = list(map(forms.setdefault, words, words))  # equal words are one string, to save memory
+        return Document(words, text=text, offsets=offsets, paragraph_starts=paragraph_starts(text, offsets))
 
-    def offsets(self, text: str) -> list[Span]:
-        spans = [match.span() for match in self._token.finditer(text)]
-        tokens = [text[start:end] for start, end in spans]
-        cuts = {token: places for token in set(tokens) if (places := self._cuts(token))}
+    def _cut(self, text: str, tokens: list[str], spans: list[Span]) -> tuple[list[str], list[Span]]:
+        """The words of the tokens, and their offsets. Few tokens hold more than one."""
+        cuts = {token: places for token in set(tokens) if (places := self._known_cuts(token))}
+        words: list[str] = []
         offsets: list[Span] = []
         done = 0
-        for index in (index for index, token in enumerate(tokens) if token in cuts):
+        for index in compress(count(), map(cuts.__contains__, tokens)):
             if self._enclitics and _looks_like_a_name(tokens, index):
                 continue
             start, end = spans[index]
-            offsets += spans[done:index]
-            offsets += pairwise([start, *(start + place for place in cuts[tokens[index]]), end])
+            parts = list(pairwise([start, *(start + place for place in cuts[tokens[index]]), end]))
+            words += tokens[done:index] + _spelled(text, parts)
+            offsets += spans[done:index] + parts
             done = index + 1
-        return offsets + spans[done:]
+        return words + tokens[done:], offsets + spans[done:]
 
     def _cuts(self, token: str) -> Sequence[int]:
         """The places inside a token at which a new word starts."""
@@ -111,23 +118,21 @@ def _looks_like_a_name(tokens: Sequence[str], index: int) -> bool:
     return index > 0 and tokens[index].istitle() and tokens[index - 1] not in STOPS | {"¿", "¡"}
 
 
-def spelled(text: str, offsets: Iterable[Span]) -> list[str]:
-    """The words at these offsets. Equal ones are one string, to save memory."""
-    forms: dict[str, str] = {}
-    return [forms.setdefault(word := text[start:end], word) for start, end in offsets]
+def _spelled(text: str, offsets: Iterable[Span]) -> list[str]:
+    return [text[start:end] for start, end in offsets]
 
 
 # A blank line always ends a paragraph. A single line break may be mere wrapping, so it ends one only
 # before a list item or a heading, and after a heading.
-_BREAK = regex.compile(
-    r"\n[^\S\n]*+\n|[\u2029\f]|\n(?=[^\S\n]{0,8}(?:[-*+•]|\#{1,6}|\d{1,2}[.)])\ )|^\#{1,6}\ [^\n]*+\n",
-    regex.MULTILINE,
+_BREAK = re.compile(
+    r"\n[^\S\n]*\n|[\u2029\f]|\n(?=[^\S\n]{0,8}(?:[-*+•]|\#{1,6}|\d{1,2}[.)])\ )|^\#{1,6}\ [^\n]*\n",
+    re.MULTILINE,
 )
 
 
 def with_line_feeds(text: str) -> str:
     """For searching: the same offsets, with a line feed for each bare CR."""
-    return regex.sub(r"\r(?!\n)", "\n", text)
+    return re.sub(r"\r(?!\n)", "\n", text)
 
 
 def paragraph_starts(text: str, offsets: list[Span]) -> list[int]:
@@ -145,7 +150,7 @@ def cut_words(document: Document, edges: list[int]) -> Document:
     for index, (word, (start, end)) in enumerate(zip(document.words, document.offsets, strict=True)):
         inner = edges[bisect_right(edges, start) : bisect_left(edges, end)] if word == text[start:end] else []
         parts = list(pairwise([start, *inner, end]))
-        words += spelled(text, parts) if inner else [word]
+        words += _spelled(text, parts) if inner else [word]
         offsets += parts
         origin += [index] * len(parts)
     if len(offsets) == len(document.offsets):
