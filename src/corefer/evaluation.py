@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from corefer.core.document import Document
+from corefer.formats.raw import given_turns
 from corefer.linking.constraints import Constraints
 from corefer.resolver import Resolver
 from corefer.result import Result
@@ -18,14 +19,15 @@ def hidden(key: Document, own_trees: bool) -> Document:
 
 
 def resolve_key(resolver: Resolver, key: Document, raw: bool = False, gold_mentions: bool = False) -> Result:
-    """With `raw`, or for a key that came as text, the model sees nothing but the text."""
+    """With `raw` the model sees nothing but the text. A key that came as text also shows its record's speakers."""
+    speakers = given_turns(key) if key.raw and not raw else None
     raw = raw or key.raw
     shown = key.with_text() if raw else hidden(key, own_trees=resolver.model.analyser is None)
     constraints = None
     if gold_mentions:
         worded = [mention for cluster in key.clusters for mention in cluster if mention.end > mention.start]
         constraints = Constraints(mentions=list(map(shown.character_span, worded)), detect=False)
-    return resolver.run(shown.text if raw else shown, constraints=constraints)
+    return resolver.run(shown.text if raw else shown, speakers=speakers, constraints=constraints)
 
 
 def response_of(result: Result, key: Document) -> Document:

@@ -1,8 +1,6 @@
 """The path from a text to its result."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -175,34 +173,9 @@ class Resolver:
             return getattr(self.model, name)
         raise AttributeError(name)
 
-    @property
-    def recipe(self) -> tuple[Any, ...]:
-        return (self.spec,)
 
-    def link(self, request: "Request", progress: Progress | None = None) -> Linked:
-        return self.run(request.source, request.speakers, request.constraints, progress).linked
-
-
-@dataclass(frozen=True)
-class Request:
-    recipe: tuple[Any, ...]
-    source: str | Document
-    speakers: Sequence[Turn] | None = None
-    constraints: Constraints | None = None
-
-    @cached_property
-    def resolver(self) -> Resolver:
-        return shared_resolver(*self.recipe)
-
-    @cached_property
-    def linked(self) -> Linked:
-        return self.resolver.link(self)
-
-
-def shared_resolver(spec: Any, changes: Any = (), runtime: Runtime | None = None) -> Resolver:
+def shared_resolver(spec: ModelSpec) -> Resolver:
     """Its model is loaded once in each process."""
-    if runtime:
-        spec = ModelSpec(spec, **dict(changes), runtime=runtime)
     return Resolver(shared_model(spec))
 
 

@@ -47,8 +47,8 @@ def test_confidence_must_be_a_number():
 
 def test_decoders_differ_as_they_should():
     i, j, score = np.array([0, 0, 1]), np.array([1, 2, 2]), np.array([-3.0, 2.0, 1.0])
-    assert best_link(3, i, j, score).clusters() == [[0, 2]]
-    assert first_link(3, i, j, score).clusters() == [[1, 2]]
+    assert best_link(3, i, j, score).chains() == [[0, 2]]
+    assert first_link(3, i, j, score).chains() == [[1, 2]]
     assert easy_first(3, i, j, score).refused == {2: 0}
 
 
@@ -71,9 +71,9 @@ def test_ilp_finds_the_best_partition(scores):
         return sum(weight[pair] for cluster in clusters for pair in combinations(sorted(cluster), 2))
 
     found = solve(6, *np.array(pairs).T, np.array(scores, float), seconds=60)
-    assert total(found.clusters()) == max(map(total, partitions(list(range(6)))))
+    assert total(found.chains()) == max(map(total, partitions(list(range(6)))))
 
 
 def test_ilp_out_of_time_keeps_efmp():
     i, j, score = np.array([0, 0, 1]), np.array([1, 2, 2]), np.array([-3.0, 2.0, 1.0])
-    assert solve(3, i, j, score, seconds=0).clusters() == [[0, 2]]
+    assert solve(3, i, j, score, seconds=0).chains() == [[0, 2]]

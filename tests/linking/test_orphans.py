@@ -41,4 +41,4 @@ def test_it_takes_nobody_who_comes_later_or_is_very_unlikely():
 
 def test_it_obeys_constraints():
     found = linked([SUMMER, SHE], ASKING)
-    assert decode(found.mentions, found.evidence.constrained([(0, 1, CANNOT_LINK)]), ASKING).clusters() == []
+    assert decode(found.mentions, found.evidence.constrained([(0, 1, CANNOT_LINK)]), ASKING).chains() == []

@@ -115,7 +115,7 @@ class Collection:
         """
         while True:
             partition = easy_first(len(self._entities), i, j, scores)
-            broken = [pair for chain in partition.clusters() for pair in self._unlinks_within(chain)]
+            broken = [pair for chain in partition.chains() for pair in self._unlinks_within(chain)]
             if not broken:
                 links = zip(i[partition.links].tolist(), j[partition.links].tolist(), strict=True)
                 return partition.chain.tolist(), list(links)

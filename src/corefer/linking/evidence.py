@@ -176,7 +176,7 @@ class Linked:
     @cached_property
     def chains(self) -> list[list[int]]:
         """Those of two or more mentions, in order of their first."""
-        return self.partition.clusters()
+        return self.partition.chains()
 
     @cached_property
     def unlinked(self) -> list[int]:

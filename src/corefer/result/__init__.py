@@ -86,12 +86,6 @@ class Result:
         return self._describer.split_antecedents
 
     @property
-    def _request(self) -> Any:
-        from types import SimpleNamespace
-
-        return SimpleNamespace(linked=self.linked, resolver=self.model)
-
-    @property
     def spans(self) -> list[list[Span]]:
         """The clusters as plain character offsets."""
         characters = self.linked.mentions.characters

@@ -53,7 +53,7 @@ class Sample:
         return self.entity[i] == self.entity[j]
 
     def counts(self, partition: Partition) -> np.ndarray:
-        return metrics.count(self.key_spans, [[self.spans[k] for k in cluster] for cluster in partition.clusters()])
+        return metrics.count(self.key_spans, [[self.spans[k] for k in cluster] for cluster in partition.chains()])
 
 
 def measure(samples: Sequence[Sample], evidence: Iterable[Evidence], settings: Settings) -> Comparison:
@@ -90,7 +90,7 @@ def calibrate(samples: Sequence[Sample], evidence: Sequence[Evidence], settings:
     """Fit the probability that a mention's link is right."""
     inputs, labels = [], []
     for sample, pairs in zip(samples, evidence, strict=True):
-        supports = Linked(sample.mentions, pairs, decode(sample.mentions, pairs, settings), settings).supports()
+        supports = Linked(sample.mentions, pairs, decode(sample.mentions, pairs, settings), settings).support
         used = supports[supports >= 0]
         inputs.append(np.column_stack([pairs.odds[used], np.ones(len(used)), pairs.fired[used] >= 0]))
         labels.append(sample.together(pairs.i[used], pairs.j[used]))

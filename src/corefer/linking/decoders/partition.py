@@ -18,12 +18,15 @@ class Partition:
     refused: dict[int, int] = field(default_factory=dict)  # a positive pair -> the unlink that came first
     adopted: frozenset[int] = frozenset()  # the links that a second pass added
 
-    def clusters(self) -> list[list[int]]:
+    def clusters(self) -> list[list[int]]:  # OLD FORM
+        return self.chains()
+
+    def chains(self) -> list[list[int]]:
         """The chains of two or more, in order of their first mentions."""
         members: dict[int, list[int]] = {}
         for mention, chain in enumerate(self.chain.tolist()):
             members.setdefault(chain, []).append(mention)
-        return [cluster for cluster in members.values() if len(cluster) > 1]
+        return [chain for chain in members.values() if len(chain) > 1]
 
 
 def rows(pairs: np.ndarray, *columns: np.ndarray) -> Iterator[tuple[int, ...]]:
