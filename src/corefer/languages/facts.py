@@ -83,21 +83,6 @@ class Words:
     place_adverbs: Forms = Forms()
     number_from_tags: Forms = Forms()
 
-    # For an analyser that works by rules
-    clause_openers: Forms = Forms()
-    copulas: Forms = Forms()
-    opinion_nouns: Forms = Forms()
-    feminine_verbs: Forms = Forms()
-    masculine_verbs: Forms = Forms()
-    plurals: Forms = Forms()
-    times: Forms = Forms()
-    names: Forms = Forms()
-    people: Forms = Forms()
-    bodies: Forms = Forms()
-
-    def __getitem__(self, name: str) -> list[str]:
-        return sorted(getattr(self, name))
-
 
 @dataclass(frozen=True)
 class Tables:
@@ -105,7 +90,3 @@ class Tables:
     morphology: Table = field(default_factory=dict)
     heads: Table = field(default_factory=dict)
     relations: Table = field(default_factory=dict)
-    fused_markers: Table = field(default_factory=dict)
-
-    def __getitem__(self, name: str) -> Table:
-        return getattr(self, name)
