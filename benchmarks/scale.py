@@ -1,4 +1,7 @@
-"""Long texts and many records. Usage: python benchmarks/scale.py DATA [length] [records] [jobs] [characters] [reading]"""
+"""Long texts and many records.
+
+Usage: python benchmarks/scale.py DATA [length] [records] [jobs] [characters] [reading]
+"""
 
 import json
 import subprocess

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from corefer.formats import conll2012
-from corefer.formats.writers import to_conll2012
+from corefer.formats.conll2012 import to_conll2012
 from corefer.scoring.compare import compare
 
 CASES = {case["id"]: case for case in map(json.loads, Path(__file__).with_name("cases.jsonl").open(encoding="utf-8"))}

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate, compress, groupby, islice, pairwise, repeat
+from itertools import accumulate, compress, groupby, islice, repeat
 from operator import itemgetter, not_
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from corefer.formats.brackets import Bracket, BracketReader, cell, chunks
 from corefer.formats.files import Input
 from corefer.formats.spans import distinct_mentions
 from corefer.text.heads import root_of
+from corefer.text.prose import is_spaced
 
 COLUMNS = 10
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(COLUMNS)
@@ -363,8 +364,8 @@ def _new_row(document: Document, word: int, sentence_start: int, form: str, spac
 def _new_lines(document: Document) -> tuple[list[str], dict[float, int]]:
     lines: list[str] = [f"# newdoc id = {' '.join(document.name.split())}"]
     rows: dict[float, int] = {}
-    offsets, paragraphs = document.with_text().offsets, set(document.paragraph_starts)
-    spaced = [end != start for (_, end), (start, _) in pairwise(offsets)] + [True]
+    paragraphs = set(document.paragraph_starts)
+    spaced = [is_spaced(document, word + 1) for word in range(len(document.words))]
     forms = [" ".join(word.split()) or "_" for word in document.words]
     name = "_".join(document.name.split()).replace("/", "_")  # to udapi, a slash opens the name of a zone
     for number, (start, end) in enumerate(document.sentences, 1):
