@@ -37,7 +37,7 @@ def _missing(module: str) -> str:
 
 
 def _run() -> int:
-    """A command that ends as it should exits by itself. This returns the status of one that fails."""
+    """Returns the exit status, unless the command exits by itself."""
     import logging
 
     from corefer.cli.app import app
@@ -52,6 +52,7 @@ def _run() -> int:
             app(prog_name="corefer")
         finally:
             sys.stdout.flush()
+        return 0
     except CoreferError as error:
         warn(str(error), "error")
     except ModuleNotFoundError as error:

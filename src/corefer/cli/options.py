@@ -18,7 +18,8 @@ Files = Annotated[
 From = Annotated[
     str | None,
     typer.Option(
-        "--from", help="text, jsonl, json, conllu, conll2012, csv, tsv or parquet. By default, told from the file."
+        "--from",
+        help="text, html, jsonl, json, conllu, conll2012, csv, tsv or parquet. By default, told from the file.",
     ),
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")]

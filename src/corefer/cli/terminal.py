@@ -11,7 +11,6 @@ from typing import IO, Any, cast
 
 from corefer.errors import InputError
 from corefer.formats.files import STANDARD_STREAM, replacing
-from corefer.formats.files import write_parts as write_parts
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "bright_blue", "red", "bright_cyan", "bright_green", "bright_magenta")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

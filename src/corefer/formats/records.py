@@ -59,12 +59,6 @@ def read_records(
     return records_of(files.Input(path, encoding=encoding, column=column), form)
 
 
-def records_of_lines(lines: Iterator[tuple[int, bytes]], path: str, form: str | None) -> Iterator[Record]:
-    file = files.Input(path)
-    file._unread = (line.decode() for _, line in lines)
-    return records_of(file, form)
-
-
 def key_of(record: Record, name: str) -> str | None:
     """How the record spells a field's name: letter case and the spaces around it do not count."""
     alike = (key for key in record.fields if key.strip().casefold() == name.casefold())
