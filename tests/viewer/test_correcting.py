@@ -67,6 +67,7 @@ def test_split_detach_and_remove(correcting, chains):
         mention(page, words).click()
         press(page, action)
     expect(mention(page, "Her")).to_have_count(0)
+    assert page.locator(".entity .name").all_text_contents() == ["she", "Tom", "Ann", "him"]
     assert chains() == [["Ann"], ["Her brother Tom"], ["she", "Ann"], ["him"]]
     for _ in range(3):
         page.keyboard.press("Control+z")

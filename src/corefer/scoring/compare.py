@@ -77,10 +77,6 @@ def distinct(
     return counted
 
 
-def in_characters(document: Document) -> Document:
-    return document.with_clusters([[Marked(*document.character_span(m)) for m in c] for c in document.clusters])
-
-
 def _mentions(documents: Iterable[Document]) -> Iterable[Marked]:
     return (mention for document in documents for cluster in document.clusters for mention in cluster)
 

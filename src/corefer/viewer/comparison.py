@@ -47,7 +47,7 @@ def report(comparison: Comparison, options: Mapping[str, Any]) -> dict[str, Any]
 def comparison_views(comparison: Comparison) -> Iterator[ComparisonView]:
     """The worst first. A document in which neither side marks anything has no errors, so it comes last."""
     f1 = metrics.conll_f1(comparison.counts)
-    empty = [not (alignment.key or alignment.response) for alignment in comparison.alignments]
+    empty = np.array([not (alignment.key or alignment.response) for alignment in comparison.alignments])
     for index in np.lexsort((f1, empty)):
         yield _view(comparison.alignments[index], float(f1[index]))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from corefer.viewer.view import View, corpus_view, mark, pieces  # noqa: F401
+from corefer.viewer.view import View
 
 if TYPE_CHECKING:
     import jinja2

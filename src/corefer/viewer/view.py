@@ -3,11 +3,14 @@
 Every offset counts characters of the view's `text`, end excluded.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from typing import Any, TypedDict
 
 from corefer.core.document import Document, Span
+from corefer.languages.language import bundled_languages, load_language
 
 _NAME_CHARACTERS = 60
 
@@ -75,9 +78,16 @@ def mark(span: Span, entity: int, note: str = "", flag: str = "") -> Mark:
     return marked
 
 
+@cache
+def _pronouns() -> frozenset[str]:
+    """Of every bundled language, since a corpus does not say which is its own."""
+    return frozenset(form for code in bundled_languages() for form in load_language(code).pronouns)
+
+
 def name_of(text: str, spans: Iterable[Span]) -> str:
-    """For an entity that has no name: its first mention."""
-    name = " ".join(text[slice(*min(spans))].split())
+    """For an entity that has no name: its commonest wording, a pronoun only if there is no other."""
+    forms = Counter(" ".join(text[start:end].split()) for start, end in sorted(spans))
+    name = max(forms, key=lambda form: (form.lower() not in _pronouns(), forms[form]))
     return name if len(name) <= _NAME_CHARACTERS else name[:_NAME_CHARACTERS] + "…"
 
 

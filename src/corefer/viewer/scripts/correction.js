@@ -41,7 +41,9 @@ function apply(changes) {
   doc.corrected = true;
   doc.regroup();
   const splitAnaphors = doc.mentions.filter(mention => mention.parts.length); // their labels follow their parts
-  new Set([...changes.map(([mention]) => mention), ...splitAnaphors].map(mention => rowAt(mention.start))).forEach(drawRow);
+  new Set([...changes.map(([mention]) => mention), ...splitAnaphors].map(mention => rowAt(mention.start))).forEach(
+    drawRow,
+  );
   return inverse.reverse();
 }
 
@@ -54,7 +56,8 @@ function redraw(mention, message) {
   drawCorrectionTools();
   markHits();
   pick(mention.present ? mention : null);
-  if (document.activeElement === document.body) (state.mention?.elements[0] ?? byId("text")).focus({preventScroll: true});
+  if (document.activeElement === document.body)
+    (state.mention?.elements[0] ?? byId("text")).focus({preventScroll: true});
 }
 
 function correct(mention, changes, message) {
@@ -68,7 +71,6 @@ function undo() {
   if (mention.doc !== state.doc) openDocument(mention.doc.index);
   apply(inverse);
   state.doc.corrected = corrections.some(correction => correction.mention.doc === state.doc);
-  if (!state.doc.corrected) for (const entity of state.doc.entities) entity.name = entity.givenName;
   redraw(mention, "Undone.");
 }
 
@@ -90,7 +92,8 @@ function moveTo(mention, target) {
 }
 
 function mergeWith(mention, target) {
-  const [entity, founding] = entityOf(target), merged = mention.entity;
+  const [entity, founding] = entityOf(target),
+    merged = mention.entity;
   const changes = [...founding, ...into(entity, merged.mentions), placed(mention, entity)];
   correct(mention, changes, `Merged entity ${merged.number} into entity ${entity.number}.`);
 }
@@ -100,8 +103,14 @@ function detach(mention) {
 }
 
 function splitFrom(mention) {
-  const {mentions} = mention.entity, later = mentions.slice(mentions.indexOf(mention)), entity = state.doc.newEntity();
-  correct(mention, [...into(entity, later), placed(mention, entity)], `Entity ${entity.number} starts here, with ${counted(later.length, "mention")}.`);
+  const {mentions} = mention.entity,
+    later = mentions.slice(mentions.indexOf(mention)),
+    entity = state.doc.newEntity();
+  correct(
+    mention,
+    [...into(entity, later), placed(mention, entity)],
+    `Entity ${entity.number} starts here, with ${counted(later.length, "mention")}.`,
+  );
 }
 
 function remove(mention) {
@@ -123,7 +132,8 @@ const askWhatToMerge = mention => askForEntity(mention, mergeWith, `What is the 
 
 function finishChoice(target) {
   const {mention, finish} = state.choice;
-  if (target === mention || (target.entity && target.entity === mention.entity)) tell("That is its own entity. Choose another, or cancel.");
+  if (target === mention || (target.entity && target.entity === mention.entity))
+    tell("That is its own entity. Choose another, or cancel.");
   else finish(mention, target);
 }
 
@@ -146,7 +156,8 @@ function trimmed({start, end}) {
 /** Of the selected words, or for a keyboard of the search's current match. */
 function addMention() {
   rememberSelection();
-  const chosen = selected ?? search.hits[search.place], stretch = chosen && trimmed(chosen);
+  const chosen = selected ?? search.hits[search.place],
+    stretch = chosen && trimmed(chosen);
   if (!stretch || stretch.end <= stretch.start || stretch.end > rowAt(stretch.start).textEnd) {
     return tell("First select words within one paragraph of the original, or find them with the search.");
   }

@@ -4,7 +4,8 @@ const ROOM_FOR_TWO = "(min-width: 62rem)";
 const pageTitle = document.title;
 
 function drawCounts() {
-  const {doc, corpus} = state, {errors, conll_f1: conllF1} = doc.view;
+  const {doc, corpus} = state,
+    {errors, conll_f1: conllF1} = doc.view;
   const marked = doc.mentions.filter(mention => mention.entity);
   const counts = errors
     ? `CoNLL F1 ${score(conllF1)} · ${counted(errors.length, "error")}`
@@ -32,7 +33,10 @@ function toggleRewrite() {
 }
 
 function documentInAddress() {
-  return Math.max(state.corpus.anchors.findIndex((_, index) => hashOf(index) === location.hash), 0);
+  return Math.max(
+    state.corpus.anchors.findIndex((_, index) => hashOf(index) === location.hash),
+    0,
+  );
 }
 
 function openDocument(index, {remember = false} = {}) {
@@ -52,7 +56,8 @@ function openDocument(index, {remember = false} = {}) {
   if (corpus.views.length === 1) return;
   document.title = `${corpus.anchors[index]} · ${pageTitle}`;
   const hasAddress = location.protocol !== "about:"; // a notebook's frame has none
-  if (hasAddress && index !== documentInAddress()) history[remember ? "pushState" : "replaceState"](null, "", hashOf(index));
+  if (hasAddress && index !== documentInAddress())
+    history[remember ? "pushState" : "replaceState"](null, "", hashOf(index));
 }
 
 function goToDocument(index, options) {
@@ -69,8 +74,8 @@ function openCorpus(corpus) {
   state.corpus = corpus;
   corrections.length = 0;
   lastSaved = undefined;
-  const optionsWerePassed = Object.values(corpus.views[0].rewrite?.options ?? {}).some(Boolean);
-  state.rewriting = optionsWerePassed || matchMedia(ROOM_FOR_TWO).matches;
+  const asksForRewrite = Object.values(corpus.views[0].rewrite?.options ?? {}).includes(true);
+  state.rewriting = asksForRewrite || matchMedia(ROOM_FOR_TWO).matches;
   byId("reader").hidden = false;
   openDocument(documentInAddress());
   drawOverview();

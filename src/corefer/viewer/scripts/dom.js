@@ -24,8 +24,18 @@ function setOrRemove(element, name, value) {
 }
 
 function table(header, rows) {
-  const row = ([first, ...rest]) => make("tr", {}, make("th", {scope: "row"}, first), rest.map(cell => make("td", {}, cell)));
-  const head = make("tr", {}, header.map(title => make("th", {scope: "col"}, title)));
+  const row = ([first, ...rest]) =>
+    make(
+      "tr",
+      {},
+      make("th", {scope: "row"}, first),
+      rest.map(cell => make("td", {}, cell)),
+    );
+  const head = make(
+    "tr",
+    {},
+    header.map(title => make("th", {scope: "col"}, title)),
+  );
   return make("table", {}, make("thead", {}, head), make("tbody", {}, rows.map(row)));
 }
 
@@ -42,12 +52,16 @@ function percent(share) {
 /** The options that are set, as the command takes them: "--gloss --min-confidence 0.5". */
 function asFlags(options) {
   const flag = ([name, value]) => `--${name.replaceAll("_", "-")}${value === true ? "" : ` ${value}`}`;
-  return Object.entries(options).filter(([, value]) => value).map(flag).join(" ");
+  return Object.entries(options)
+    .filter(([, value]) => value)
+    .map(flag)
+    .join(" ");
 }
 
 /** How many of the sorted `items` come before the first for which `isPast` holds. */
 function countBefore(items, isPast) {
-  let low = 0, high = items.length;
+  let low = 0,
+    high = items.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (isPast(items[middle], middle)) high = middle;

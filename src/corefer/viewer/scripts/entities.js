@@ -14,12 +14,17 @@ function chooseEntity(entity) {
 }
 
 function entityItem(entity) {
-  const size = state.doc.compares ? `${entity.on(KEY).length} · ${entity.on(RESPONSE).length}` : number(entity.mentions.length);
+  const size = state.doc.compares
+    ? `${entity.on(KEY).length} · ${entity.on(RESPONSE).length}`
+    : number(entity.mentions.length);
   const meaning = state.doc.compares ? "Mentions in the key, and in the response" : "Mentions";
-  const button = make("button", {class: "entity", style: `--hue: ${entity.hue}`, click: () => chooseEntity(entity)},
+  const button = make(
+    "button",
+    {class: "entity", style: `--hue: ${entity.hue}`, click: () => chooseEntity(entity)},
     badge(entity),
     make("span", {class: "name", dir: "auto"}, entity.name),
-    make("span", {class: "quiet", title: meaning}, size));
+    make("span", {class: "quiet", title: meaning}, size),
+  );
   button.entity = entity;
   return make("li", {}, button);
 }
@@ -34,7 +39,8 @@ function drawEntities(limit = ENTITIES_AT_FIRST) {
   const none = state.doc.named.length ? "No entity matches the search." : "No two words refer to the same thing.";
   fill(byId("entity-list"), [
     entities.slice(0, limit).map(entityItem),
-    entities.length > limit && make("li", {}, make("button", {class: "link", click: showAll}, `Show all ${number(entities.length)}`)),
+    entities.length > limit &&
+      make("li", {}, make("button", {class: "link", click: showAll}, `Show all ${number(entities.length)}`)),
     entities.length === 0 && make("li", {class: "quiet"}, none),
   ]);
   markEntity();

@@ -39,11 +39,18 @@ const ACTIONS = {
 };
 
 const KEYS = {
-  k: "previousMention", j: "nextMention",
-  p: "previousStop", n: "nextStop",
-  "[": "previousDocument", "]": "nextDocument",
-  "/": "skipToSearch", e: "skipToEntities", t: "skipToText",
-  y: "confirm", m: "move", u: "undo",
+  k: "previousMention",
+  j: "nextMention",
+  p: "previousStop",
+  n: "nextStop",
+  "[": "previousDocument",
+  "]": "nextDocument",
+  "/": "skipToSearch",
+  e: "skipToEntities",
+  t: "skipToText",
+  y: "confirm",
+  m: "move",
+  u: "undo",
 };
 
 function onClick({target}) {
@@ -71,10 +78,14 @@ function actionOfKey(event) {
   if (event.ctrlKey || event.metaKey) return key === "z" && corrections.length > 0 ? undo : undefined;
   if (key === "Escape") return state.choice ? cancelChoice : ACTIONS.close;
   if (key === "Enter" && byId("text").contains(target)) {
-    return state.choice && state.mention ? () => finishChoice(state.mention) : () => pick(state.mention ?? firstMentionInView());
+    return state.choice && state.mention
+      ? () => finishChoice(state.mention)
+      : () => pick(state.mention ?? firstMentionInView());
   }
   if (key.startsWith("Arrow")) {
-    return state.mention && !event.shiftKey ? {ArrowLeft: ACTIONS.previousOfEntity, ArrowRight: ACTIONS.nextOfEntity}[key] : undefined;
+    return state.mention && !event.shiftKey
+      ? {ArrowLeft: ACTIONS.previousOfEntity, ArrowRight: ACTIONS.nextOfEntity}[key]
+      : undefined;
   }
   return ACTIONS[KEYS[key.toLowerCase()]];
 }
@@ -95,7 +106,8 @@ function start() {
   byId("paste")?.addEventListener("submit", resolvePasted);
   addEventListener("hashchange", () => state.doc && goToDocument(documentInAddress()));
   addEventListener("beforeunload", event => hasUnsaved() && event.preventDefault());
-  const keepToolbarHeight = () => document.documentElement.style.setProperty("--toolbar", `${byId("toolbar").offsetHeight}px`);
+  const keepToolbarHeight = () =>
+    document.documentElement.style.setProperty("--toolbar", `${byId("toolbar").offsetHeight}px`);
   new ResizeObserver(keepToolbarHeight).observe(byId("toolbar"));
 
   const parsed = element => element && JSON.parse(element.textContent);

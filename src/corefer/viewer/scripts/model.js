@@ -2,12 +2,18 @@
 
 const UNSURE_BELOW = 0.7;
 const NAME_LENGTH = 60;
-const KEY = 0, RESPONSE = 1; // the sides of a comparison; any other document has only the first
+const KEY = 0,
+  RESPONSE = 1; // the sides of a comparison; any other document has only the first
 
 const inTextOrder = (a, b) => a.start - b.start || b.end - a.end || a.side - b.side;
 
 function shortened(text) {
-  const characters = [...text.slice(0, 4 * NAME_LENGTH).replace(/\s+/g, " ").trim()];
+  const characters = [
+    ...text
+      .slice(0, 4 * NAME_LENGTH)
+      .replace(/\s+/g, " ")
+      .trim(),
+  ];
   return characters.slice(0, NAME_LENGTH).join("") + (characters.length > NAME_LENGTH ? "…" : "");
 }
 
@@ -91,12 +97,17 @@ class Doc {
       if (error.in_key) this.at(error.in_key, KEY).errors.push(error);
       if (error.in_response) this.at(error.in_response, RESPONSE).errors.push(error);
     }
-    this.edits = (view.rewrite?.edits ?? []).map(([start, end, replacement]) => ({...this.offsets.read([start, end]), replacement}));
+    this.edits = (view.rewrite?.edits ?? []).map(([start, end, replacement]) => ({
+      ...this.offsets.read([start, end]),
+      replacement,
+    }));
     this.regroup();
   }
 
   addMark(mark, side) {
-    return this.add(new Mention(this, this.offsets.read([mark.start, mark.end]), this.entities[mark.entity], mark, side));
+    return this.add(
+      new Mention(this, this.offsets.read([mark.start, mark.end]), this.entities[mark.entity], mark, side),
+    );
   }
 
   add(mention) {
@@ -115,7 +126,8 @@ class Doc {
 
   /** The mention at a span of the view, or the bare stretch of text if none is there. */
   at(span, side = KEY) {
-    const stretch = this.offsets.read(span), found = this.find(stretch, side);
+    const stretch = this.offsets.read(span),
+      found = this.find(stretch, side);
     return found?.present ? found : {...stretch, side};
   }
 
@@ -133,10 +145,21 @@ class Doc {
     for (const entity of this.entities) entity.mentions = [];
     for (const mention of this.mentions) mention.entity?.mentions.push(mention);
     this.named = this.entities.filter(entity => entity.mentions.length);
-    if (!this.corrected) return;
+    this.rename();
+  }
+
+  /** An entity keeps its name until the last mention that bore it has left. */
+  rename() {
+    const bears = (mention, entity) => mention.words.toLowerCase().includes(entity.givenName.toLowerCase());
+    const deserted = new Set();
+    for (const mention of this.known) {
+      const origin = this.entities[mention.mark.entity];
+      const hasLeft = origin && (!mention.present || mention.entity !== origin);
+      if (hasLeft && bears(mention, origin)) deserted.add(origin);
+    }
     for (const entity of this.named) {
-      const keepsName = entity.givenName && entity.mentions.some(({words}) => words.toLowerCase().includes(entity.givenName.toLowerCase()));
-      entity.name = keepsName ? entity.givenName : entity.mentions[0].words;
+      const lostName = deserted.has(entity) && !entity.mentions.some(mention => bears(mention, entity));
+      entity.name = entity.givenName && !lostName ? entity.givenName : entity.mentions[0].words;
     }
   }
 }

@@ -9,9 +9,19 @@ const hashOf = index => `#${encodeURIComponent(state.corpus.anchors[index].toWel
 
 function drawScores({scores, conll_f1: conllF1, options, problems}) {
   const rowOf = ({title, recall, precision, f1}) => [title, score(recall), score(precision), score(f1)];
-  const warnings = make("ul", {}, problems.map(problem => make("li", {}, problem)));
+  const warnings = make(
+    "ul",
+    {},
+    problems.map(problem => make("li", {}, problem)),
+  );
   fill(byId("scores"), [
-    make("p", {}, make("span", {class: "headline"}, score(conllF1)), " CoNLL F1 ", make("span", {class: "quiet"}, asFlags(options))),
+    make(
+      "p",
+      {},
+      make("span", {class: "headline"}, score(conllF1)),
+      " CoNLL F1 ",
+      make("span", {class: "quiet"}, asFlags(options)),
+    ),
     table(["Metric", "Recall", "Precision", "F1"], scores.map(rowOf)),
     problems.length > 0 && make("details", {}, make("summary", {}, counted(problems.length, "warning")), warnings),
   ]);
@@ -27,11 +37,15 @@ function showKind(kind, shown) {
 
 function drawKinds({kinds}) {
   const errors = state.corpus.views.flatMap(view => view.errors);
-  const item = ([kind, meaning]) => make("label", {},
-    make("input", {type: "checkbox", checked: true, change: event => showKind(kind, event.target.checked)}),
-    make("b", {}, kind),
-    make("span", {}, number(errors.filter(error => error.kind === kind).length)),
-    make("span", {class: "quiet"}, meaning));
+  const item = ([kind, meaning]) =>
+    make(
+      "label",
+      {},
+      make("input", {type: "checkbox", checked: true, change: event => showKind(kind, event.target.checked)}),
+      make("b", {}, kind),
+      make("span", {}, number(errors.filter(error => error.kind === kind).length)),
+      make("span", {class: "quiet"}, meaning),
+    );
   fill(byId("kinds"), [
     make("h3", {}, "Errors"),
     Object.entries(kinds).map(item),
@@ -54,12 +68,21 @@ function documentLink(index) {
 function drawIndex(limit = DOCUMENTS_AT_FIRST) {
   const {views, report} = state.corpus;
   if (byId("index").hidden) return;
-  const found = [...views.keys()].filter(index => matchesSearch(views[index].title) || matchesSearch(views[index].text));
-  const figures = view => (report ? [score(view.conll_f1), number(view.errors.length)] : [number(view.entities.length), number(view.marks.length)]);
+  const found = [...views.keys()].filter(
+    index => matchesSearch(views[index].title) || matchesSearch(views[index].text),
+  );
+  const figures = view =>
+    report
+      ? [score(view.conll_f1), number(view.errors.length)]
+      : [number(view.entities.length), number(view.marks.length)];
   const header = report ? ["Document, worst first", "CoNLL F1", "Errors"] : ["Document", "Entities", "Mentions"];
   fill(byId("index"), [
-    table(header, found.slice(0, limit).map(index => [documentLink(index), ...figures(views[index])])),
-    found.length > limit && make("button", {class: "link", click: () => drawIndex(Infinity)}, `Show all ${number(found.length)}`),
+    table(
+      header,
+      found.slice(0, limit).map(index => [documentLink(index), ...figures(views[index])]),
+    ),
+    found.length > limit &&
+      make("button", {class: "link", click: () => drawIndex(Infinity)}, `Show all ${number(found.length)}`),
     found.length === 0 && make("p", {class: "quiet"}, "No document matches the search."),
   ]);
 }
@@ -71,7 +94,8 @@ function markDocument() {
 }
 
 function drawOverview() {
-  const {views, report} = state.corpus, several = views.length > 1;
+  const {views, report} = state.corpus,
+    several = views.length > 1;
   byId("overview").hidden = !several && !report;
   byId("overview-title").textContent = (report ? "Scores of " : "") + counted(views.length, "document");
   byId("index").hidden = !several;

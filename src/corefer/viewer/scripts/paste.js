@@ -22,7 +22,9 @@ async function requestView(form) {
 async function resolvePasted(event) {
   event.preventDefault();
   if (hasUnsaved() && !confirm("Your corrections are not saved. Discard them?")) return;
-  const form = event.target, button = form.querySelector("button"), status = byId("paste-status");
+  const form = event.target,
+    button = form.querySelector("button"),
+    status = byId("paste-status");
   status.textContent = "Resolving…";
   button.disabled = true;
   try {

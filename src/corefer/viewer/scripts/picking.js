@@ -28,7 +28,8 @@ function decorate(mention) {
       decorated.push(element);
     }
   };
-  for (const member of [...(mention.entity?.mentions ?? [mention]), ...mention.parts]) add("picked", [...member.elements, member.rewritten]);
+  for (const member of [...(mention.entity?.mentions ?? [mention]), ...mention.parts])
+    add("picked", [...member.elements, member.rewritten]);
   add("current", mention.elements);
   mention.elements[0].tabIndex = -1;
   for (const [target, tag] of pointers(mention)) {
@@ -55,7 +56,9 @@ function pick(mention) {
   if (!mention) return;
   const cardIsCutOff = byId("card").getBoundingClientRect().bottom > innerHeight + 1;
   if (cardIsCutOff && scrollY < byId("reader").offsetTop) scrollTo(0, byId("reader").offsetTop);
-  keepInView(() => state.mention === mention && mention.elements[0].scrollIntoView({block: "nearest"}));
+  const {top, bottom} = mention.elements[0].getBoundingClientRect();
+  const block = bottom < 0 || top > innerHeight ? "center" : "nearest";
+  keepInView(() => state.mention === mention && mention.elements[0].scrollIntoView({block}));
 }
 
 /** A jump that "Back" takes back. */
@@ -81,7 +84,8 @@ function stepInEntity(step) {
 }
 
 function firstMentionInView() {
-  const top = byId("toolbar").getBoundingClientRect().bottom, {mentions} = state.doc;
+  const top = byId("toolbar").getBoundingClientRect().bottom,
+    {mentions} = state.doc;
   const row = rows[countBefore(rows, ({cells}) => cells[KEY].parentElement.getBoundingClientRect().bottom > top)];
   const below = mention => mention.start >= row?.start && mention.elements[0].getBoundingClientRect().top >= top;
   return mentions.find(below) ?? mentions[0] ?? null;

@@ -22,7 +22,8 @@ function jsonLine(record) {
 }
 
 function save() {
-  const {docs} = state.corpus, name = "corrected.jsonl";
+  const {docs} = state.corpus,
+    name = "corrected.jsonl";
   const href = URL.createObjectURL(new Blob(docs.map(recordOf).map(jsonLine), {type: "application/jsonl"}));
   make("a", {href, download: name}).click();
   lastSaved = corrections.at(-1);

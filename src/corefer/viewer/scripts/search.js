@@ -13,14 +13,19 @@ function findHits() {
 }
 
 function markHits() {
-  const {hits, place, pattern} = search, first = Math.max(place - HITS_MARKED / 2, 0);
+  const {hits, place, pattern} = search,
+    first = Math.max(place - HITS_MARKED / 2, 0);
   CSS.highlights?.set("found", new Highlight(...hits.slice(first, first + HITS_MARKED).map(rangeOf)));
   byId("hits").hidden = !pattern;
-  byId("hit-count").textContent = place < 0 ? counted(hits.length, "match", "matches") : `${number(place + 1)} of ${number(hits.length)}`;
+  byId("hit-count").textContent =
+    place < 0 ? counted(hits.length, "match", "matches") : `${number(place + 1)} of ${number(hits.length)}`;
 }
 
 function startSearch() {
-  const words = byId("search").value.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").split(/\s+/);
+  const words = byId("search")
+    .value.trim()
+    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .split(/\s+/);
   search.pattern = words[0] ? new RegExp(words.join("\\s+"), "giu") : null;
   CSS.highlights?.delete("shown");
   findHits();

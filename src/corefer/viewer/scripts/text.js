@@ -1,8 +1,10 @@
 // The text, in rows that the browser lays out only when they come into view. A row has one cell, or two side by side.
 
 const BREAKS = /\n(\s*\n)?|[.!?।]["”’']* +(?=\S)/g;
-const ROW_AT_LINE_END = 400, ROW_AT_SENTENCE_END = 1500; // characters after which a paragraph gets a new row
-const CHARACTERS_A_LINE = 60, LINE_HEIGHT_EM = 2.05; // to guess the height of a row that is out of view
+const ROW_AT_LINE_END = 400,
+  ROW_AT_SENTENCE_END = 1500; // characters after which a paragraph gets a new row
+const CHARACTERS_A_LINE = 60,
+  LINE_HEIGHT_EM = 2.05; // to guess the height of a row that is out of view
 
 let rows = [];
 
@@ -10,9 +12,12 @@ let rows = [];
 function rowsOf(doc) {
   const unbroken = [...doc.mentions, ...doc.edits].sort((a, b) => a.start - b.start);
   const found = [];
-  let start = 0, next = 0, busyUntil = 0;
+  let start = 0,
+    next = 0,
+    busyUntil = 0;
   for (const match of doc.text.matchAll(BREAKS)) {
-    const end = match.index + match[0].length, textEnd = match.index + match[0].trimEnd().length;
+    const end = match.index + match[0].length,
+      textEnd = match.index + match[0].trimEnd().length;
     while (next < unbroken.length && unbroken[next].start < end) busyUntil = Math.max(busyUntil, unbroken[next++].end);
     const isParagraph = Boolean(match[1]);
     const shortest = isParagraph ? 1 : match[0] === "\n" || doc.compares ? ROW_AT_LINE_END : ROW_AT_SENTENCE_END;
@@ -27,7 +32,10 @@ function rowsOf(doc) {
 
 /** Of `items` in the order of the text, those that start in the row. */
 function within(row, items) {
-  return items.slice(countBefore(items, item => item.start >= row.start), countBefore(items, item => item.start >= row.end));
+  return items.slice(
+    countBefore(items, item => item.start >= row.start),
+    countBefore(items, item => item.start >= row.end),
+  );
 }
 
 const rowAt = offset => rows[countBefore(rows, row => row.start > offset) - 1];
@@ -43,7 +51,9 @@ function mentionElement(mention) {
 /** Mentions nest. One that crosses another's end goes on in a second element. */
 function drawMentions(cell, row, mentions) {
   const text = state.doc.text;
-  const edges = [...new Set([row.start, row.textEnd, ...mentions.flatMap(({start, end}) => [start, end])])].sort((a, b) => a - b);
+  const edges = [...new Set([row.start, row.textEnd, ...mentions.flatMap(({start, end}) => [start, end])])].sort(
+    (a, b) => a - b,
+  );
   const open = [];
   let next = 0;
   cell.replaceChildren();
@@ -63,7 +73,9 @@ function drawMentions(cell, row, mentions) {
 }
 
 function drawRewrite(cell, row) {
-  const {text, edits, mentions} = state.doc, nearby = within(row, mentions), parts = [];
+  const {text, edits, mentions} = state.doc,
+    nearby = within(row, mentions),
+    parts = [];
   let done = row.start;
   for (const edit of within(row, edits)) {
     const covered = nearby.filter(({start, end}) => start >= edit.start && end <= edit.end);
@@ -83,7 +95,12 @@ function drawRewrite(cell, row) {
 function drawRow(row) {
   const mentions = within(row, state.doc.mentions);
   for (const [side, cell] of row.cells.entries()) {
-    if (side === KEY || state.doc.compares) drawMentions(cell, row, mentions.filter(mention => mention.side === side));
+    if (side === KEY || state.doc.compares)
+      drawMentions(
+        cell,
+        row,
+        mentions.filter(mention => mention.side === side),
+      );
     else drawRewrite(cell, row);
     // The white space between rows takes no room, but keeps offsets in the cell equal to those in the text.
     if (row.end > row.textEnd) cell.append(make("span", {hidden: true}, state.doc.text.slice(row.textEnd, row.end)));
@@ -93,7 +110,15 @@ function drawRow(row) {
 function labelOf(mention) {
   const {entity, parts, mark} = mention;
   const whose = entity ? `${entity.number}` : parts.map(part => part.entity?.number ?? "·").join("+");
-  return [whose + (mention.unsure ? "?" : ""), mark.flag, shownErrors(mention).map(error => error.kind).join(", ")].filter(Boolean).join(" ");
+  return [
+    whose + (mention.unsure ? "?" : ""),
+    mark.flag,
+    shownErrors(mention)
+      .map(error => error.kind)
+      .join(", "),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function paint(mention) {
@@ -112,13 +137,21 @@ function captionsOf(doc) {
 }
 
 function drawCaptions() {
-  const {doc} = state, captions = captionsOf(doc), paired = captions.length > 1;
+  const {doc} = state,
+    captions = captionsOf(doc),
+    paired = captions.length > 1;
   const about = doc.view.rewrite && [
     counted(doc.edits.length, "change"),
     asFlags(doc.view.rewrite.options) || "default options",
     doc.corrected && "made before your corrections",
   ];
-  const heading = (caption, side) => make("h3", {}, caption, side > 0 && about && make("span", {class: "quiet"}, ` · ${about.filter(Boolean).join(" · ")}`));
+  const heading = (caption, side) =>
+    make(
+      "h3",
+      {},
+      caption,
+      side > 0 && about && make("span", {class: "quiet"}, ` · ${about.filter(Boolean).join(" · ")}`),
+    );
   fill(byId("captions"), captions.map(heading));
   byId("captions").hidden = !paired;
   document.body.classList.toggle("paired", paired);
@@ -139,7 +172,8 @@ function drawText() {
 }
 
 function rangeOf({start, end, side = KEY}) {
-  const row = rowAt(start), range = new Range();
+  const row = rowAt(start),
+    range = new Range();
   const walker = document.createTreeWalker(row.cells[side], NodeFilter.SHOW_TEXT);
   for (let at = row.start, node; at < end && (node = walker.nextNode()); at += node.length) {
     if (at <= start) range.setStart(node, Math.min(start - at, node.length));

@@ -15,15 +15,18 @@ function doubtStops() {
 
 /** Errors go on from wherever the reader is. */
 function nextErrorPlace(step) {
-  const {stops} = tour, here = state.mention ?? {start: -1, end: 0, side: KEY};
+  const {stops} = tour,
+    here = state.mention ?? {start: -1, end: 0, side: KEY};
   const order = stop => stop.doc.index - state.doc.index || inTextOrder(stop, here);
-  const place = step > 0 ? countBefore(stops, stop => order(stop) > 0) : countBefore(stops, stop => order(stop) >= 0) - 1;
+  const place =
+    step > 0 ? countBefore(stops, stop => order(stop) > 0) : countBefore(stops, stop => order(stop) >= 0) - 1;
   return stops.length ? cycled(place, stops.length) : undefined;
 }
 
 /** What the reader has checked is passed over. */
 function nextDoubtPlace(step) {
-  const {stops} = tour, from = step < 0 ? Math.max(tour.place, 0) : tour.place;
+  const {stops} = tour,
+    from = step < 0 ? Math.max(tour.place, 0) : tour.place;
   const ahead = stops.map((_, distance) => cycled(from + step * (distance + 1), stops.length));
   return ahead.find(place => stops[place].certainty !== undefined);
 }
@@ -46,7 +49,8 @@ function stepInTour(step) {
 function resetTour() {
   const {report, views} = state.corpus;
   Object.assign(tour, {stops: null, place: -1});
-  byId("tour").hidden = !report && !views.some(view => view.unlinked?.length || view.marks.some(mark => mark.confidence < 1));
+  byId("tour").hidden =
+    !report && !views.some(view => view.unlinked?.length || view.marks.some(mark => mark.confidence < 1));
   byId("next-stop").textContent = report ? "Next error ›" : "Least sure ›";
   byId("previous-stop").setAttribute("aria-label", report ? "Previous error" : "Previous unsure link");
   byId("tour-count").textContent = "";
