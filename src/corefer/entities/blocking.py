@@ -1,7 +1,7 @@
 """Which pairs of entities are ever scored. Each entity gets a bounded number, so they grow linearly."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from corefer.entities.digest import Digest, LocalEntity
@@ -23,7 +23,7 @@ def candidate_pairs(digests: Sequence[Digest]) -> Iterator[tuple[int, int]]:
         numbered = list(enumerate(digest.entities, first))
         by_word: Block = defaultdict(list)
         for number, entity in numbered:
-            partners = set()
+            partners: set[int] = set()
             for key in _sought_names(entity):
                 namesakes = by_name.get(key, [])
                 partners.update(namesakes[:1], namesakes[-_NAMESAKES:])
@@ -70,7 +70,7 @@ def _neighbours(digests: Sequence[Digest]) -> Iterator[list[int]]:
     """For each document, the earlier ones that share most of its context. A word remembers only its latest."""
     documents_with: dict[str, list[int]] = defaultdict(list)
     for number, digest in enumerate(digests):
-        shared: dict[int, float] = Counter()
+        shared: dict[int, float] = defaultdict(float)
         for word, weight in digest.context.items():
             for other in documents_with[word][-_DOCUMENTS_PER_WORD:]:
                 shared[other] += weight * digests[other].context[word]

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -123,7 +123,7 @@ def _is_in_title_case(document: Document, mention: Mention) -> bool:
 
 def _context(document: Document) -> dict[str, float]:
     """It has no weights by rarity, so that the likeness of two documents does not depend on the others."""
-    counts: dict[str, float] = Counter()
+    counts: dict[str, float] = defaultdict(float)
     for word, tag in zip(document.lower, document.tags, strict=True):
         if tag in _WEIGHT_OF_TAG:
             counts[word] += _WEIGHT_OF_TAG[tag]
