@@ -19,9 +19,11 @@ from corefer.training.neural import augment
 from corefer.training.neural.examples import Example, from_corpus
 from corefer.training.neural.export import export, load_exported
 from corefer.training.neural.finish import finish
-from corefer.training.neural.fit import Course, Schedule, Trainer
-from corefer.training.neural.pretrained import load_checkpoint, student_of
-from corefer.training.neural.silver import labelled_by
+from corefer.training.neural.fit import Course, Schedule, Trainer, varied
+from corefer.training.neural.pretrained import resume, student_of
+from corefer.training.neural.shards import labelled_once
+from corefer.training.neural.silver import Teacher, labelled_by
+from corefer.training.neural.views import fixed_views
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +35,13 @@ def bundled():
 
 def test_the_bundled_weights_compute_the_same_in_torch(bundled, en, tmp_path):
     export(bundled, tmp_path)
-    (window,) = Windower(bundled.tokenizer)(en.analyser.split("Ann sold her old car to the farmer. He paid for it."))
+    (window,) = Windower(bundled.tokenizer)(
+        Document("Ann sold her old car to the farmer . He paid for it .".split())
+    )
     inputs = window.inputs | {"offsets": offset_classes(window.end)}
     rng = np.random.default_rng(0)
     with torch.no_grad():
-        expected = bundled.network(**{name: torch.as_tensor(value) for name, value in window.inputs.items()})
+        expected = bundled.network({name: torch.as_tensor(value) for name, value in window.inputs.items()})
         i, j, cues = np.arange(6), np.arange(6, 12), rng.integers(0, 100, (6, 13))
         hidden = bundled.network.pairs(expected["vector"], *map(torch.as_tensor, (i, j, cues)))
         scores = bundled.network.pairs.scores(hidden, "ontonotes")
@@ -46,18 +50,25 @@ def test_the_bundled_weights_compute_the_same_in_torch(bundled, en, tmp_path):
         for (name, wanted), found in zip(expected.items(), outputs, strict=True):
             assert np.corrcoef(wanted.ravel(), found.ravel())[0, 1] > 0.98, name
         given = {"vectors": expected["vector"].numpy(), "i": i, "j": j, "cues": np.ascontiguousarray(cues.T)}
-        assert Runtime(1).session(folder / "pairs.onnx").run(None, given)[0] == pytest.approx(scores.numpy(), abs=0.3)
+        assert Runtime(1).session(folder / "pairs.onnx").run(["scores"], given)[0] == pytest.approx(
+            scores.numpy(), abs=0.3
+        )
 
 
 def test_a_student_learns_from_its_teacher_and_is_saved(bundled, en, toy_corpus, tmp_path):
     torch.manual_seed(0)
     student, dev = student_of(bundled), read_corpus(toy_corpus[1])
-    examples = [labelled_by(en, Example(key.with_clusters(()))) for key in read_corpus(toy_corpus[0])]
+    teacher, language = Teacher.load("en"), en.model.language
+    views = fixed_views((Example(key.with_clusters(())) for key in read_corpus(toy_corpus[0])), language)
+    views = labelled_once(views, lambda view: labelled_by(teacher, view), teacher.fingerprint, tmp_path / "labels")
+    assert all(sum(choice.values()) == pytest.approx(1, abs=0.2) for choice in views[0].example.choices.values())
     schedule = Schedule(6000, step_words=40)
-    Trainer(student, [Course(examples)], en.language, schedule, checkpoint=tmp_path / "checkpoint").run()
-    reloaded, words = load_checkpoint(tmp_path / "checkpoint")
-    assert words >= 6000
-    assert finish(reloaded, en.language, dev, en.settings, tmp_path / "model") > 80
+    Trainer(
+        student, [Course(varied([view.example for view in views], language))], schedule, tmp_path / "checkpoint"
+    ).run()
+    reloaded = student_of(bundled)
+    assert resume(reloaded, tmp_path / "checkpoint") >= 6000
+    assert finish(reloaded, language, dev, en.model.settings, tmp_path / "model") > 80
 
 
 def test_fine_tuning_learns_the_users_conventions(run, tmp_path):
@@ -81,9 +92,9 @@ def test_variants_keep_each_chain_consistent(en):
         {"masculine": ["ivo"], "feminine": ["uma"]}, {"ann": "feminine", "bob": "masculine"}, ["x"], ["fern"], ["pilot"]
     )
     document = Document("Ann said she was late .".split(), sentence_starts=[0], clusters=[[Marked(0, 1), Marked(2, 3)]])
-    example, seen = from_corpus(document, en.language, "litbank", False), set()
+    example, seen = from_corpus(document, en.model.language, "litbank", False), set()
     for seed in range(300):
-        varied = augment.vary(example, en.language, names, random.Random(seed))
+        varied = augment.vary(example, en.model.language, names, random.Random(seed))
         assert len(set(varied.entities["litbank"].values())) == 1 and len(varied.spans) == 2
         seen.add(" ".join(varied.document.words))
     assert {"Ivo said he was late .", "Ann said they were late .", "The pilot said he was late ."} <= seen

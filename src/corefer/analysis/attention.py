@@ -11,6 +11,7 @@ from corefer.core.document import Ints
 REACH = 80  # words; the encoder's left context is about as long
 _STRIDE = REACH + 1
 _STEPS_PER_NAT = 20
+CENTRE, SPREAD = 100, 40  # of a usual byte
 
 Bytes = NDArray[np.uint8]
 

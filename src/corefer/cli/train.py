@@ -94,14 +94,10 @@ def _trained(
     train: "Sequence[Document]", dev: "Sequence[Document]", config: "Config", output: Path, cache: Path | None
 ) -> float:
     """Write the model, and give its CoNLL F1 on dev."""
-    if config.encoder:
-        from corefer.training.neural.own_corpus import train_over_encoder
+    if config.encoder or config.init:
+        from corefer.training.neural.own_corpus import train_neural
 
-        return train_over_encoder(train, dev, config, output, config.encoder, cache)
-    if config.init:
-        from corefer.training.neural.finetune import finetune
-
-        return finetune(train, dev, config, output)
+        return train_neural(train, dev, config, output, cache)
     from corefer.training.features.experiment import Bench
 
     bench = Bench(train, dev, config)

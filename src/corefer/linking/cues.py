@@ -1,7 +1,7 @@
 """Pair features that need no tags or trees. The neural pair head reads these beside its vectors.
 
 A cue takes the antecedents `i` and the anaphors `j` of many pairs, and gives a small number for each.
-Neural models depend on the order and the values here: add to the end, and change nothing.
+A neural model names the cues that it reads and depends on their values: add a cue, and change none.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.document import Ints, Mask
+from corefer.errors import ModelError
 from corefer.mentions.surface import ABSENT, Surface
 
 GROUPS = 10
@@ -112,6 +113,17 @@ def paradigms(m: Surface, i: Ints, j: Ints) -> Ints:
     return np.minimum(m.group[i], GROUPS - 1) * GROUPS + np.minimum(m.group[j], GROUPS - 1)
 
 
+_PERSONS = ("no pronoun", "first person", "second person", "third person")
+
+
+@_cue(*(f"{a}, {b}" for a in _PERSONS for b in _PERSONS), *(f"one paradigm, {person}" for person in _PERSONS[1:]))
+def persons(m: Surface, i: Ints, j: Ints) -> Ints:
+    """As `paradigms`, but with the same meaning in every language."""
+    person = np.where(m.group > 0, m.person, 0)
+    one_paradigm = (m.group[i] == m.group[j]) & (m.group[j] > 0)
+    return np.where(one_paradigm, len(_PERSONS) ** 2 + person[j] - 1, person[i] * len(_PERSONS) + person[j])
+
+
 @_cue("0", "1", "2 or more")
 def repeats_between(m: Surface, i: Ints, j: Ints) -> Ints:
     """How often the antecedent's head or pronoun comes again before the anaphor."""
@@ -124,10 +136,22 @@ def repeats_between(m: Surface, i: Ints, j: Ints) -> Ints:
     return (following[i] < j).astype(np.int64) + (following[following[i]] < j)
 
 
-def cue_rows(m: Surface, i: Ints, j: Ints, count: int | None = None) -> Ints:
-    """Pairs × cues, as rows of one table that holds the values of the first `count` cues in turn."""
-    rows, offset = [], 0
-    for cue in CUES[:count]:
-        rows.append(cue.compute(m, i, j).astype(np.int64) + offset)
+def named_cues(names: Sequence[str]) -> list[Cue]:
+    known = {cue.name: cue for cue in CUES}
+    if unknown := [name for name in names if name not in known]:
+        raise ModelError(f"the model reads the cue {unknown[0]!r}, which is unknown to this release; upgrade corefer")
+    return [known[name] for name in names]
+
+
+def cue_table_size(names: Sequence[str]) -> int:
+    return sum(len(cue.labels) for cue in named_cues(names))
+
+
+def cue_rows(m: Surface, i: Ints, j: Ints, names: Sequence[str]) -> Ints:
+    """Pairs × cues, as rows of one table that holds the values of the named cues in turn."""
+    rows, offset = np.empty((len(names), len(i)), np.int64), 0
+    for row, cue in zip(rows, named_cues(names), strict=True):
+        row[:] = cue.compute(m, i, j)
+        row += offset
         offset += len(cue.labels)
-    return np.stack(rows, axis=1)
+    return rows.T

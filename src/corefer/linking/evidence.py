@@ -1,7 +1,7 @@
 """From mentions to chains: build the pairs, sieve them, classify the rest, decode."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from corefer.linking.orphans import adopt
 from corefer.linking.pairs import Pairs
 from corefer.linking.settings import Settings
 from corefer.linking.sieves import UNDECIDED, Sieve, first_to_fire, has_verdict, named_sieves
-from corefer.linking.splits import split_antecedents
+from corefer.linking.splits import Members, Split, split_antecedents, weigh_members
 from corefer.mentions.table import Mentions
 
 MAX_EXHAUSTIVE_MENTIONS = 10_000
@@ -46,6 +46,7 @@ class Evidence:
     odds: Floats  # the classifier's; 0 where it was not asked
     fired: np.ndarray  # an index into `sieves`, UNDECIDED, MUST_LINK or CANNOT_LINK
     sieves: Sequence[Sieve]
+    members: Members | None = None  # for split antecedents
 
     def __getstate__(self) -> dict[str, Any]:
         labels = [_SieveLabel(sieve.name, sieve.verdict, sieve.description) for sieve in self.sieves]
@@ -81,7 +82,7 @@ class Evidence:
             return self
         a, b, fired = np.array(constraints).T
         added = _evidence(np.minimum(a, b), np.maximum(a, b), np.zeros(len(a)), fired, self.sieves)
-        return _joined([self, added], self.sieves)
+        return replace(_joined([self, added], self.sieves), members=self.members)
 
 
 def _evidence(i: ArrayLike, j: ArrayLike, odds: ArrayLike, fired: ArrayLike, sieves: Sequence[Sieve]) -> Evidence:
@@ -142,7 +143,7 @@ def weigh(
             odds[asked] = classifier(pairs.select(asked))
         kept = ~has_verbatim(pairs)
         blocks.append(_evidence(pairs.i[kept], pairs.j[kept], odds[kept], fired[kept], sieves))
-    return _joined(blocks, sieves)
+    return replace(_joined(blocks, sieves), members=weigh_members(mentions, classifier))
 
 
 def decode(mentions: Mentions, evidence: Evidence, settings: Settings) -> Partition:
@@ -154,14 +155,6 @@ def decode(mentions: Mentions, evidence: Evidence, settings: Settings) -> Partit
         return partition
     barred = (evidence.fired != UNDECIDED) & (scores < 0)
     return adopt(mentions, partition, evidence.i, evidence.j, evidence.odds, barred)
-
-
-class Split(NamedTuple):
-    """A plural pronoun, and a mention of each entity that it stands for."""
-
-    anaphor: int
-    antecedents: tuple[int, ...]
-    confidence: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -187,7 +180,7 @@ class Linked:
     @cached_property
     def splits(self) -> list[Split]:
         verbatim = is_verbatim(self.mentions)
-        splits = (Split(*found) for found in split_antecedents(self.mentions, self.partition.chain))
+        splits = split_antecedents(self.mentions, self.partition.chain, self.evidence.members)
         return [split for split in splits if not verbatim[[split.anaphor, *split.antecedents]].any()]
 
     @cached_property

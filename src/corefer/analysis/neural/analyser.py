@@ -1,46 +1,71 @@
 """The neural analyser: one pass of the encoder gives sentences, tags, trees, mentions and their vectors."""
 
-import json
 from bisect import bisect_left
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from corefer.analysis.attention import Attention, joined
 from corefer.analysis.base import Analysis, Progress
-from corefer.analysis.neural.spans import best_spans, offset_classes
+from corefer.analysis.neural.description import ANALYSER_GRAPH, TOKENIZER, read_description
+from corefer.analysis.neural.frozen import Encoder, load_encoder, targets_of
+from corefer.analysis.neural.spans import candidate_spans, offset_classes
 from corefer.analysis.neural.trees import best_trees
-from corefer.analysis.neural.windows import WINDOW_PIECES, Windower, breaks
-from corefer.core.document import Document, Floats, Ints, Span
+from corefer.analysis.neural.windows import WINDOW_PIECES, ProseWindower, Window, Windower, breaks
+from corefer.core.document import Document, Floats, Ints, Mask, Span
 from corefer.core.runtime import Runtime
 from corefer.errors import ModelError
 from corefer.languages.language import Language
-from corefer.text.words import WordSplitter
 
-ANALYSER_GRAPH, TOKENIZER, DESCRIPTION = "analyser.onnx", "tokenizer.json", "analyser.json"
 _OUTPUTS = ("arc", "start", "end", "sentence", "tag", "relation", "anchor", "entity", "linked", "vector")
-_MENTION_LOGIT = -1.0  # as in training
-_LINKED_LOGIT = -5.0  # a candidate that is so surely a singleton is not worth its pairs
+_POSSESSIVE_TAG = "PRP$"
+
+
+class _Found(NamedTuple):
+    """In one window, or in all. Labels are indexes, and words count from the start of the document."""
+
+    tags: Ints
+    possessive_odds: Floats
+    heads: Ints
+    relations: Ints
+    spans: Ints
+    types: Ints
+    vectors: np.ndarray
+
+
+def _own_tokenizer(folder: Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_file(str(folder / TOKENIZER))
+    except Exception as error:  # tokenizers raises plain Exception
+        raise ModelError(f"{folder / TOKENIZER} is missing or damaged: {error}") from error
 
 
 class NeuralAnalyser:
-    def __init__(self, folder: Path, language: Language, runtime: Runtime) -> None:
-        self._session = runtime.session(folder / ANALYSER_GRAPH)
-        try:
-            description = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
-            labels, self._window = description["labels"], description["sizes"].get("window", WINDOW_PIECES)
-            self._windower = Windower(Tokenizer.from_file(str(folder / TOKENIZER)))
-        except Exception as error:  # tokenizers raises plain Exception
-            raise ModelError(f"{folder}: {DESCRIPTION} or {TOKENIZER} is missing or damaged: {error}") from error
-        self._tags, self._fine_tags = np.array([label.split() for label in labels["tag"]], object).T
-        self._relations, self._types = (np.array(labels[head], object) for head in ("relation", "entity"))
+    def __init__(self, folder: Path, language: Language, runtime: Runtime, encoder: Encoder | None = None) -> None:
+        """`encoder` stands in for the frozen one that the folder names."""
+        description = read_description(folder)
+        self._session = description.runtime_of_heads(runtime).session(folder / ANALYSER_GRAPH)
+        self._encoder = encoder or (description.encoder and load_encoder(description.encoder, runtime))
+        self._windower = ProseWindower(self._encoder.tokenizer) if self._encoder else Windower(_own_tokenizer(folder))
+        self._window = description.sizes.get("window", WINDOW_PIECES)
         self._offsets = offset_classes(self._window).astype(np.int64)
-        self._splitter = WordSplitter(language)
+        labels = description.labels
+        self._tags, self._fine_tags = np.array([label.split() for label in labels["tag"]], object).T
+        self._relations = np.array([*labels["relation"], "root"], object)
+        self._types = np.array(labels["entity"], object)
+        self._is_possessive = (self._fine_tags == _POSSESSIVE_TAG).astype(np.float32)
+        self._language = language
 
-    def split(self, text: str) -> Document:
-        return self._splitter(text)
+    def for_language(self, language: Language) -> "NeuralAnalyser":
+        """The same weights, with the words of another language."""
+        other = copy(self)
+        other._language = language
+        return other
 
     def __call__(self, document: Document, given: Sequence[Span] = (), progress: Progress | None = None) -> Analysis:
         if not document.words:
@@ -50,55 +75,68 @@ class NeuralAnalyser:
             opens[:] = False
             opens[list(document.sentence_starts)] = True
         given = sorted(given)
-        columns: dict[str, list[np.ndarray]] = {}
+        windows, attentions = [], list[Attention]()
+        heads = np.zeros(0, np.int64)
         for window in self._windower(document, self._window):
-            count, words = window.end - window.start, slice(window.start, window.end)
-            inputs = window.inputs | {"offsets": np.ascontiguousarray(self._offsets[:count, :count])}
-            out = dict(zip(_OUTPUTS, self._session.run(_OUTPUTS, inputs), strict=True))
+            out, attention = self._read(document, window)
             if not document.sentence_starts:
-                opens[words] |= out["sentence"] > 0
-            sentence = np.cumsum(opens[words], dtype=np.int64)
-            parents = best_trees(out["arc"], sentence)
+                opens[window.start : window.end] |= out["sentence"] > 0
             inside = given[bisect_left(given, (window.start,)) : bisect_left(given, (window.end,))]
-            spans = _spans(out, sentence, [(start - window.start, end - window.start) for start, end in inside])
-            found = {
-                "tags": out["tag"].argmax(1),
-                "relations": np.where(parents < 0, "root", self._relations[out["relation"].argmax(1)]),
-                "heads": np.where(parents < 0, -1, parents + window.start),
-                "spans": spans + window.start,
-                "types": out["entity"][spans[:, 2]].argmax(1),
-                "vectors": out["vector"][spans[:, 2]].astype(np.float16),
-            }
-            for name, values in found.items():
-                columns.setdefault(name, []).append(values)
+            windows.append(self._decoded(out, window, opens, inside))
+            if attention is not None:
+                heads = np.concatenate([heads[heads >= window.context], windows[-1].spans[:, 2]])
+                attentions.append(attention.among(heads))
             if progress:
                 progress(window.end / len(document.words))
-        joined = {name: np.concatenate(columns.pop(name)) for name in list(columns)}
-        analysed = replace(
+        found = _Found(*map(np.concatenate, zip(*windows, strict=True)))
+        return Analysis(
+            self._analysed(document, opens, found),
+            found.spans,
+            self._types[found.types].tolist(),
+            vectors=found.vectors,
+            attention=joined(attentions) if attentions else None,
+        )
+
+    def _read(self, document: Document, window: Window) -> tuple[dict[str, Floats], Attention | None]:
+        count, attention = window.end - window.start, None
+        inputs: dict[str, np.ndarray] = window.inputs | {"offsets": np.ascontiguousarray(self._offsets[:count, :count])}
+        if self._encoder:
+            encoded = self._encoder(window, targets_of(document, self._language, window))
+            inputs["states"] = encoded.states.astype(np.float32)
+            attention = encoded.attention.shifted(window.start)
+        return dict(zip(_OUTPUTS, self._session.run(_OUTPUTS, inputs), strict=True)), attention
+
+    def _decoded(self, out: dict[str, Floats], window: Window, opens: Mask, given: Sequence[Span]) -> _Found:
+        sentence = np.cumsum(opens[window.start : window.end], dtype=np.int64)
+        parents = best_trees(out["arc"], sentence)
+        spans = candidate_spans(out, sentence, [(start - window.start, end - window.start) for start, end in given])
+        anchors, is_root = spans[:, 2], parents < 0
+        weights = np.exp(out["tag"] - out["tag"].max(1, keepdims=True)) + 1e-9
+        possessive, other = weights @ self._is_possessive, weights @ (1 - self._is_possessive)
+        return _Found(
+            tags=out["tag"].argmax(1),
+            possessive_odds=np.log((possessive + 1e-9) / other),
+            heads=np.where(is_root, -1, parents + window.start),
+            relations=np.where(is_root, len(self._relations) - 1, out["relation"].argmax(1)),
+            spans=spans + window.start,
+            types=out["entity"][anchors].argmax(1),
+            vectors=out["vector"][anchors].astype(np.float16),
+        )
+
+    def _analysed(self, document: Document, opens: Mask, found: _Found) -> Document:
+        two_ways = self._language.words.object_or_possessive
+        ambiguous = [word for word, form in enumerate(document.lower) if form in two_ways]
+        return replace(
             document,
             sentence_starts=np.flatnonzero(opens).tolist(),
-            tags=self._tags[joined["tags"]].tolist(),
-            fine_tags=self._fine_tags[joined["tags"]].tolist(),
-            heads=joined["heads"].tolist(),
-            relations=joined["relations"].tolist(),
-            **dict.fromkeys(("lemmas", "morphology", "parse_bits", "entity_types", "clusters"), ()),  # type: ignore[arg-type]
+            tags=self._tags[found.tags].tolist(),
+            fine_tags=self._fine_tags[found.tags].tolist(),
+            possessive_odds=dict(zip(ambiguous, found.possessive_odds[ambiguous].tolist(), strict=True)),
+            heads=found.heads.tolist(),
+            relations=self._relations[found.relations].tolist(),
+            lemmas=(),
+            morphology=(),
+            parse_bits=(),
+            entity_types=(),
+            clusters=(),
         )
-        return Analysis(analysed, joined["spans"], self._types[joined["types"]].tolist(), joined["vectors"])
-
-
-def _spans(out: dict[str, Floats], sentence: Ints, given: list[Span]) -> Ints:
-    """Start, end and head of the window's candidates; of two heads with one span, the surer."""
-    heads = np.flatnonzero((out["anchor"] > _MENTION_LOGIT) & (out["linked"] > _LINKED_LOGIT))
-    heads = heads[np.argsort(out["anchor"][heads])]
-    starts, ends = best_spans(out["start"], out["end"], heads, sentence)
-    own = {}
-    for start, end in given:
-        last = min(end, len(sentence)) - 1
-        words = slice(start, last + 1)
-        fit = -np.logaddexp(0, -out["anchor"][words])
-        for edge, scores in ((start, out["start"][words]), (last, out["end"][words])):
-            fit += 0.5 * (scores[:, edge] - scores.max(1))
-        own[start, end] = start + int(fit.argmax())
-    taken = set(own.values())
-    found = {(a, b): head for a, b, head in zip(starts, ends, heads, strict=True) if head not in taken} | own
-    return np.array([(*span, head) for span, head in found.items()], np.int64).reshape(-1, 3)

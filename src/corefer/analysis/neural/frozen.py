@@ -10,8 +10,11 @@ from tokenizers import Tokenizer
 from corefer.analysis.attention import Attention
 from corefer.analysis.neural.windows import Window
 from corefer.core.document import Document, Ints
+from corefer.core.runtime import Runtime
+from corefer.errors import require
 from corefer.languages.language import Language
 
+FROZEN_WINDOW = 512  # pieces
 _LONGEST_NAME = 3  # words
 
 
@@ -42,11 +45,19 @@ class Encoder(Protocol):
     def __call__(self, window: Window, targets: Targets) -> Encoded: ...
 
 
+def load_encoder(spec: EncoderSpec, runtime: Runtime) -> Encoder:
+    for package in ("torch", "transformers"):
+        require(package, "large")
+    from corefer.analysis.neural.transformer import Transformer
+
+    return Transformer(spec, runtime)
+
+
 def targets_of(document: Document, language: Language, window: Window) -> Targets:
     """Every word that might head a mention."""
     read = slice(window.context, window.end)
-    words, lower, sets = document.words[read], document.lower[read], language.sets
-    never = sets["definite"] | sets["prepositions"] | sets["possessive_markers"]
+    words, lower = document.words[read], document.lower[read]
+    never = language.words.definite | language.words.prepositions | language.words.possessive_markers
     kept = [
         word
         for word, form in enumerate(lower)

@@ -1,10 +1,14 @@
 """Mention boundaries from the network's scores for each head word."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
-from corefer.core.document import Floats, Ints
+from corefer.core.document import Floats, Ints, Span
 
 REACH = 48  # offsets beyond this share one learned bias
+CANDIDATE_LOGIT = -1.0
+_LINKED_LOGIT = -5.0  # a candidate that is so surely a singleton is not worth its pairs
 
 
 def offset_classes(length: int) -> Ints:
@@ -20,3 +24,25 @@ def best_spans(starts: Floats, ends: Floats, heads: Ints, sentence: Ints) -> tup
     first = np.where(inside & (places <= heads[:, None]), starts[heads], -np.inf).argmax(1)
     last = np.where(inside & (places >= heads[:, None]), ends[heads], -np.inf).argmax(1)
     return first, last + 1
+
+
+def _head_of(out: Mapping[str, Floats], start: int, end: int) -> int:
+    """The word that best explains a given span."""
+    last = min(end, len(out["anchor"])) - 1
+    words = slice(start, last + 1)
+    fit = -np.logaddexp(0, -out["anchor"][words])
+    for edge, scores in ((start, out["start"][words]), (last, out["end"][words])):
+        fit += 0.5 * (scores[:, edge] - scores.max(1))
+    return start + int(fit.argmax())
+
+
+def candidate_spans(out: Mapping[str, Floats], sentence: Ints, given: Sequence[Span]) -> Ints:
+    """Start, end and head of a window's candidates; of two heads with one span, the surer."""
+    heads = np.flatnonzero((out["anchor"] > CANDIDATE_LOGIT) & (out["linked"] > _LINKED_LOGIT))
+    heads = heads[np.argsort(out["anchor"][heads])]
+    starts, ends = best_spans(out["start"], out["end"], heads, sentence)
+    own = {(start, end): _head_of(out, start, end) for start, end in given}
+    taken = set(own.values())
+    proposed = zip(starts.tolist(), ends.tolist(), heads.tolist(), strict=True)
+    found = {(start, end): head for start, end, head in proposed if head not in taken} | own
+    return np.array([(*span, head) for span, head in found.items()], np.int64).reshape(-1, 3)

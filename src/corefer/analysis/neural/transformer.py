@@ -68,6 +68,7 @@ def _load(folder: Path, layers: int) -> Any:
 class Transformer:
     def __init__(self, spec: EncoderSpec, runtime: Runtime) -> None:
         self.spec, self._runtime = spec, runtime
+        self._threads = runtime.thread_count
         available = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
         if not available.get(runtime.device):
             choices = ", ".join(name for name, found in available.items() if found)
@@ -85,8 +86,8 @@ class Transformer:
 
     @torch.inference_mode()
     def __call__(self, window: Window, targets: Targets) -> Encoded:
-        if self._runtime.threads:
-            torch.set_num_threads(self._runtime.threads)
+        if torch.get_num_threads() != self._threads:
+            torch.set_num_threads(self._threads)
         pieces = self._tensor(window.inputs["pieces"])
         out = self._model(pieces[None], output_hidden_states=True, output_attentions=True)
         states = torch.cat([out.hidden_states[layer][0] for layer in self.spec.state_layers], 1)

@@ -5,7 +5,7 @@ from operator import methodcaller
 import numpy as np
 
 from corefer.core.document import Ints, Mask
-from corefer.linking.cues import CUES, shared_words
+from corefer.linking.cues import named_cues, shared_words
 from corefer.linking.features.registry import conjunction, declare, relation
 from corefer.linking.pairs import Pairs
 from corefer.mentions.surface import ABSENT
@@ -25,7 +25,7 @@ _CUES = {
     "paradigms": ("morphology", "Their pronoun paradigms"),
     "repeats_between": ("salience", "How often the antecedent's head comes again between them"),
 }
-for _cue in CUES:
+for _cue in named_cues(list(_CUES)):
     declare(_cue.name, *_CUES[_cue.name], methodcaller("cue", _cue.name), _cue.labels)
 
 

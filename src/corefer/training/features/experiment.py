@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.analysis.base import Analyser
-from corefer.analysis.neural.analyser import ANALYSER_GRAPH, DESCRIPTION, TOKENIZER
+from corefer.analysis.neural.description import ANALYSER_GRAPH, DESCRIPTION, TOKENIZER
 from corefer.core.document import Document
 from corefer.core.runtime import Runtime
 from corefer.errors import InputError

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from corefer.formats import files
 from corefer.languages.language import Language
+from corefer.text.heads import root_of
 from corefer.training.neural.examples import Example
 
 _PAIRS = """he:she himself:herself man:woman men:women boy:girl boys:girls father:mother fathers:mothers dad:mom
@@ -20,6 +21,7 @@ _OPPOSITE |= {"him": "her", "his": "her", "hers": "his", "ms": "mr", "ms.": "mr.
 _GENDERED_ENDINGS = ("man", "ess", "boy", "girl", "friend", "father", "mother", "body", "one")
 _THEY = {"he": "they", "she": "they", "him": "them", "his": "their", "himself": "themselves", "herself": "themselves"}
 _AFTER_THEY = {"is": "are", "was": "were", "has": "have", "does": "do", "'s": "'re"}
+_PREPOSITIONS_OF_PLACE = ("in", "at", "to")
 _OTHER = {"masculine": "feminine", "feminine": "masculine"}
 _AFTER_OBJECT = frozenset({"a", "an", "the", "that", "up", "out", "off", "back", "again", "so", "if", "when", "but"})
 
@@ -41,7 +43,7 @@ def _roles(examples: Iterable[Example], language: Language) -> list[str]:
             if example.document.fine_tags[head] == "NN" and (word := example.document.words[head]).islower():
                 nouns[word] += 1
                 people[word] += kind == "person"
-    gendered = language.sets["masculine"] | language.sets["feminine"] | set(_OPPOSITE)
+    gendered = language.words.masculine | language.words.feminine | set(_OPPOSITE)
     roles = (word for word, count in people.items() if count >= max(2, 0.85 * nouns[word]) and word.isalpha())
     return sorted(word for word in roles if word not in gendered and not word.endswith(_GENDERED_ENDINGS))
 
@@ -81,8 +83,8 @@ def _chains(example: Example) -> list[list[int]]:
 
 def _new_names(example: Example, language: Language, names: Names, swap: bool, rng: random.Random) -> dict[str, str]:
     """A replacement for each word of the names of those who are called *he* or *she*."""
-    document, sets = example.document, language.sets
-    common = {word for word in document.words if word.islower()} | sets["titles"] | set(_OPPOSITE)
+    document = example.document
+    common = {word for word in document.words if word.islower()} | language.words.titles | set(_OPPOSITE)
     replacements: dict[str, str] = {}
     for heads in _chains(example):
         pronouns = [language.pronouns.get(document.lower[head]) for head in heads]
@@ -107,17 +109,18 @@ def _opposite(example: Example, language: Language, word: int) -> str:
     form = document.lower[word]
     if form == "her":
         following = "".join(document.lower[word + 1 : word + 2])
-        function_word = any(following in language.sets[name] for name in ("prepositions", "conjunctions"))
+        function_word = following in language.words.prepositions | language.words.conjunctions
         guess = following[:1].isalnum() and not function_word and following not in _AFTER_OBJECT
         return "his" if (document.fine_tags[word] == "PRP$" if document.fine_tags else guess) else "him"
     return form if document.words[word] in ("miss", "Lord") else _OPPOSITE.get(form, form)
 
 
 def _with_singular_they(example: Example, language: Language, rng: random.Random) -> Example:
-    """One person is called *they*, unless the text has a *they* of its own."""
+    """One person is called *they*, unless the text has a *they* of its own, or names a second entity."""
     lower, words = example.document.lower, list(example.document.words)
     people = [heads for heads in _chains(example) if any(lower[head] in _THEY for head in heads)]
-    if not people or not {"they", "them", "their"}.isdisjoint(lower):
+    named = [heads for heads in _chains(example) if heads in people or any(words[head].istitle() for head in heads)]
+    if not people or len(named) > 1 or not {"they", "them", "their"}.isdisjoint(lower):
         return example
     for head in rng.choice(people):
         if new := _THEY.get(_opposite(example, language, head) if lower[head] == "her" else lower[head]):
@@ -144,6 +147,28 @@ def _with_roles(example: Example, language: Language, names: Names, rng: random.
                     new[start] = ["The" if start in document.sentence_starts else "the"]
                     new[end - 1] = [*new[end - 1], role]
     return example.reworded([new.get(k, [word]) for k, word in enumerate(document.words)]) if new else example
+
+
+def with_there(example: Example, rng: random.Random) -> Example | None:
+    """*There* in place of *in Lisbon*, where the place has been named before; None if none has."""
+    document = example.document
+    places = [
+        head
+        for heads in map(sorted, _chains(example))
+        for head in heads[1:]
+        if example.types.get(head) == "place"
+        and example.spans[head][0] > heads[0]
+        and document.lower[example.spans[head][0] - 1] in _PREPOSITIONS_OF_PLACE
+        and document.relations[root_of(document, *example.spans[head])] == "obl"
+    ]
+    if not places:
+        return None
+    head = rng.choice(places)
+    start, end = example.spans[head]
+    words = [[word] for word in document.words]
+    words[start - 1 : end] = [[] for _ in range(start - 1, end)]
+    words[head] = [_cased_like("there", document.words[start - 1])]
+    return example.reworded(words)
 
 
 def vary(example: Example, language: Language, names: Names | None, rng: random.Random) -> Example:

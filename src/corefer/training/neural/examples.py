@@ -1,14 +1,16 @@
 """A document with its training targets, all keyed by head word."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 from corefer.core.document import Document, Span
 from corefer.languages.language import Language
 from corefer.text.heads import head_of
 
-NO_ENTITY = -1
+MAIN_SCHEME = "ontonotes"  # the one that a model answers in
+NO_ANTECEDENT = -1
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,30 @@ class Example:
     singletons: bool = False  # `spans` holds every mention, so any other word heads none
     true_sentences: bool = True
     anaphors: frozenset[int] | None = None
-    # A group's entity -> those of its members, both in the scheme that `entities` lists last; None if unknown.
+    # A group's entity -> those of its members, in the scheme that `entities` lists last. None if unknown.
     members: Mapping[int, Sequence[int]] | None = None
+    # A teacher's view: anaphor -> antecedent, or NO_ANTECEDENT -> the probability of that choice.
+    choices: Mapping[int, Mapping[int, float]] = field(default_factory=dict)
+
+    def _moved(self, document: Document, heads: Mapping[int, int], edge: Callable[[int], int]) -> "Example":
+        """The targets on other words. `heads` gives the new place of each head that stays."""
+        antecedents = {**heads, NO_ANTECEDENT: NO_ANTECEDENT}
+        return replace(
+            self,
+            document=document,
+            entities={
+                scheme: {heads[word]: entity for word, entity in marked.items() if word in heads}
+                for scheme, marked in self.entities.items()
+            },
+            spans={heads[word]: (edge(a), edge(b)) for word, (a, b) in self.spans.items() if word in heads},
+            types={heads[word]: kind for word, kind in self.types.items() if word in heads},
+            anaphors=self.anaphors and frozenset(heads[word] for word in self.anaphors if word in heads),
+            choices={
+                heads[word]: {antecedents[other]: share for other, share in choice.items()}
+                for word, choice in self.choices.items()
+                if word in heads and choice.keys() <= antecedents.keys()
+            },
+        )
 
     def excerpt(self, start: int, end: int) -> "Example":
         """The whole sentences from word `start` to word `end`."""
@@ -49,53 +73,44 @@ class Example:
             heads=[max(head - start, -1) for head in old.heads[start:end]],
             relations=old.relations[start:end],
         )
-        inside = range(start, end)
-        return replace(
-            self,
-            document=document,
-            entities={
-                scheme: {head - start: entity for head, entity in marked.items() if head in inside}
-                for scheme, marked in self.entities.items()
-            },
-            spans={head - start: (a - start, b - start) for head, (a, b) in self.spans.items() if head in inside},
-            types={head - start: kind for head, kind in self.types.items() if head in inside},
-            anaphors=self.anaphors and frozenset(word - start for word in self.anaphors if word in inside),
-        )
+        cut = {head for head, (first, last) in self.spans.items() if first < start or last > end}
+        heads = {word: word - start for word in range(start, end) if word not in cut}
+        return self._moved(document, heads, lambda word: word - start)
 
     def reworded(self, words: Sequence[Sequence[str]]) -> "Example":
         """With each word replaced by any number of words. Tags and trees are dropped."""
         old, place = self.document, list(accumulate(map(len, words), initial=0))
-        head = {word: place[word + 1] - 1 for word in self.spans if words[word]}
         document = Document(
             [word for replacement in words for word in replacement],
             sentence_starts=sorted({place[word] for word in old.sentence_starts}),
             paragraph_starts=sorted({place[word] for word in old.paragraph_starts}),
             speakers=[name for name, replacement in zip(old.speakers, words, strict=False) for _ in replacement],
         )
-        return replace(
-            self,
-            document=document,
-            entities={
-                scheme: {head[w]: e for w, e in marked.items() if w in head} for scheme, marked in self.entities.items()
-            },
-            spans={head[w]: (place[a], place[b]) for w, (a, b) in self.spans.items() if w in head},
-            types={head[w]: kind for w, kind in self.types.items() if w in head},
-            anaphors=self.anaphors and frozenset(place[word] for word in self.anaphors),
-        )
+        heads = {word: place[word + 1] - 1 for word in self.spans if words[word]}
+        return self._moved(document, heads, place.__getitem__)
 
 
-def headed(document: Document, language: Language) -> dict[int, tuple[int, Span, str]]:
-    """Entity, span and type for each head word. Where two mentions share one, the shorter keeps it."""
+class Headed(NamedTuple):
+    entity: int
+    span: Span
+    type: str
+
+
+def headed(document: Document, language: Language) -> dict[int, Headed]:
+    """The mention of each head word. Where two share one, the shorter keeps it."""
     marked = [(mention, entity) for entity, cluster in enumerate(document.clusters) for mention in cluster]
+    longest_first = sorted(marked, key=lambda item: item[0].start - item[0].end)
     return {
-        head_of(document, language, m.start, m.end): (entity, (m.start, m.end), dict(m.attributes).get("etype", ""))
-        for m, entity in sorted(marked, key=lambda item: item[0].start - item[0].end)
+        head_of(document, language, m.start, m.end): Headed(
+            entity, (m.start, m.end), dict(m.attributes).get("etype", "")
+        )
+        for m, entity in longest_first
         if m.end > m.start
     }
 
 
 def from_corpus(document: Document, language: Language, scheme: str, complete: bool) -> Example:
     marked = headed(document, language)
-    entities = {head: entity for head, (entity, _, _) in marked.items()}
-    spans = {head: span for head, (_, span, _) in marked.items()}
+    entities = {head: mention.entity for head, mention in marked.items()}
+    spans = {head: mention.span for head, mention in marked.items()}
     return Example(document, {scheme: entities}, spans, complete=complete)

@@ -1,8 +1,6 @@
 """From the torch network to the files that inference reads, and back."""
 
-import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +8,19 @@ import torch
 from onnx import TensorProto
 from tokenizers import Tokenizer
 
-from corefer.analysis.neural.analyser import ANALYSER_GRAPH, DESCRIPTION, TOKENIZER
-from corefer.linking.classifiers.neural import PAIR_GRAPH
+from corefer.analysis.attention import CENTRE, SPREAD
+from corefer.analysis.neural.description import (
+    ANALYSER_GRAPH,
+    DESCRIPTION,
+    MEMBER,
+    PAIR_GRAPH,
+    TOKENIZER,
+    read_description,
+)
+from corefer.analysis.neural.frozen import Encoder, load_encoder
+from corefer.core.runtime import Runtime
 from corefer.training.neural.graph import Graph, stored_weights
-from corefer.training.neural.network import POINTERS, SCHEMES, Network, Sizes
+from corefer.training.neural.network import POINTERS, Network, Sizes
 from corefer.training.neural.pretrained import Trainable
 
 _INTS, _FLOATS = TensorProto.INT64, TensorProto.FLOAT
@@ -40,6 +47,18 @@ def _encoder(g: Graph, sizes: Sizes) -> tuple[str, str]:
 
     top = by_word(states[-1])
     return by_word(states[sizes.layers // 2]) if sizes.layers else top, top
+
+
+def _adapter(g: Graph, sizes: Sizes) -> tuple[str, str]:
+    states = g("Mul", g("Sub", "states", g.parameter("encoder.mean")), g.parameter("encoder.scale"))
+    shapes, breaks = (g.lookup(f"encoder.{name}", g("Gather", name, "first")) for name in ("shapes", "breaks"))
+    marks = g("Add", shapes, breaks)
+
+    def adapted(name: str, start: int) -> str:
+        part = g("Slice", states, g.constant([start]), g.constant([start + sizes.states // 3 * 2]), g.constant([1]))
+        return g.norm(f"encoder.{name}_norm", g.linear(f"encoder.{name}", part), marks, epsilon=1e-5)
+
+    return adapted("middle", 0), adapted("top", sizes.states // 3)
 
 
 def _recurrent(g: Graph, x: str, width: int) -> str:
@@ -99,18 +118,27 @@ def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]
     }
 
 
-def _pair_head(g: Graph) -> str:
+def _pair_head(g: Graph, sizes: Sizes) -> dict[str, str]:
     def side(name: str, index: str) -> str:
         return g("Gather", g.exact_linear(f"pairs.{name}", "vectors"), index)
 
     product = g.linear("pairs.product", g("Mul", g("Gather", "vectors", "i"), side("query", "j")))
     cues = g("ReduceSum", g("Gather", g.parameter("pairs.cues.weight"), "cues"), g.constant([0]), keepdims=0)
+    if sizes.attention:
+        weights = g("Cast", "attention", to=_FLOATS)
+        centred = g("Mul", g("Sub", weights, g.constant(np.float32(CENTRE))), g("Sign", weights))
+        cues = g("Add", cues, g.exact_linear("pairs.attention", g("Div", centred, g.constant(np.float32(SPREAD)))))
     x = g("Sum", side("antecedent", "i"), side("anaphor", "j"), product, g.linear("pairs.cue_mix", cues))
-    scheme = g.constant(SCHEMES.index("ontonotes"))
-    x = g("Add", g.linear("pairs.hidden", g("Relu", x)), g("Gather", g.parameter("pairs.scheme_bias"), scheme))
-    x = g("Relu", x)
-    correction = g("MatMul", x, g("Gather", g.parameter("pairs.scheme_output"), scheme))
-    return g("Add", g.exact_linear("pairs.output", x), correction)
+    hidden = g.linear("pairs.hidden", g("Relu", x))
+    biases, corrections = g.parameter("pairs.scheme_bias"), g.parameter("pairs.scheme_output")
+
+    def scores(scheme: int) -> str:
+        x = g("Relu", g("Add", hidden, g("Gather", biases, g.constant(scheme))))
+        correction = g("MatMul", x, g("Gather", corrections, g.constant(scheme)))
+        return g("Add", g.exact_linear("pairs.output", x), correction)
+
+    members = {MEMBER: scores(sizes.schemes.index(MEMBER))} if MEMBER in sizes.schemes else {}
+    return {"scores": scores(0)} | members
 
 
 def export(model: Trainable, folder: Path) -> None:
@@ -118,17 +146,26 @@ def export(model: Trainable, folder: Path) -> None:
     weights = {name: value.detach().cpu().numpy() for name, value in model.network.state_dict().items()}
     g = Graph(weights)
     inputs = dict.fromkeys(("pieces", "shapes", "breaks", "first", "last"), (_INTS, 1)) | {"offsets": (_INTS, 2)}
-    g.save(folder / ANALYSER_GRAPH, inputs, _word_heads(g, sizes, *_encoder(g, sizes)))
+    if sizes.states:
+        inputs["states"] = (_FLOATS, 2)
+    encoded = _adapter(g, sizes) if sizes.states else _encoder(g, sizes)
+    g.save(folder / ANALYSER_GRAPH, inputs, _word_heads(g, sizes, *encoded))
     g = Graph(weights)
     inputs = {"vectors": (_FLOATS, 2), "i": (_INTS, 1), "j": (_INTS, 1), "cues": (_INTS, 2)}
-    g.save(folder / PAIR_GRAPH, inputs, {"scores": _pair_head(g)})
-    model.tokenizer.save(str(folder / TOKENIZER), pretty=False)
-    (folder / DESCRIPTION).write_text(json.dumps({"sizes": asdict(sizes), "labels": model.labels}), encoding="utf-8")
+    if sizes.attention:
+        inputs["attention"] = (TensorProto.UINT8, 2)
+    g.save(folder / PAIR_GRAPH, inputs, _pair_head(g, sizes))
+    if not model.encoder:
+        model.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    (folder / DESCRIPTION).write_text(model.description.to_json(), encoding="utf-8")
 
 
-def load_exported(folder: Path) -> Trainable:
-    description = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
-    network = Network(Sizes(**description["sizes"]))
+def load_exported(folder: Path, encoder: Encoder | None = None) -> Trainable:
+    """`encoder` stands in for the frozen one that the folder names."""
+    description = read_description(folder)
+    network = Network(Sizes(**description.sizes))
     weights = stored_weights([folder / ANALYSER_GRAPH, folder / PAIR_GRAPH])
     network.load_state_dict({name: torch.as_tensor(np.ascontiguousarray(value)) for name, value in weights.items()})
-    return Trainable(network, Tokenizer.from_file(str(folder / TOKENIZER)), description["labels"])
+    encoder = encoder or (description.encoder and load_encoder(description.encoder, Runtime()))
+    tokenizer = encoder.tokenizer if encoder else Tokenizer.from_file(str(folder / TOKENIZER))
+    return Trainable(network, tokenizer, description.labels, description.cues, encoder)

@@ -4,30 +4,36 @@ import logging
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 
-from corefer.analysis.neural.windows import Windower
+from corefer.analysis.neural.windows import WINDOW_PIECES
 from corefer.errors import CoreferError
 from corefer.languages.language import Language
 from corefer.training.neural.augment import Names, vary
 from corefer.training.neural.examples import Example
 from corefer.training.neural.losses import Reading, weighted
-from corefer.training.neural.pretrained import Trainable, save_checkpoint
+from corefer.training.neural.pretrained import Trainable, resume, save_checkpoint
+from corefer.training.neural.views import View, short_excerpt, view
 
 log = logging.getLogger(__name__)
 _OPEN_READINGS = 4
+_SHORTEST_WINDOW = 200
 _REPORT_SECONDS = 120
+_WORDS_PER_EXCERPT = 300
+
+
+Stream = Callable[[random.Random], Iterator[View]]  # a corpus again and again
 
 
 class Course(NamedTuple):
     """A corpus, and its share of the words at the start and at the end of training."""
 
-    examples: Sequence[Example]
+    stream: Stream
     first_share: float = 1.0
     last_share: float = 1.0
 
@@ -43,23 +49,35 @@ class Schedule:
     seed: int = 0
 
 
-def _varied(course: Course, language: Language, names: Names | None, rng: random.Random) -> Iterator[Example]:
-    """The corpus again and again. Some documents give an excerpt as well, so that short texts are familiar."""
-    while True:
-        for example in rng.sample(list(course.examples), len(course.examples)):
-            yield vary(example, language, names, rng)
-            sentences = example.document.sentences
-            for _ in range(int(len(example.document.words) / 300 + rng.random())):
-                chosen = sentences[(first := rng.randrange(len(sentences))) : first + rng.randint(1, 4)]
-                yield vary(example.excerpt(chosen[0][0], chosen[-1][1]), language, names, rng)
+def varied(examples: Sequence[Example], language: Language, names: Names | None = None) -> Stream:
+    """A new variant each time. Some documents give an excerpt as well, so that short texts are familiar."""
+
+    def stream(rng: random.Random) -> Iterator[View]:
+        while True:
+            for example in rng.sample(list(examples), len(examples)):
+                count = int(len(example.document.words) / _WORDS_PER_EXCERPT + rng.random())
+                for part in (example, *(short_excerpt(example, rng) for _ in range(count))):
+                    yield view(vary(part, language, names, rng), language, rng)
+
+    return stream
+
+
+def fixed(views: Sequence[View]) -> Stream:
+    """The same words each time, as a frozen encoder's cache needs."""
+
+    def stream(rng: random.Random) -> Iterator[View]:
+        while True:
+            yield from rng.sample(list(views), len(views))
+
+    return stream
 
 
 def _optimizer(model: Trainable, schedule: Schedule) -> torch.optim.Optimizer:
-    # The piece vectors stay as pretrained: most words are never seen here, and must stay comparable.
-    model.network.encoder.pieces.weight.requires_grad_(False)
     groups = []
     for name, parameter in model.network.named_parameters():
-        pretrained = name.startswith("encoder.") and not name.startswith(("encoder.shapes", "encoder.breaks"))
+        # The piece vectors stay as pretrained: most words are never seen here, and must stay comparable.
+        parameter.requires_grad_(name != "encoder.pieces.weight")
+        pretrained = name.startswith(("encoder.layers.", "encoder.positions.", "encoder.norm."))
         rate = schedule.encoder_rate if pretrained else schedule.head_rate
         if parameter.requires_grad:
             groups.append({"params": [parameter], "peak": rate, "weight_decay": 0.03 if parameter.ndim > 1 else 0})
@@ -68,21 +86,15 @@ def _optimizer(model: Trainable, schedule: Schedule) -> torch.optim.Optimizer:
 
 class Trainer:
     def __init__(
-        self,
-        model: Trainable,
-        courses: Sequence[Course],
-        language: Language,
-        schedule: Schedule,
-        names: Names | None = None,
-        checkpoint: Path | None = None,
+        self, model: Trainable, courses: Sequence[Course], schedule: Schedule, checkpoint: Path | None = None
     ) -> None:
-        self.model, self.courses, self.language = model, courses, language
-        self.schedule, self.names, self.checkpoint = schedule, names, checkpoint
+        self.model, self.courses, self.schedule, self.checkpoint = model, courses, schedule, checkpoint
 
-    def run(self, words_done: int = 0) -> None:
-        done = torch.multiprocessing.Value("q", words_done)
+    def run(self) -> None:
+        """Goes on from the checkpoint, if there is one."""
+        done = torch.multiprocessing.Value("q", resume(self.model, self.checkpoint) if self.checkpoint else 0)
         helpers = []
-        if self.schedule.workers > 1:
+        if self.schedule.workers > 1 and "fork" in torch.multiprocessing.get_all_start_methods():
             torch.set_num_threads(1)
             self.model.network.share_memory()
             context = torch.multiprocessing.get_context("fork")
@@ -98,12 +110,18 @@ class Trainer:
         if self.checkpoint:
             save_checkpoint(self.model, self.checkpoint, done.value)
 
+    def _reading(self, view: View, rng: random.Random) -> Reading:
+        limit = self.model.network.sizes.window
+        if not self.model.encoder:
+            limit = rng.choice([WINDOW_PIECES, rng.randint(_SHORTEST_WINDOW, WINDOW_PIECES)])
+        return Reading(view, self.model, list(self.model.windower(view.shown, limit)))
+
     def _work(self, worker: int, done: Any) -> None:
         schedule, network = self.schedule, self.model.network.train()
         rng = random.Random(f"{schedule.seed} {worker} {done.value}")
         torch.manual_seed(rng.getrandbits(32))
-        optimizer, windower = _optimizer(self.model, schedule), Windower(self.model.tokenizer)
-        streams = [_varied(course, self.language, self.names, rng) for course in self.courses]
+        optimizer = _optimizer(self.model, schedule)
+        streams = [course.stream(rng) for course in self.courses]
         readings: list[list[Reading | None]] = [[None] * _OPEN_READINGS for _ in streams]
         owed = [0.0] * len(streams)
         totals: Counter[str] = Counter()
@@ -115,7 +133,7 @@ class Trainer:
                 source, slot = owed.index(max(owed)), rng.randrange(_OPEN_READINGS)
                 reading = readings[source][slot]
                 while reading is None or not reading.windows:
-                    reading = Reading(next(streams[source]), self.model, windower, self.language, rng)
+                    reading = self._reading(next(streams[source]), rng)
                 readings[source][slot] = reading
                 losses, count = reading.step(schedule.bfloat16)
                 if losses:

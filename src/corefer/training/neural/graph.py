@@ -23,7 +23,8 @@ class Graph:
 
     def constant(self, value: Any, name: str = "") -> str:
         name = name or f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        if all(name != known.name for known in self.constants):
+            self.constants.append(numpy_helper.from_array(np.asarray(value), name))
         return name
 
     def parameter(self, name: str) -> str:

@@ -1,34 +1,40 @@
 """One training document, read a window at a time, and the losses of each window."""
 
-import random
-from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corefer.analysis.neural.spans import best_spans
-from corefer.analysis.neural.windows import WINDOW_PIECES, Window, Windower, breaks
+from corefer.analysis.attention import Attention
+from corefer.analysis.neural.description import MEMBER
+from corefer.analysis.neural.frozen import targets_of
+from corefer.analysis.neural.spans import CANDIDATE_LOGIT, best_spans
+from corefer.analysis.neural.windows import Window, breaks
 from corefer.core.document import Ints
-from corefer.languages.language import Language
 from corefer.linking.candidates import candidate_pairs
 from corefer.linking.cues import cue_rows
+from corefer.linking.splits import may_be_group
 from corefer.mentions.surface import document_order, read_surface
-from corefer.training.neural.examples import Example
+from corefer.training.neural.examples import MAIN_SCHEME, NO_ANTECEDENT
 from corefer.training.neural.pretrained import Trainable
+from corefer.training.neural.views import View
 
 IGNORED = -100
 _IMPOSSIBLE = -1e4
 _MASKED_SHARE = 0.04
-_CANDIDATE_LOGIT = -1.0
 _CANDIDATES_PER_WORD = 0.4
 _STRESS = 3.0  # added to the weight of an anaphor that the corpus asks about
+_SOFT_SHARE = 0.6  # of the ranking loss, where a teacher gave its probabilities
 _WEIGHTS = {
     "sentence": 1.0, "tag": 0.4, "arc": 0.5, "relation": 0.3, "anchor": 1.0, "start": 1.0, "end": 1.0,
-    "entity": 0.6, "linked": 0.7, "rank": 2.0, "pair": 0.2,
+    "entity": 0.6, "linked": 0.7, "rank": 2.0, "pair": 0.2, "member": 0.6,
 }  # fmt: skip
-_SCHEME_WEIGHTS = {"ontonotes": 1.0, "gum": 0.4, "litbank": 0.8, "tne": 0.6, "gap": 3.0}
+_SCHEME_WEIGHTS = {MAIN_SCHEME: 1.0, "gum": 0.4, "gap": 3.0}
+_OTHER_SCHEME_WEIGHT = 0.7
+_FEW_PAIRS_WEIGHT = 5  # for a corpus that asks about one pronoun and two candidates
 
 
 def tag_label(tag: str, fine_tag: str) -> str:
@@ -43,23 +49,27 @@ def _binary(logits: Tensor, targets: Tensor, weights: Tensor | None = None) -> T
     return functional.binary_cross_entropy_with_logits(logits, targets.float(), weights, reduction="sum")
 
 
+class _Pairs(NamedTuple):
+    """A window's pairs, by their head words and sorted by anaphor."""
+
+    antecedent: Ints
+    anaphor: Ints
+    row: Ints  # the anaphor's number, from 0
+    hidden: Tensor
+
+    def together(self, entities: dict[int, int]) -> np.ndarray:
+        first, second = ([entities.get(word, -1 - word) for word in side.tolist()] for side in self[:2])
+        return np.equal(first, second)
+
+
 class Reading:
     """Mentions of earlier windows stay antecedents, as vectors through which no gradient flows."""
 
-    def __init__(self, example: Example, model: Trainable, windower: Windower, language: Language, rng: random.Random):
-        self.model, self.language, self.mask = model, language, windower.mask
+    def __init__(self, view: View, model: Trainable, windows: list[Window]) -> None:
+        self.view, self.model, self.windows = view, model, windows[::-1]
+        self.example, self.document = view.example, view.document
         self.device = model.network.pairs.scheme_bias.device
-        document = example.document
-        # Half of the readings see what raw text offers: paragraphs, but no sentences, and seldom speakers.
-        self.raw = rng.random() < (0.5 if example.true_sentences else 0.8)
-        if self.raw and rng.random() < 0.6:
-            document = replace(document, speakers=())
-        if not self.raw or rng.random() < 0.15:
-            document = replace(document, paragraph_starts=())
-        self.example, self.document = example, document
-        shown = replace(document, sentence_starts=()) if self.raw else document
-        self.given_breaks = breaks(shown) > 0
-        self.windows = list(windower(shown, rng.choice([WINDOW_PIECES, rng.randint(200, WINDOW_PIECES)])))[::-1]
+        self.given_breaks = breaks(view.shown) > 0
         self.spans = np.zeros((0, 3), np.int64)
         self.vectors = torch.zeros(0, model.network.sizes.mention, device=self.device)
 
@@ -68,18 +78,24 @@ class Reading:
 
     def step(self, bfloat16: bool = False) -> tuple[dict[str, Tensor], int]:
         """The next window's losses, each summed over its words, and the number of those."""
-        window = self.windows.pop()
+        window, attention = self.windows.pop(), None
         inputs = {name: self._tensor(value) for name, value in window.inputs.items()}
-        if self.model.network.training:
+        if self.model.encoder:
+            encoded = self.model.encoder(window, targets_of(self.view.shown, self.view.language, window))
+            inputs["states"], attention = self._tensor(encoded.states).float(), encoded.attention.shifted(window.start)
+        elif self.model.network.training:
             masked = (torch.rand(len(inputs["pieces"]), device=self.device) < _MASKED_SHARE) & (inputs["shapes"] > 0)
-            inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.mask)
+            inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.model.windower.mask)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=bfloat16):
-            out = {name: value.float() for name, value in self.model.network(**inputs).items()}
+            out = {name: value.float() for name, value in self.model.network(inputs).items()}
         losses = self._syntax(out, window)
-        if self.example.complete:
+        if self.example.complete or self.example.singletons:
             losses |= self._mentions(out, window)
-        if self.example.entities:
-            losses |= self._links(out, window)
+        if self.example.types:
+            types = [self.example.types.get(word, "") for word in range(window.start, window.end)]
+            losses["entity"] = self._labelled(out, "entity", types)
+        if self.example.entities and (pairs := self._pairs(out, window, attention)):
+            losses |= self._links(pairs) | self._members(pairs)
         return losses, window.end - window.start
 
     def _choice(self, scores: Tensor, targets: list[int]) -> Tensor:
@@ -93,7 +109,7 @@ class Reading:
     def _syntax(self, out: dict[str, Tensor], window: Window) -> dict[str, Tensor]:
         document, words = self.document, range(window.start, window.end)
         losses = {}
-        if self.raw and self.example.true_sentences:
+        if self.view.raw and self.example.true_sentences:
             unknown = self._tensor(~self.given_breaks[words])
             opens = self._tensor(np.isin(words, document.sentence_starts))
             losses["sentence"] = _binary(out["sentence"][unknown], opens[unknown])
@@ -109,30 +125,34 @@ class Reading:
     def _mentions(self, out: dict[str, Tensor], window: Window) -> dict[str, Tensor]:
         example, words = self.example, range(window.start, window.end)
         marked = self._tensor([word in example.spans for word in words])
-        linked = self._tensor([word in example.entities["ontonotes"] for word in words])
         spans = [example.spans.get(word, (IGNORED, IGNORED)) for word in words]
         judged = marked | example.singletons
-        return {
+        losses = {
             "anchor": _binary(out["anchor"][judged], marked[judged]),
-            "linked": _binary(out["linked"], linked),
             "start": self._choice(out["start"], [start - window.start for start, _ in spans]),
             "end": self._choice(out["end"], [end - 1 - window.start for _, end in spans]),
-            "entity": self._labelled(out, "entity", [example.types.get(word, "") for word in words]),
         }
+        if example.complete:
+            losses["linked"] = _binary(out["linked"], self._tensor(self._is_linked(words)))
+        return losses
+
+    def _is_linked(self, words: range) -> list[bool]:
+        marked = next(iter(self.example.entities.values()))
+        return [word in marked for word in words]
 
     def _candidates(self, out: dict[str, Tensor], window: Window) -> Ints:
         """Start, end and head of the window's mentions: the marked ones, and those that the network proposes."""
         words, spans = range(window.start, window.end), self.example.spans
         if not self.example.complete:
-            return np.array([(*spans[word], word) for word in words if word in spans], np.int64).reshape(-1, 3)
-        scores = out["anchor"].detach().cpu().numpy()
-        chosen = scores > max(_CANDIDATE_LOGIT, float(np.quantile(scores, 1 - _CANDIDATES_PER_WORD)))
-        heads = np.flatnonzero(chosen | [word in self.example.entities["ontonotes"] for word in words])
-        edges = (out[name].detach().cpu().numpy() for name in ("start", "end"))
-        start, end = best_spans(next(edges), next(edges), heads, self.document.sentence_of[words])
+            marked = compress(words, self._is_linked(words))
+            return np.array([(*spans[word], word) for word in marked], np.int64).reshape(-1, 3)
+        scores, starts, ends = (out[name].detach().cpu().numpy() for name in ("anchor", "start", "end"))
+        chosen = scores > max(CANDIDATE_LOGIT, float(np.quantile(scores, 1 - _CANDIDATES_PER_WORD)))
+        heads = np.flatnonzero(chosen | self._is_linked(words))
+        start, end = best_spans(starts, ends, heads, self.document.sentence_of[words])
         return np.column_stack([start, end, heads]) + window.start
 
-    def _links(self, out: dict[str, Tensor], window: Window) -> dict[str, Tensor]:
+    def _pairs(self, out: dict[str, Tensor], window: Window, attention: Attention | None) -> _Pairs | None:
         new = self._candidates(out, window)
         new = new[document_order(new[:, 0], new[:, 1])]
         known = len(self.spans)
@@ -140,38 +160,65 @@ class Reading:
         vectors = torch.cat([self.vectors, out["vector"][self._tensor(new[:, 2] - window.start)]])
         self.vectors = vectors.detach()
         start, end, head = self.spans.T
-        surface = read_surface(self.document, self.language, start, end, head)
-        blocks = list(candidate_pairs(surface, known))
-        if not blocks:
-            return {}
-        i, j = blocks[0]
+        surface = read_surface(self.document, self.view.language, start, end, head)
+        i, j = next(candidate_pairs(surface, known), (head[:0], head[:0]))
         if self.example.anaphors is not None and not self.example.complete:
             asked = np.isin(head, list(self.example.anaphors))
-            i, j = i[asked[i] | asked[j]], j[asked[i] | asked[j]]
-            if not len(i):
-                return {}
-        pairs = self.model.network.pairs
-        hidden = pairs(vectors, self._tensor(i), self._tensor(j), self._tensor(cue_rows(surface, i, j)))
-        anaphors, firsts, row = np.unique(j, return_index=True, return_inverse=True)
-        cells = (self._tensor(row), self._tensor(np.arange(len(j)) - firsts[row] + 1))
+            involved = asked[i] | asked[j]
+            i, j = i[involved], j[involved]
+        if not len(i):
+            return None
+        cues = self._tensor(cue_rows(surface, i, j, self.model.cues))
+        weights = None if attention is None else self._tensor(attention.between(head[i], head[j]))
+        hidden = self.model.network.pairs(vectors, self._tensor(i), self._tensor(j), cues, weights)
+        return _Pairs(head[i], head[j], np.unique(j, return_inverse=True)[1], hidden)
+
+    def _links(self, pairs: _Pairs) -> dict[str, Tensor]:
+        example = self.example
+        firsts = np.flatnonzero(np.diff(pairs.row, prepend=-1))
+        column = np.arange(len(pairs.row)) - firsts[pairs.row] + 1
+        cells = (self._tensor(pairs.row), self._tensor(column))
         # One row for each anaphor; its first column is the choice of no antecedent, with the score 0.
-        blank = torch.full((len(anaphors), int(cells[1].max()) + 1), _IMPOSSIBLE, device=self.device)
+        blank = torch.full((len(firsts), int(column.max()) + 1), _IMPOSSIBLE, device=self.device)
         blank[:, 0] = 0
-        asked = np.isin(head[anaphors], list(self.example.anaphors or ()))
-        weights = 1 + _STRESS * asked if self.example.complete or not self.example.anaphors else asked
-        weight = self._tensor(weights).float()
+        asked = np.isin(pairs.anaphor[firsts], list(example.anaphors or ()))
+        weight = self._tensor(1 + _STRESS * asked if example.complete or not example.anaphors else asked).float()
+        pair_weight = weight[cells[0]] if example.complete else None
         rank = pair = torch.zeros((), device=self.device)
-        for scheme, entities in self.example.entities.items():
-            entity = np.array([entities.get(word, -1 - word) for word in head.tolist()])
-            together = self._tensor(entity[i] == entity[j])
-            scores = pairs.scores(hidden, scheme)
-            table = blank.index_put(cells, scores[:, 0])
+        for scheme, entities in example.entities.items():
+            together = self._tensor(pairs.together(dict(entities)))
+            scores = self.model.network.pairs.scores(pairs.hidden, scheme)
+            table = blank.index_put(cells, scores[:, 0]).log_softmax(1)
             right = torch.zeros_like(blank, dtype=torch.bool).index_put(cells, together)
             right[:, 0] = ~right.any(1)
-            losses = table.logsumexp(1) - table.masked_fill(~right, _IMPOSSIBLE).logsumexp(1)
-            rank = rank + _SCHEME_WEIGHTS[scheme] * (losses * weight).sum()
-            each = weight[cells[0]] if self.example.complete else None
-            pair = pair + _SCHEME_WEIGHTS[scheme] * _binary(scores[:, 1], together, each) * (
-                5 if scheme == "gap" else 1
-            )
+            losses = -table.masked_fill(~right, _IMPOSSIBLE).logsumexp(1)
+            if example.choices and scheme == MAIN_SCHEME:
+                taught = _SOFT_SHARE * self._taught(pairs, firsts, column)
+                losses = (1 - taught.sum(1)) * losses - (taught * table).sum(1)
+            scheme_weight = _SCHEME_WEIGHTS.get(scheme, _OTHER_SCHEME_WEIGHT)
+            few_pairs = _FEW_PAIRS_WEIGHT if scheme == "gap" else 1
+            rank = rank + scheme_weight * (losses * weight).sum()
+            pair = pair + scheme_weight * few_pairs * _binary(scores[:, 1], together, pair_weight)
         return {"rank": rank, "pair": pair}
+
+    def _taught(self, pairs: _Pairs, firsts: Ints, column: Ints) -> Tensor:
+        """The teacher's probability of each choice. A row lacks the share of those that are no candidates here."""
+        choices = [self.example.choices.get(word, {}) for word in pairs.anaphor[firsts].tolist()]
+        table = np.zeros((len(firsts), int(column.max()) + 1), np.float32)
+        table[:, 0] = [choice.get(NO_ANTECEDENT, 0) for choice in choices]
+        cells = zip(pairs.row.tolist(), pairs.antecedent.tolist(), strict=True)
+        table[pairs.row, column] = [choices[row].get(word, 0) for row, word in cells]
+        return self._tensor(table)
+
+    def _members(self, pairs: _Pairs) -> dict[str, Tensor]:
+        """Whether each antecedent is one of the several whom a plural pronoun stands for."""
+        members, head = self.example.members, self.model.network.pairs
+        if members is None or MEMBER not in head.schemes:
+            return {}
+        lower, pronouns = self.document.lower, self.view.language.pronouns
+        groups = [word for word in set(pairs.anaphor.tolist()) if may_be_group(pronouns.get(lower[word]))]
+        asked = np.flatnonzero(np.isin(pairs.anaphor, groups))
+        entities = list(self.example.entities.values())[-1]
+        words = zip(pairs.antecedent[asked].tolist(), pairs.anaphor[asked].tolist(), strict=True)
+        belongs = [entities.get(one) in members.get(entities.get(group, -1), ()) for one, group in words]
+        return {"member": _binary(head.scores(pairs.hidden[asked], MEMBER)[:, 1], self._tensor(belongs))}

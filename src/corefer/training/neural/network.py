@@ -1,19 +1,19 @@
-"""The network in torch: a BERT encoder, heads for each word, and the pair head.
+"""The network in torch: an encoder or an adapter to a frozen one, heads for each word, and the pair head.
 
 `export.py` builds the same computation as ONNX graphs, and a test holds the two together.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from corefer.analysis.attention import CENTRE, SPREAD
 from corefer.analysis.neural.spans import REACH, offset_classes
 from corefer.analysis.neural.windows import BREAKS, SHAPES, WINDOW_PIECES
 
-SCHEMES = ("ontonotes", "gum", "litbank", "tne", "gap")
 POINTERS = ("arc", "start", "end")
 
 
@@ -37,6 +37,9 @@ class Sizes:
     mention: int = 256
     cue: int = 48
     pair: int = 192
+    schemes: Sequence[str] = ("ontonotes", "gum", "litbank", "tne", "gap")  # the model answers in the first
+    states: int = 0  # what a frozen encoder gives for each word, in place of the `layers` here
+    attention: int = 0  # and for each pair
 
 
 class Dropout(nn.Module):
@@ -90,13 +93,43 @@ class Encoder(nn.Module):
         nn.init.zeros_(self.shapes.weight)
         nn.init.zeros_(self.breaks.weight)
 
-    def forward(self, pieces: Tensor, shapes: Tensor, breaks: Tensor) -> tuple[Tensor, Tensor]:
-        """The middle layer's output, which knows most of syntax, and the last layer's."""
-        x = self.pieces(pieces) + self.positions.weight[: len(pieces)] + self.shapes(shapes) + self.breaks(breaks)
-        states = [self.dropout(self.norm(x))]
+    def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """For each word: the middle layer's output, which knows most of syntax, and the last layer's."""
+        x = self.pieces(inputs["pieces"]) + self.positions.weight[: len(inputs["pieces"])]
+        states = [self.dropout(self.norm(x + self.shapes(inputs["shapes"]) + self.breaks(inputs["breaks"])))]
         for layer in self.layers:
             states.append(layer(states[-1]))
-        return states[len(self.layers) // 2], states[-1]
+        middle, top = states[len(self.layers) // 2], states[-1]
+        first, last = inputs["first"], inputs["last"]
+        return (middle[first] + middle[last]) / 2, (top[first] + top[last]) / 2
+
+
+class Adapter(nn.Module):
+    """In the place of `Encoder`, over a frozen one: its lower two states make the middle, its upper two the top."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self.dropout = Dropout(0.12)
+        self.register_buffer("mean", torch.zeros(sizes.states))
+        self.register_buffer("scale", torch.ones(sizes.states))
+        self.middle, self.top = (nn.Linear(sizes.states // 3 * 2, sizes.width) for _ in range(2))
+        self.middle_norm, self.top_norm = nn.LayerNorm(sizes.width), nn.LayerNorm(sizes.width)
+        self.shapes = nn.Embedding(SHAPES, sizes.width)
+        self.breaks = nn.Embedding(BREAKS, sizes.width)
+
+    def standardise(self, states: Tensor) -> None:
+        """A few of an encoder's dimensions are a hundred times as large as the rest."""
+        self.mean.copy_(states.mean(0))
+        self.scale.copy_(1 / states.std(0).clamp(min=1e-3))
+
+    def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+        states, first = self.dropout((inputs["states"] - self.mean) * self.scale), inputs["first"]
+        marks = self.shapes(inputs["shapes"][first]) + self.breaks(inputs["breaks"][first])
+        middle = self.middle_norm(self.middle(states[:, : self.middle.in_features]) + marks)
+        return middle, self.top_norm(self.top(states[:, -self.top.in_features :]) + marks)
 
 
 class Convolution(nn.Module):
@@ -177,30 +210,34 @@ class PairHead(nn.Module):
 
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        self.dropout = Dropout(0.15)
+        self.schemes, self.dropout = tuple(sizes.schemes), Dropout(0.15)
         self.antecedent = nn.Linear(sizes.mention, sizes.pair)
         self.anaphor = nn.Linear(sizes.mention, sizes.pair)
         self.query = nn.Linear(sizes.mention, sizes.mention)
         self.product = nn.Linear(sizes.mention, sizes.pair)
         self.cues = nn.EmbeddingBag(sizes.cue_rows, sizes.cue, mode="sum")
         self.cue_mix = nn.Linear(sizes.cue, sizes.pair)
+        self.attention = nn.Linear(sizes.attention, sizes.cue) if sizes.attention else None
         self.hidden = nn.Linear(sizes.pair, sizes.pair // 2)
         self.output = nn.Linear(sizes.pair // 2, 2)
-        self.scheme_bias = nn.Parameter(torch.zeros(len(SCHEMES), sizes.pair // 2))
-        self.scheme_output = nn.Parameter(torch.zeros(len(SCHEMES), sizes.pair // 2, 2))
+        self.scheme_bias = nn.Parameter(torch.zeros(len(self.schemes), sizes.pair // 2))
+        self.scheme_output = nn.Parameter(torch.zeros(len(self.schemes), sizes.pair // 2, 2))
         nn.init.normal_(self.cues.weight, std=0.3)
         nn.init.constant_(self.output.bias, -3.0)
         with torch.no_grad():
             self.query.weight.mul_(0.3).add_(0.5 * torch.eye(sizes.mention))
 
-    def forward(self, vectors: Tensor, i: Tensor, j: Tensor, cues: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, i: Tensor, j: Tensor, cues: Tensor, attention: Tensor | None = None) -> Tensor:
         vectors = self.dropout(vectors)
         product = vectors.index_select(0, i) * self.query(vectors).index_select(0, j)
         sides = self.antecedent(vectors).index_select(0, i) + self.anaphor(vectors).index_select(0, j)
-        return self.hidden(self.dropout((sides + self.product(product) + self.cue_mix(self.cues(cues))).relu()))
+        hints = self.cues(cues)
+        if self.attention and attention is not None:
+            hints = hints + self.attention((attention.float() - CENTRE) * (attention > 0) / SPREAD)
+        return self.hidden(self.dropout((sides + self.product(product) + self.cue_mix(hints)).relu()))
 
     def scores(self, hidden: Tensor, scheme: str) -> Tensor:
-        index = SCHEMES.index(scheme)
+        index = self.schemes.index(scheme)
         weight = self.output.weight.T + self.scheme_output[index]
         return (hidden + self.scheme_bias[index]).relu() @ weight + self.output.bias
 
@@ -209,10 +246,9 @@ class Network(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         self.sizes = sizes
-        self.encoder = Encoder(sizes)
+        self.encoder = Adapter(sizes) if sizes.states else Encoder(sizes)
         self.words = WordHeads(sizes)
         self.pairs = PairHead(sizes)
 
-    def forward(self, pieces: Tensor, shapes: Tensor, breaks: Tensor, first: Tensor, last: Tensor) -> dict[str, Tensor]:
-        middle, top = self.encoder(pieces, shapes, breaks)
-        return self.words((middle[first] + middle[last]) / 2, (top[first] + top[last]) / 2)
+    def forward(self, inputs: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        return self.words(*self.encoder(inputs))

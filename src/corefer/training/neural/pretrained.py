@@ -1,21 +1,28 @@
 """Starting points and checkpoints of the network."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 
+from corefer.analysis.neural import hub
+from corefer.analysis.neural.description import FIRST_CUES, Description, Labels
+from corefer.analysis.neural.frozen import FROZEN_WINDOW, Encoder, targets_of
+from corefer.analysis.neural.transformer import read_tokenizer
+from corefer.analysis.neural.windows import ProseWindower, Windower
 from corefer.errors import ModelError
 from corefer.formats.files import replacing
-from corefer.linking.cues import CUES
-from corefer.training.neural.network import Network, Sizes
-
-Labels = dict[str, list[str]]  # the classes of the heads "tag", "relation" and "entity"
+from corefer.linking.cues import cue_table_size
+from corefer.training.neural.network import Adapter, Network, Sizes
+from corefer.training.neural.views import View
 
 _LAYER_NAMES = {
     "mix": "attention.output.dense",
@@ -24,6 +31,8 @@ _LAYER_NAMES = {
     "down": "output.dense",
     "down_norm": "output.LayerNorm",
 }
+_ADAPTED_WIDTH = 384
+_VIEWS_FOR_SCALE = 20
 # No attention layers: the teacher's piece vectors feed convolutions and an LSTM.
 _STUDENT: dict[str, Any] = {
     "layers": 0, "dilations": (1, 1, 2, 1), "recurrent": 112, "hidden": 192, "pointer": 48,
@@ -36,41 +45,64 @@ class Trainable:
     network: Network
     tokenizer: Tokenizer
     labels: Labels
+    cues: Sequence[str] = FIRST_CUES
+    encoder: Encoder | None = None  # a frozen one
+
+    @property
+    def description(self) -> Description:
+        return Description(asdict(self.network.sizes), self.labels, self.cues, self.encoder and self.encoder.spec)
+
+    @cached_property
+    def windower(self) -> Windower:
+        return (ProseWindower if self.encoder else Windower)(self.tokenizer)
 
 
-def _fetch(encoder: str, name: str) -> str:
-    if Path(encoder).is_dir():
-        if not (Path(encoder) / name).is_file():
-            raise ModelError(f"{encoder}: an encoder's folder needs {name}")
-        return str(Path(encoder) / name)
-    from huggingface_hub import hf_hub_download
+def _output_sizes(labels: Labels, cues: Sequence[str]) -> dict[str, Any]:
+    counts = {"tags": len(labels["tag"]), "relations": len(labels["relation"]), "types": len(labels["entity"])}
+    return counts | {"cue_rows": cue_table_size(cues)}
 
-    try:
-        return hf_hub_download(encoder, name)
-    except (OSError, ValueError) as error:
-        raise ModelError(f"encoder {encoder!r} is no folder, and its {name} cannot be downloaded") from error
+
+def over_frozen(
+    encoder: Encoder, labels: Labels, cues: Sequence[str], schemes: Sequence[str], sample: Sequence[View]
+) -> Trainable:
+    """New heads over an encoder that stays as it is. `sample` shows them the scale of its output."""
+    windower, encoded = ProseWindower(encoder.tokenizer), []
+    for view in sample[:_VIEWS_FOR_SCALE]:
+        window = next(windower(view.shown, FROZEN_WINDOW))
+        encoded.append(encoder(window, targets_of(view.shown, view.language, window)))
+    states = torch.as_tensor(np.concatenate([one.states for one in encoded])).float()
+    no_layers: dict[str, Any] = dict.fromkeys(("vocabulary", "layers", "attention_heads", "inner"), 0)
+    sizes = Sizes(
+        width=_ADAPTED_WIDTH,
+        window=FROZEN_WINDOW,
+        schemes=schemes,
+        states=states.shape[1],
+        attention=encoded[0].attention.values.shape[1],
+        **no_layers,
+        **_output_sizes(labels, cues),
+    )
+    network = Network(sizes)
+    assert isinstance(network.encoder, Adapter)
+    network.encoder.standardise(states)
+    return Trainable(network, encoder.tokenizer, labels, cues, encoder)
 
 
 def from_encoder(encoder: str, labels: Labels) -> Trainable:
-    """New heads on a pretrained BERT, by hub name or folder."""
-    config = json.loads(Path(_fetch(encoder, "config.json")).read_text(encoding="utf-8"))
+    """New heads on a pretrained BERT, by hub name or folder, which is trained with them."""
+    folder = hub.encoder_folder(encoder)
+    config = json.loads((folder / hub.CONFIG).read_text(encoding="utf-8"))
     if config.get("model_type") != "bert":
         raise ModelError(f"encoder {encoder!r} is a {config.get('model_type')}; only BERT encoders fit")
     sizes = Sizes(
-        config["vocab_size"],
-        config["hidden_size"],
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        config["intermediate_size"],
-        len(labels["tag"]),
-        len(labels["relation"]),
-        len(labels["entity"]),
-        sum(len(cue.labels) for cue in CUES),
-        config["max_position_embeddings"],
+        vocabulary=config["vocab_size"],
+        width=config["hidden_size"],
+        layers=config["num_hidden_layers"],
+        attention_heads=config["num_attention_heads"],
+        inner=config["intermediate_size"],
+        positions=config["max_position_embeddings"],
+        **_output_sizes(labels, FIRST_CUES),
     )
-    bert = {
-        name.removeprefix("bert."): value for name, value in load_file(_fetch(encoder, "model.safetensors")).items()
-    }
+    bert = {name.removeprefix("bert."): value for name, value in load_file(folder / hub.WEIGHTS).items()}
     state = {
         "pieces.weight": bert["embeddings.word_embeddings.weight"],
         "positions.weight": bert["embeddings.position_embeddings.weight"]
@@ -86,8 +118,7 @@ def from_encoder(encoder: str, labels: Labels) -> Trainable:
                 state[f"layers.{index}.{ours}.{part}"] = bert[f"{layer}.{theirs}.{part}"]
     network = Network(sizes)
     network.encoder.load_state_dict(state, strict=False)
-    tokenizer = json.loads(Path(_fetch(encoder, "tokenizer.json")).read_text(encoding="utf-8"))
-    return Trainable(network, Tokenizer.from_str(json.dumps(tokenizer | {"padding": None, "truncation": None})), labels)
+    return Trainable(network, read_tokenizer(folder), labels)
 
 
 def student_of(teacher: Trainable) -> Trainable:
@@ -96,18 +127,31 @@ def student_of(teacher: Trainable) -> Trainable:
     return replace(teacher, network=network)
 
 
+def with_scheme(model: Trainable, scheme: str) -> Trainable:
+    """The same network with a further output, which starts as the shared one."""
+    sizes, state = model.network.sizes, model.network.state_dict()
+    if scheme in sizes.schemes:
+        return model
+    for name in ("pairs.scheme_bias", "pairs.scheme_output"):
+        state[name] = torch.cat([state[name], torch.zeros_like(state[name][:1])])
+    network = Network(replace(sizes, schemes=(*sizes.schemes, scheme)))
+    network.load_state_dict(state)
+    return replace(model, network=network)
+
+
 def save_checkpoint(model: Trainable, path: Path, words_done: int) -> None:
-    description = {"sizes": asdict(model.network.sizes), "labels": model.labels, "words_done": words_done}
-    metadata = {"description": json.dumps(description), "tokenizer": model.tokenizer.to_str()}
+    metadata = {"description": model.description.to_json(), "words_done": str(words_done)}
     with replacing(path) as stream:
         stream.write(save({name: value.cpu().clone() for name, value in model.network.state_dict().items()}, metadata))
 
 
-def load_checkpoint(path: Path) -> tuple[Trainable, int]:
+def resume(model: Trainable, path: Path) -> int:
+    """Takes the weights of the checkpoint, if there is one, and says how many words they have seen."""
+    if not path.exists():
+        return 0
     with safe_open(path, "pt") as file:
         metadata = file.metadata()
-    description = json.loads(metadata["description"])
-    network = Network(Sizes(**description["sizes"]))
-    network.load_state_dict(load_file(path))
-    model = Trainable(network, Tokenizer.from_str(metadata["tokenizer"]), description["labels"])
-    return model, description["words_done"]
+    if metadata["description"] != model.description.to_json():
+        raise ModelError(f"{path} is the checkpoint of another network; delete it to start afresh")
+    model.network.load_state_dict(load_file(path))
+    return int(metadata["words_done"])

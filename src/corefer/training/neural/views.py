@@ -1,16 +1,20 @@
 """What the network is shown of an example: at times all that a corpus knows, at times only what raw text offers."""
 
 import random
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from corefer.core.document import Document
+from corefer.languages.language import Language
+from corefer.training.neural.augment import Names, vary
 from corefer.training.neural.examples import Example
 
 
 class View(NamedTuple):
     example: Example
     shown: Document  # without sentences, if the network is to find them
+    language: Language
 
     @property
     def raw(self) -> bool:
@@ -18,10 +22,12 @@ class View(NamedTuple):
 
     @property
     def document(self) -> Document:
-        return replace(self.shown, sentence_starts=self.example.document.sentence_starts)
+        return replace(
+            self.example.document, speakers=self.shown.speakers, paragraph_starts=self.shown.paragraph_starts
+        )
 
 
-def view(example: Example, rng: random.Random) -> View:
+def view(example: Example, language: Language, rng: random.Random) -> View:
     """Raw text has paragraphs, but no sentences, and seldom speakers."""
     shown = example.document
     raw = rng.random() < (0.5 if example.true_sentences else 0.8)
@@ -29,7 +35,7 @@ def view(example: Example, rng: random.Random) -> View:
         shown = replace(shown, speakers=())
     if not raw or rng.random() < 0.15:
         shown = replace(shown, paragraph_starts=())
-    return View(example, replace(shown, sentence_starts=()) if raw else shown)
+    return View(example, replace(shown, sentence_starts=()) if raw else shown, language)
 
 
 def opening(example: Example, words: int) -> Example:
@@ -52,4 +58,25 @@ def passages(example: Example, words: int) -> list[Example]:
         if end - start >= words or end == len(example.document.words):
             found.append(example.excerpt(start, end))
             start = end
+    return found
+
+
+def within(examples: Iterable[Example], words: float) -> list[Example]:
+    """A random choice, to so many words. A larger budget keeps the choice of a smaller one."""
+    shuffled = list(examples)
+    random.Random(0).shuffle(shuffled)
+    chosen = []
+    for example in shuffled:
+        if words > 0:
+            chosen.append(example)
+            words -= len(example.document.words)
+    return chosen
+
+
+def fixed_views(examples: Iterable[Example], language: Language, names: Names | None = None) -> list[View]:
+    """Each example has its own seed, so that a change to one leaves the cache of the others valid."""
+    found = []
+    for example in examples:
+        rng = random.Random(" ".join(example.document.words[:50]))
+        found.append(view(vary(example, language, names, rng), language, rng))
     return found

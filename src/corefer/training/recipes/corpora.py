@@ -11,9 +11,10 @@ from typing import Any
 from corefer.core.document import Document, Marked
 from corefer.formats import conll2012, conllu, files
 from corefer.languages.language import Language
+from corefer.text.heads import root_of
 from corefer.text.sentences import likely_sentence_starts
-from corefer.text.words import WordSplitter, paragraph_starts
-from corefer.training.neural.examples import Example, from_corpus, headed
+from corefer.text.words import WordSplitter, paragraph_starts, split_words
+from corefer.training.neural.examples import MAIN_SCHEME, Example, Headed, from_corpus, headed
 
 NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
 
@@ -22,32 +23,62 @@ def free_to_use(document: Document) -> bool:
     return not document.name.startswith(tuple(f"GUM_{genre}_" for genre in NON_COMMERCIAL_GENRES))
 
 
-def _conllu(path: Path) -> Iterator[Document]:
+def read_conllu(path: Path) -> Iterator[Document]:
     return conllu.read(files.lines(path), str(path))
+
+
+def _with_adverbs(example: Example, gum_entities: dict[int, int]) -> dict[int, int]:
+    """OntoGUM's entities. It seldom links *there* to its place, so that link is GUM's."""
+    entities = dict(example.entities[MAIN_SCHEME])
+    latest: dict[int, int] = {}
+    for head, entity in sorted(gum_entities.items()):
+        if example.document.lower[head] == "there" and entity in latest:
+            unused = len(example.document.clusters) + entity
+            entities.setdefault(head, entities.setdefault(latest[entity], unused))
+        latest[entity] = head
+    return entities
+
+
+def _coordinated(document: Document, marked: dict[int, Headed]) -> dict[int, list[int]]:
+    """The entity of each *A and B*, with those of A and B."""
+    at_root = {
+        root_of(document, *m.span): m.entity for head, m in marked.items() if document.lower[head] != "and"
+    }
+    found = {}
+    for head, mention in marked.items():
+        if document.lower[head] == "and":
+            root = root_of(document, *mention.span)
+            parts = (root, *document.dependents(root, "conj"))
+            found[mention.entity] = [at_root[word] for word in parts if word in at_root]
+    return found
 
 
 def gum(data: Path, language: Language, split: str = "train") -> Iterator[Example]:
     """OntoGUM, with GUM's singletons, types and links for the same words."""
-    twins = zip(_conllu(data / f"ontogum/{split}.conllu.gz"), _conllu(data / f"gum/{split}.conllu.gz"), strict=True)
+    twins = zip(
+        read_conllu(data / f"ontogum/{split}.conllu.gz"), read_conllu(data / f"gum/{split}.conllu.gz"), strict=True
+    )
     for document, twin in twins:
         if split != "train" or free_to_use(document):
-            example, marked = from_corpus(document, language, "ontonotes", True), headed(twin, language)
+            example, marked = from_corpus(document, language, MAIN_SCHEME, True), headed(twin, language)
             # OntoNotes marks an event by its verb alone, where GUM marks the clause.
             spans = {
                 head: (head, head + 1) if document.tags[head] in ("VERB", "AUX") else span
                 for head, (_, span, _) in marked.items()
             }
+            own = {head: mention.entity for head, mention in marked.items()}
             yield replace(
                 example,
-                entities={**example.entities, "gum": {head: values[0] for head, values in marked.items()}},
+                entities={MAIN_SCHEME: _with_adverbs(example, own), "gum": own},
+                members={**_coordinated(twin, marked), **twin.split_antecedents},
                 spans={**spans, **example.spans},
-                types={head: values[2] for head, values in marked.items()},
+                types={head: mention.type for head, mention in marked.items()},
                 singletons=True,
             )
 
 
 def ewt(data: Path, language: Language) -> Iterator[Example]:
-    return map(Example, _conllu(data / "ud-english-ewt/train.conllu.gz"))
+    return map(Example, read_conllu(data / "ud-english-ewt/train.conllu.gz"))
 
 
 def litbank(data: Path, language: Language) -> Iterator[Example]:
@@ -101,7 +132,7 @@ def json_lines(path: Path) -> Iterator[dict[str, Any]]:
 def marked_record(record: dict[str, Any], language: Language) -> Document:
     """A text with `clusters` as characters, and perhaps its own `words` and `sentences`."""
     text = record["text"]
-    document = WordSplitter(language)(text)
+    document = split_words(text, language)
     if "words" in record:
         offsets = [(start, end) for start, end in record["words"] if text[start:end].strip()]
         words = [text[start:end] for start, end in offsets]

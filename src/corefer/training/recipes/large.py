@@ -1,36 +1,34 @@
-"""What `en-large` learns from. The encoder reads each copy once, so the copies are fixed, and budgeted in words."""
+"""`en-large`. The encoder reads each copy of a document once, so the copies are fixed, and budgeted in words."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
-from corefer.languages.language import Language
-from corefer.training.neural.augment import Names, read_names, vary
-from corefer.training.neural.examples import Example
-from corefer.training.neural.views import View, opening, short_excerpt, view
+import torch
+
+from corefer.analysis.neural.description import FIRST_CUES, MEMBER
+from corefer.analysis.neural.transformer import describe_encoder
+from corefer.languages.language import Language, load_language
+from corefer.training.neural.augment import read_names, with_there
+from corefer.training.neural.examples import MAIN_SCHEME, Example
+from corefer.training.neural.finish import UNTUNED, finish
+from corefer.training.neural.fit import Schedule, fixed
+from corefer.training.neural.pretrained import Trainable, over_frozen
+from corefer.training.neural.silver import Teacher
+from corefer.training.neural.views import View, fixed_views, opening, passages, short_excerpt, within
 from corefer.training.recipes import corpora, probes
+from corefer.training.recipes.job import Job, Shares, frequent_labels
 
-
-def within(examples: Iterable[Example], words: float) -> list[Example]:
-    """A random choice, to so many words. A larger budget keeps the choice of a smaller one."""
-    shuffled = list(examples)
-    random.Random(0).shuffle(shuffled)
-    chosen = []
-    for example in shuffled:
-        if words > 0:
-            chosen.append(example)
-            words -= len(example.document.words)
-    return chosen
-
-
-def views(examples: Iterable[Example], language: Language, names: Names | None = None) -> list[View]:
-    """Each example has its own seed, so that a change to one leaves the cache of the others valid."""
-    found = []
-    for example in examples:
-        rng = random.Random(" ".join(example.document.words[:50]))
-        found.append(view(vary(example, language, names, rng), rng))
-    return found
+ENCODER = "FacebookAI/roberta-base"
+SCHEMES = (MAIN_SCHEME, "gum", "litbank", "tne", "gap", "craft", MEMBER)
+PARTIAL = ("gap", "books", "tne", "ewt", "craft", "winogrande", "couples")  # these mark only some mentions, or none
+FIRST, SECOND = Schedule(1_900_000), Schedule(900_000, head_rate=5e-4)
+SHARES: Shares = {
+    "gum": (0.33, 0.44), "short": (0.06, 0.08), "there": (0.007, 0.012), "gap": (0.13, 0.12), "books": (0.13, 0.13),
+    "tne": (0.12, 0.1), "ewt": (0.15, 0.06), "craft": (0.04, 0.03), "winogrande": (0.02, 0.02),
+    "couples": (0.003, 0.004),
+}  # fmt: skip
 
 
 def excerpts(examples: Sequence[Example]) -> Iterator[Example]:
@@ -44,6 +42,14 @@ def excerpts(examples: Sequence[Example]) -> Iterator[Example]:
                 yield excerpt
 
 
+def places(examples: Sequence[Example]) -> Iterator[Example]:
+    rng = random.Random(0)
+    for example in examples:
+        for passage in passages(example, 35):
+            if reworded := with_there(passage, rng):
+                yield reworded
+
+
 def english_views(data: Path, language: Language, scale: float) -> dict[str, list[View]]:
     gum = list(corpora.gum(data, language))
     litbank = list(corpora.litbank(data, language))
@@ -53,6 +59,7 @@ def english_views(data: Path, language: Language, scale: float) -> dict[str, lis
     budgets = {
         "gum": (gum, 150_000, None),
         "short": (excerpts(gum), 50_000, names),
+        "there": (places(gum), 8_000, names),
         "gap": (corpora.gap(data, language), 150_000, names),
         "books": (books, 120_000, names),
         "tne": (corpora.tne(data, language), 100_000, names),
@@ -62,6 +69,27 @@ def english_views(data: Path, language: Language, scale: float) -> dict[str, lis
         "couples": (probes.couples(data, language, names), 12_000, None),
     }
     return {
-        name: views(within(examples, scale * words), language, varied)
+        name: fixed_views(within(examples, scale * words), language, varied)
         for name, (examples, words, varied) in budgets.items()
     }
+
+
+def first_round(job: Job, views: Mapping[str, Sequence[View]]) -> Trainable:
+    language = load_language("en")
+    labels = frequent_labels([*corpora.gum(job.data, language), *corpora.ewt(job.data, language)])
+    torch.manual_seed(FIRST.seed)
+    model = over_frozen(job.cached(describe_encoder(ENCODER)), labels, FIRST_CUES, SCHEMES, views["gum"])
+    job.train("en-large", model, {name: fixed(found) for name, found in views.items()}, SHARES, FIRST)
+    return model
+
+
+def build(job: Job) -> float:
+    """Most corpora mark only some mentions, so for a second round the model itself marks the rest."""
+    language, dev = load_language("en"), job.corpus("ontogum/dev.conllu.gz")
+    views = english_views(job.data, language, job.scale)
+    model = first_round(job, views)
+    finish(model, language, dev, UNTUNED, job.work / "en-large-first")
+    teacher = Teacher.load(job.work / "en-large-first", model.encoder)
+    views |= {name: job.labelled(teacher, views[name]) for name in PARTIAL}
+    job.train("en-large-completed", model, {name: fixed(found) for name, found in views.items()}, SHARES, SECOND)
+    return finish(model, language, dev, UNTUNED, job.output, choosing_sieves=True)

@@ -1,0 +1,116 @@
+"""Neural models for a user's own corpus: a bundled one fine-tuned, or heads over a frozen encoder."""
+
+import hashlib
+import logging
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corefer.analysis.neural.analyser import NeuralAnalyser
+from corefer.analysis.neural.description import Description, read_description
+from corefer.analysis.neural.frozen import Encoder, load_encoder
+from corefer.analysis.neural.transformer import describe_encoder
+from corefer.core.document import Document
+from corefer.core.runtime import Runtime
+from corefer.errors import InputError
+from corefer.languages.language import Language
+from corefer.model import AUTO, locate, read_model
+from corefer.training.corpus import annotated_documents, corpus_language
+from corefer.training.features.config import Config
+from corefer.training.neural.cache import CachedEncoder
+from corefer.training.neural.examples import MAIN_SCHEME, from_corpus
+from corefer.training.neural.export import load_exported
+from corefer.training.neural.finish import finish
+from corefer.training.neural.fit import Course, Schedule, Trainer, fixed, varied
+from corefer.training.neural.pretrained import Trainable, over_frozen
+from corefer.training.neural.silver import parsed_by
+from corefer.training.neural.views import View, view
+
+log = logging.getLogger(__name__)
+_STEP_WORDS, _LEAST_STEPS = 450, 30
+_TUNING_RATE, _NEW_HEADS_RATE = 3e-4, 1.2e-3
+_LEAST_WORDS_FOR_NEW_HEADS = 100_000  # they must learn to tag and parse as well
+
+
+def _views(train: Sequence[Document], analyser: NeuralAnalyser, language: Language, seed: int) -> list[View]:
+    """The analyser's tags, trees and candidates are targets too, so that the model keeps them or learns them."""
+    rng, found = random.Random(seed), []
+    for number, key in enumerate((key for key in train if key.words), 1):
+        words = Document(key.words, key.name, key.sentence_starts, key.paragraph_starts, key.speakers)
+        example = from_corpus(key, language, MAIN_SCHEME, True)
+        example = replace(example, document=words, true_sentences=not key.from_text)
+        found.append(parsed_by(analyser, view(example, language, rng)))
+        if number % 20 == 0:
+            log.info("Read %d of %d documents", number, len(train))
+    return found
+
+
+def _schedule(views: Sequence[View], config: Config, rate: float, least_words: int = 0) -> Schedule:
+    words = max(config.epochs * sum(len(one.shown.words) for one in views), least_words)
+    log.info("Training on %d words", words)
+    step_words = min(_STEP_WORDS, words // _LEAST_STEPS + 1)
+    return Schedule(words, encoder_rate=rate / 10, head_rate=rate, step_words=step_words, seed=config.seed)
+
+
+def _described(folder: Path, name: str) -> Description:
+    if read_model(folder)[0].classifier != "neural":
+        raise InputError(f"model {name!r} is not neural, so it cannot be fine-tuned; train without --init")
+    return read_description(folder)
+
+
+def _cached(description: Description, cache: Path) -> Encoder | None:
+    return description.encoder and CachedEncoder(load_encoder(description.encoder, Runtime()), cache)
+
+
+def _train(train: Sequence[Document], dev: Sequence[Document], config: Config, output: Path, cache: Path) -> float:
+    language = corpus_language(train, config.language) if config.encoder else None
+    start = config.init or ("en-large" if language and language.code == "en" else "multi")
+    folder = locate(start)
+    description = _described(folder, start)
+    settings, own_language = read_model(folder)
+    language = language or (corpus_language(train, config.language) if own_language.code == AUTO else own_language)
+    train, dev = annotated_documents(train, language, config.exclude), annotated_documents(dev, language)
+    own_encoder = _cached(description, cache)
+    views = _views(train, NeuralAnalyser(folder, language, Runtime(), own_encoder), language, config.seed)
+    spec = describe_encoder(config.encoder) if config.encoder else description.encoder
+    model: Trainable
+    if spec is None:
+        model, schedule = load_exported(folder), _schedule(views, config, _TUNING_RATE)
+        stream = varied([one.example for one in views], language)
+    elif description.encoder and spec.fingerprint == description.encoder.fingerprint:
+        model, schedule = load_exported(folder, own_encoder), _schedule(views, config, _TUNING_RATE)
+        stream = fixed(views)
+    else:
+        frozen = CachedEncoder(load_encoder(spec, Runtime()), cache)
+        model = over_frozen(frozen, description.labels, description.cues, [MAIN_SCHEME], views)
+        schedule = _schedule(views, config, _NEW_HEADS_RATE, _LEAST_WORDS_FOR_NEW_HEADS)
+        stream = fixed(views)
+    checkpoint = cache / f"{_run_name(views, config)}.checkpoint"
+    Trainer(model, [Course(stream)], schedule, checkpoint).run()
+    return finish(model, language, dev, settings, output)
+
+
+def _run_name(views: Sequence[View], config: Config) -> str:
+    """Only the same corpus and options may go on from a checkpoint."""
+    labels = [(list(one.shown.words), one.example.entities) for one in views]
+    return hashlib.sha256(repr((labels, config)).encode()).hexdigest()[:32]
+
+
+def train_neural(
+    train: Sequence[Document],
+    dev: Sequence[Document],
+    config: Config,
+    output: Path,
+    cache: Path | None = None,
+) -> float:
+    """Returns the CoNLL F1 on dev.
+
+    The model that `config.init` names is fine-tuned. With `config.encoder`, it is by default `en-large` or `multi`;
+    where its encoder is another, it only parses the corpus, and the heads are new.
+    """
+    with TemporaryDirectory() as scratch:
+        folder = cache or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        return _train(train, dev, config, output, folder)

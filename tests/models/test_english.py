@@ -1,0 +1,133 @@
+"""How each bundled English model behaves: small texts, each modelled on a fault. Their values are model-labelled."""
+
+import json
+import pickle
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import corefer
+from corefer.formats import conll2012
+from corefer.formats.writers import to_conll2012
+from corefer.scoring.compare import compare
+
+HERE = Path(__file__).parent
+MODELS = ("en-large", "en", "en-fast", "en-paper")
+LINES = [
+    line for name in ("english", "everyday", "wordings") for line in (HERE / f"{name}.jsonl").open(encoding="utf-8")
+]
+CASES = {case["id"]: case for case in map(json.loads, LINES)}
+KNOWN_MISSES = json.loads((HERE / "known_misses.json").read_text(encoding="utf-8"))
+# For the cases that say in words what they expect.
+REWRITTEN = {
+    "nested-possessive": "Daniel phoned Daniel's sister. Daniel's sister did not answer.",
+    "bracket-in-name": "Ingrid Solberg (born 1961 in Bergen) is a sculptor. Ingrid Solberg works in granite.",
+    "name-is-representative": '"I will lock up," Victor promised. Victor forgot.',
+    "offsets-survive-spacing": "Edith Marlowe (1870--1934) drew ``maps''.\n\n\n  Edith Marlowe never  travelled.",
+    "verb-not-replaced": CASES["verb-not-replaced"]["text"],
+    "one-word": "Thanks",
+    "no-clusters-token-access": "Snow fell overnight.",
+}
+EXPECTED_TEXTS = REWRITTEN | {name: case["resolved"] for name, case in CASES.items() if "resolved" in case}
+
+
+@cache
+def resolver(model):
+    return corefer.load(model, threads=1)
+
+
+@cache
+def resolved(model, name):
+    case = CASES[name]
+    return resolver(model).resolve(case["text"], speakers=case.get("speakers"), markup=case.get("markup"))
+
+
+def table(check, names):
+    """Each model on each case. A known miss must go on failing, or be struck off."""
+    rows = []
+    for model in MODELS:
+        for name in names:
+            missed = name in KNOWN_MISSES[model].get(check, ())
+            marks = [pytest.mark.xfail(strict=True, reason="a known miss", raises=AssertionError)] * missed
+            rows.append(pytest.param(model, name, marks=marks, id=f"{model} {name}"))
+    return pytest.mark.parametrize(("model", "name"), rows)
+
+
+def having(*fields):
+    return [name for name, case in CASES.items() if not case.keys().isdisjoint(fields)]
+
+
+def cluster_at(result, span, least):
+    def overlap(mention):
+        nested = (mention.start - span[0]) * (mention.end - span[1]) <= 0
+        lengths = sorted([mention.end - mention.start, span[1] - span[0]])
+        return lengths[0] / lengths[1] if nested else 0
+
+    options = [(overlap(mention), number) for number, cluster in enumerate(result.clusters) for mention in cluster]
+    share, number = max(options, default=(0, None))
+    return number if share > least else None
+
+
+@table("links", having("same", "different"))
+def test_links(model, name):
+    case, result = CASES[name], resolved(model, name)
+    for a, b in case.get("same", []):
+        assert cluster_at(result, a, 0) is not None
+        assert cluster_at(result, a, 0) == cluster_at(result, b, 0)
+    for a, b in case.get("different", []):
+        assert cluster_at(result, a, 0.5) is None or cluster_at(result, a, 0.5) != cluster_at(result, b, 0.5)
+
+
+@table("text", EXPECTED_TEXTS)
+def test_text(model, name):
+    assert resolved(model, name).resolved == EXPECTED_TEXTS[name]
+
+
+@table("pattern", having("pattern"))
+def test_pattern(model, name):
+    assert re.search(CASES[name]["pattern"], resolved(model, name).resolved)
+
+
+@table("split", ["split-antecedent"])
+def test_split(model, name):
+    found = [
+        (split.anaphor.text, [part.text for part in split.antecedents])
+        for split in resolved(model, name).split_antecedents
+    ]
+    assert found == [("they", ["Clara", "Jonas"])]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_offsets_point_into_the_text_and_results_pickle(model):
+    for name, case in CASES.items():
+        result = resolved(model, name)
+        assert all(case["text"][m.start : m.end] == m.text != "" for cluster in result.clusters for m in cluster)
+        assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_long_document_is_neither_skipped_nor_cut(en):
+    case = CASES["long-document"]
+    long, short = en.pipe([case["text"] * case["repeat"], case["text"]])
+    assert long.resolved == short.resolved * case["repeat"]
+    assert [len(cluster) for cluster in long.clusters if cluster.name == "Marta"] == [2 * case["repeat"]]
+
+
+def documents(name):
+    return list(conll2012.read(enumerate(CASES[name]["text"].splitlines(), 1), "file"))
+
+
+def test_repeated_mentions_are_reported_and_never_written():
+    (repeated,) = documents("scorer-repeated-mentions")
+    written = to_conll2012(repeated, 1)
+    assert "|" not in written
+    problems = compare(list(conll2012.read(enumerate(written.splitlines(), 1), "key")), [repeated]).problems
+    assert len(problems) == 11
+    assert problems[0] == "file, line 2 (document 'd_0'): the mention at 0:1 is repeated"
+
+
+def test_no_clusters_score_zero():
+    summary = compare(documents("scorer-no-clusters"), documents("scorer-no-clusters")).summary()
+    assert summary["muc"] == {"recall": 0, "precision": 0, "f1": 0}
+    assert summary["conll_f1"] == 0

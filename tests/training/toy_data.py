@@ -1,0 +1,82 @@
+"""A folder with every corpus that the recipes read, each a few written sentences, and a tiny encoder."""
+
+import gzip
+import json
+import random
+from dataclasses import replace
+
+import torch
+import transformers
+from conftest import toy_document
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from corefer.formats.writers import to_conll2012, to_conllu
+
+_FINE_TAGS = {"PROPN": "NNP", "VERB": "VBD", "DET": "DT", "NOUN": "NN", "PUNCT": ".", "PRON": "PRP"}
+_GAP_HEADER = "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
+_GAP_ROW = "1\tAnn met Bob. She smiled.\tShe\t13\tAnn\t0\tTRUE\tBob\t8\tFALSE\n"
+_NAME_COUNTS = [
+    "ann !\t1\t90\t0\t0",
+    "eve !\t1\t90\t0\t0",
+    "bob !\t90\t1\t0\t0",
+    "! lee\t50\t50\t0\t0",
+    "fern\t1\t1\t900\t1",
+]
+_PROSE = ("wikipedia-2021", "wikipedia-2015", "pratham-stories", "peps", "wikinews", "openstax-us-history")
+
+
+def documents(count=4):
+    rng = random.Random(0)
+    for number in range(count):
+        document = toy_document(number, rng)
+        typed = [[m._replace(attributes=(("etype", "person"),)) for m in cluster] for cluster in document.clusters]
+        fine_tags = [_FINE_TAGS[tag] for tag in document.tags]
+        morphology = ["Number=Sing"] * len(fine_tags)
+        yield replace(document, fine_tags=fine_tags, morphology=morphology, clusters=typed).with_text()
+
+
+def _record(document):
+    spans = [[(document.offsets[m.start][0], document.offsets[m.end - 1][1]) for m in c] for c in document.clusters]
+    return {"text": document.text, "clusters": spans, "blocks": [[0, len(document.text)]]}
+
+
+def write_data(folder):
+    conllu = "".join(to_conllu(document, number) for number, document in enumerate(documents()))
+    records = "".join(json.dumps(_record(document)) + "\n" for document in documents())
+    problem = {"text": "Ann beat Eve because _ was fast.", "options": ["Ann", "Eve"], "answer": 0}
+    couple = {"text": "Ann married Bob in June. They bought a boat. It sank."}
+    treebanks = (
+        "ontogum/train ontogum/dev gum/train ud-english-ewt/train ud-pt-bosque/dev ud-de-gsd/dev ud-hindi-pud/pud"
+    )
+    corpora = (
+        "tne/train craft/train fantasycoref/train ancora-es/train ancora-es/dev gerdracor-de/train litbank-fr/train"
+    )
+    contents = {
+        **{f"{name}.conllu": conllu for name in treebanks.split()},
+        **{f"{name}.jsonl": records for name in corpora.split()},
+        **{f"prose-en/{name}.jsonl": records + json.dumps(couple) for name in _PROSE},
+        "litbank/train.conll": "".join(to_conll2012(document, number) for number, document in enumerate(documents())),
+        "gap/development.tsv": _GAP_HEADER + _GAP_ROW,
+        "gender/counts.tsv": "\n".join(["phrase\tm\tf\tn\tp", *_NAME_COUNTS]),
+        "winogrande/train.jsonl": json.dumps(problem),
+        "hiner/dev.conll": "राम\tB-PERSON\nआया\tO\n\n",
+    }
+    for name, text in contents.items():
+        path = folder / f"{name}.gz"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(gzip.compress(text.encode()))
+    return folder
+
+
+def write_encoder(folder, seed=0):
+    """An untrained BERT that knows the toy words."""
+    words = sorted({word for document in documents(30) for word in document.words})
+    vocabulary = {word: number for number, word in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])}
+    tokenizer = Tokenizer(models.WordLevel(vocabulary, "[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    torch.manual_seed(seed)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 64}
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
