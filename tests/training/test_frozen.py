@@ -36,7 +36,8 @@ def trained(encoder, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(own_corpus, "_LEAST_WORDS_FOR_NEW_HEADS", 12_000)
         patch.setattr(own_corpus, "_STEP_WORDS", 80)
-        config = Config(init="en-fast", encoder=str(encoder))
+        patch.setattr(own_corpus, "_ENGLISH_START", "en-fast")
+        config = Config(language="en", encoder=str(encoder))
         f1 = own_corpus.train_neural(corpus[:16], corpus[16:], config, folder / "model", folder / "cache")
     return folder / "model", f1
 

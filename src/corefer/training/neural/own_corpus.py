@@ -29,6 +29,7 @@ from corefer.training.neural.silver import parsed_by
 from corefer.training.neural.views import View, view
 
 log = logging.getLogger(__name__)
+_ENGLISH_START, _OTHER_START = "en-large", "multi"
 _STEP_WORDS, _LEAST_STEPS = 450, 30
 _TUNING_RATE, _NEW_HEADS_RATE = 3e-4, 1.2e-3
 _LEAST_WORDS_FOR_NEW_HEADS = 100_000  # they must learn to tag and parse as well
@@ -66,7 +67,7 @@ def _cached(description: Description, cache: Path) -> Encoder | None:
 
 def _train(train: Sequence[Document], dev: Sequence[Document], config: Config, output: Path, cache: Path) -> float:
     language = corpus_language(train, config.language) if config.encoder else None
-    start = config.init or ("en-large" if language and language.code == "en" else "multi")
+    start = config.init or (_ENGLISH_START if language and language.code == "en" else _OTHER_START)
     folder = locate(start)
     description = _described(folder, start)
     settings, own_language = read_model(folder)
@@ -107,8 +108,8 @@ def train_neural(
 ) -> float:
     """Returns the CoNLL F1 on dev.
 
-    The model that `config.init` names is fine-tuned. With `config.encoder`, it is by default `en-large` or `multi`;
-    where its encoder is another, it only parses the corpus, and the heads are new.
+    The model that `config.init` names is fine-tuned. With `config.encoder`, `en-large` or `multi` is;
+    or, if its encoder is another, it only parses the corpus, and the heads are new.
     """
     with TemporaryDirectory() as scratch:
         folder = cache or Path(scratch)

@@ -2,10 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -16,7 +17,7 @@ from corefer.core.runtime import Runtime
 from corefer.formats.records import read_corpus
 from corefer.training.neural.cache import CachedEncoder
 from corefer.training.neural.examples import Example
-from corefer.training.neural.fit import Course, Schedule, Stream, Trainer
+from corefer.training.neural.fit import Course, Schedule, Stream, Trainer, fixed
 from corefer.training.neural.losses import tag_label
 from corefer.training.neural.pretrained import Trainable
 from corefer.training.neural.shards import labelled_once
@@ -49,13 +50,19 @@ class Job:
         return labelled_once(views, partial(labelled_by, teacher), teacher.fingerprint, self.work / "labels")
 
     def train(
-        self, stage: str, model: Trainable, streams: Mapping[str, Stream], shares: Shares, schedule: Schedule
+        self,
+        stage: str,
+        model: Trainable,
+        corpora: Mapping[str, Sequence[Any]],
+        shares: Shares,
+        schedule: Schedule,
+        stream: Callable[[Any], Stream] = fixed,
     ) -> None:
         self.work.mkdir(parents=True, exist_ok=True)
         words = round(schedule.words * self.scale)
         schedule = replace(schedule, words=words, workers=self.workers, bfloat16=self.bfloat16)
         torch.set_num_threads(1)
-        courses = [Course(streams[name], *share) for name, share in shares.items()]
+        courses = [Course(stream(corpora[name]), *share) for name, share in shares.items() if corpora[name]]
         Trainer(model, courses, schedule, self.work / f"{stage}.safetensors").run()
 
 

@@ -13,7 +13,7 @@ from corefer.languages.language import Language, load_language
 from corefer.training.neural.augment import read_names, with_there
 from corefer.training.neural.examples import MAIN_SCHEME, Example
 from corefer.training.neural.finish import UNTUNED, finish
-from corefer.training.neural.fit import Schedule, fixed
+from corefer.training.neural.fit import Schedule
 from corefer.training.neural.pretrained import Trainable, over_frozen
 from corefer.training.neural.silver import Teacher
 from corefer.training.neural.views import View, fixed_views, opening, passages, short_excerpt, within
@@ -79,7 +79,7 @@ def first_round(job: Job, views: Mapping[str, Sequence[View]]) -> Trainable:
     labels = frequent_labels([*corpora.gum(job.data, language), *corpora.ewt(job.data, language)])
     torch.manual_seed(FIRST.seed)
     model = over_frozen(job.cached(describe_encoder(ENCODER)), labels, FIRST_CUES, SCHEMES, views["gum"])
-    job.train("en-large", model, {name: fixed(found) for name, found in views.items()}, SHARES, FIRST)
+    job.train("en-large", model, views, SHARES, FIRST)
     return model
 
 
@@ -91,5 +91,5 @@ def build(job: Job) -> float:
     finish(model, language, dev, UNTUNED, job.work / "en-large-first")
     teacher = Teacher.load(job.work / "en-large-first", model.encoder)
     views |= {name: job.labelled(teacher, views[name]) for name in PARTIAL}
-    job.train("en-large-completed", model, {name: fixed(found) for name, found in views.items()}, SHARES, SECOND)
+    job.train("en-large-completed", model, views, SHARES, SECOND)
     return finish(model, language, dev, UNTUNED, job.output, choosing_sieves=True)

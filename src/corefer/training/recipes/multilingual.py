@@ -20,7 +20,7 @@ from corefer.model import AUTO
 from corefer.training.neural.examples import MAIN_SCHEME, Example, from_corpus
 from corefer.training.neural.export import export
 from corefer.training.neural.finish import UNTUNED, finish
-from corefer.training.neural.fit import Schedule, fixed
+from corefer.training.neural.fit import Schedule
 from corefer.training.neural.pretrained import over_frozen
 from corefer.training.neural.silver import parsed_by
 from corefer.training.neural.views import View, fixed_views, opening, passages, within
@@ -129,11 +129,11 @@ def build(job: Job) -> float:
     torch.manual_seed(FIRST.seed)
     sample = [view for found in views.values() for view in found[:3]]
     model = over_frozen(job.cached(describe_encoder(ENCODER)), labels, CUES, SCHEMES, sample)
-    job.train("multi-syntax", model, {name: fixed(found) for name, found in views.items()}, FIRST_SHARES, FIRST)
+    job.train("multi-syntax", model, views, FIRST_SHARES, FIRST)
     with replacing_folder(job.work / "multi-first") as folder:
         export(model, folder)
     parser = NeuralAnalyser(job.work / "multi-first", any_language, Runtime(1), model.encoder)
     for name, complete in COMPLETE.items():
         views[name] = [parsed_by(parser.for_language(view.language), view, complete) for view in views[name]]
-    job.train("multi", model, {name: fixed(found) for name, found in views.items()}, SECOND_SHARES, SECOND)
+    job.train("multi", model, views, SECOND_SHARES, SECOND)
     return finish(model, any_language, development_documents(job), replace(UNTUNED, sieves=SIEVES), job.output)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,8 +65,7 @@ def first_stage(job: Job, name: str, encoder: str, teacher: str) -> Trainable:
         model, labeller = student_of(load_exported(locate(teacher))), Teacher.load(teacher)
         for corpus in examples.keys() - {"gum"}:
             examples[corpus] = [one.example for one in job.labelled(labeller, fixed_views(examples[corpus], language))]
-    streams = {corpus: varied(found, language, names) for corpus, found in examples.items()}
-    job.train(name, model, streams, plan.first_shares, plan.first)
+    job.train(name, model, examples, plan.first_shares, plan.first, partial(varied, language=language, names=names))
     return model
 
 
@@ -103,6 +103,6 @@ def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, S
     language = load_language("en")
     names = read_names(job.data / "gender/counts.tsv.gz", examples["gum"], language)
     model = with_scheme(model, MEMBER)
-    streams = {corpus: varied(found, language, names) for corpus, found in examples.items()}
-    job.train(f"{name}-taught", model, streams, TAUGHT_SHARES, PLANS[name].second)
+    stream = partial(varied, language=language, names=names)
+    job.train(f"{name}-taught", model, examples, TAUGHT_SHARES, PLANS[name].second, stream)
     return finish(model, language, job.corpus("ontogum/dev.conllu.gz"), UNTUNED, job.output, choosing_sieves=True)
