@@ -8,6 +8,8 @@ from corefer.core.document import Ints
 from corefer.mentions.surface import ABSENT, Surface
 
 NEAREST = 50
+TURNS_BACK = 2
+_TURN_OPENING = 5  # mentions
 _BLOCK = 1024
 
 
@@ -20,6 +22,15 @@ def _earlier_alike(owner: Ints, key: Ints, limit: int) -> Iterator[tuple[Ints, I
         alike = key[back:] == key[:-back]
         yield owner[:-back][alike], owner[back:][alike]
     yield owner[np.searchsorted(key, key)], owner
+
+
+def _follow_ups(surface: Surface) -> Iterator[tuple[Ints, Ints]]:
+    """Each third-person pronoun with the first mentions of the last turns, which a long answer leaves far behind."""
+    pronouns = np.flatnonzero((surface.group > 0) & (surface.person == 3) & (surface.turn > 0))
+    for back in range(1, TURNS_BACK + 1):
+        first = np.searchsorted(surface.turn, surface.turn[pronouns] - back)
+        for place in range(_TURN_OPENING):
+            yield first + place, pronouns
 
 
 def _distant_pairs(surface: Surface, partner: Ints | None) -> Ints:
@@ -36,6 +47,7 @@ def _distant_pairs(surface: Surface, partner: Ints | None) -> Ints:
         (every, np.where(local, surface.voice * 64 + surface.group, ABSENT), 3),
     ]
     pairs = [pair for source in sources for pair in _earlier_alike(*source)]
+    pairs += _follow_ups(surface)
     if partner is not None:
         a, b = every[partner >= 0], partner[partner >= 0]
         pairs.append((np.minimum(a, b), np.maximum(a, b)))
@@ -49,7 +61,7 @@ def candidate_pairs(
     """Antecedents and anaphors, sorted by anaphor, for one block of the anaphors from `first` on at a time.
 
     An anaphor is paired with the `NEAREST` mentions before it, and with a few earlier ones that share
-    its head, a name or its pronoun, and with its `partner`, unless that is -1.
+    its head, a name or its pronoun, or that open a recent turn, and with its `partner`, unless that is -1.
     `exhaustive` gives every pair instead, as plain EFMP wants.
     """
     count = len(surface)

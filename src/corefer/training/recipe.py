@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from corefer.model import check_replaceable, locate
+from corefer.resolver import load
 from corefer.training.features.config import Config
 from corefer.training.features.experiment import Bench
+from corefer.training.features.jim import JimParameters
 from corefer.training.neural.export import load_exported
 from corefer.training.recipes import corpora, hindi, large, multilingual, small
 from corefer.training.recipes.job import Job
@@ -16,7 +18,16 @@ from corefer.training.recipes.job import Job
 NAMES = ("en-large", "en", "en-fast", "en-paper", "multi", "hi")
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PAPER = Config(
-    parse="analyser", induction="jim", exclude=tuple(f"GUM_{genre}_*" for genre in corpora.NON_COMMERCIAL_GENRES)
+    parse="analyser",
+    language="en",
+    induction="jim",
+    sieves=("auto",),
+    max_pairs=150_000,
+    jim=(
+        JimParameters.uncapped(min_index=0.5, min_support=0.2),
+        JimParameters.uncapped(min_index=0.7, thr_plus=3, thr_minus=3),
+    ),
+    exclude=tuple(f"GUM_{genre}_*" for genre in corpora.NON_COMMERCIAL_GENRES),
 )
 log = logging.getLogger("corefer")
 
@@ -36,7 +47,7 @@ def build(
         "work"
     ),
     encoder: Annotated[str, typer.Option(help="The BERT that en starts from, by hub name or folder.")] = ENCODER,
-    teacher: Annotated[str, typer.Option(help="The model that en-fast learns from in its first stage.")] = "en",
+    teacher: Annotated[str, typer.Option(help="The first teacher of en-fast; for hi, multi.")] = "en",
     large_teacher: Annotated[str, typer.Option(help="The model that teaches en and en-fast last.")] = "en-large",
     init: Annotated[str, typer.Option(help="A model to take in place of the first stage of en or en-fast.")] = "",
     scale: Annotated[float, typer.Option(help="Train on this many times the usual words.")] = 1.0,
@@ -50,7 +61,8 @@ def build(
     check_replaceable(output)
     job = Job(data, output, work, scale, workers, bfloat16)
     if name == "hi":
-        hindi.build(job.corpus("ud-hindi-pud/pud.conllu.gz"), output)
+        # The default teacher is that of en-fast, which reads no Hindi.
+        hindi.build(data, load("multi" if teacher == "en" else teacher), output, work, round(hindi.WORDS * scale))
         return
     if name in small.PLANS:
         model = load_exported(locate(init)) if init else small.first_stage(job, name, encoder, teacher)

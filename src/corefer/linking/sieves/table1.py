@@ -7,6 +7,7 @@ Where that makes one narrower than the paper's, `as_printed.py` has the paper's.
 import numpy as np
 
 from corefer.core.document import Ints, Mask
+from corefer.linking.candidates import TURNS_BACK
 from corefer.linking.cues import shared_words
 from corefer.linking.pairs import Pairs, Side, per_mention
 from corefer.linking.sieves.registry import built_in
@@ -178,6 +179,14 @@ def DistantPro(pairs: Pairs) -> Mask:
     refers_to_person = ~is_third_person(pairs.anaphor) | is_masculine_or_feminine(pairs.anaphor)
     repeated = pairs.same("group") & refers_to_person
     return pairs.anaphor.is_pronoun & ~repeated
+
+
+@built_in("irrelevant", beyond="thr1")
+def DistantProInTalk(pairs: Pairs) -> Mask:
+    """As `DistantPro`, but a third-person pronoun may reach into the two turns before its own, however long."""
+    turns_apart = pairs.anaphor.turn - pairs.antecedent.turn
+    follow_up = is_third_person(pairs.anaphor) & (turns_apart > 0) & (turns_apart <= TURNS_BACK)
+    return DistantPro(pairs) & ~follow_up
 
 
 @built_in("irrelevant", beyond="thr2")

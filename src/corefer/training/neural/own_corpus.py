@@ -41,7 +41,7 @@ def _views(train: Sequence[Document], analyser: NeuralAnalyser, language: Langua
     for number, key in enumerate((key for key in train if key.words), 1):
         words = Document(key.words, key.name, key.sentence_starts, key.paragraph_starts, key.speakers)
         example = from_corpus(key, language, MAIN_SCHEME, True)
-        example = replace(example, document=words, true_sentences=not key.from_text)
+        example = replace(example, document=words, true_sentences=not key.raw)
         found.append(parsed_by(analyser, view(example, language, rng)))
         if number % 20 == 0:
             log.info("Read %d of %d documents", number, len(train))

@@ -41,9 +41,7 @@ def _with_adverbs(example: Example, gum_entities: dict[int, int]) -> dict[int, i
 
 def _coordinated(document: Document, marked: dict[int, Headed]) -> dict[int, list[int]]:
     """The entity of each *A and B*, with those of A and B."""
-    at_root = {
-        root_of(document, *m.span): m.entity for head, m in marked.items() if document.lower[head] != "and"
-    }
+    at_root = {root_of(document, *m.span): m.entity for head, m in marked.items() if document.lower[head] != "and"}
     found = {}
     for head, mention in marked.items():
         if document.lower[head] == "and":

@@ -25,7 +25,7 @@ from corefer.training.recipes.job import Job, Shares, frequent_labels
 from corefer.training.recipes.prose import prose_views
 
 PROSE_WORDS = 400_000
-_SPEAKERS = ("user", "assistant")
+_USER, _ASSISTANT = "user", "assistant"
 
 
 class Plan(NamedTuple):
@@ -70,13 +70,14 @@ def first_stage(job: Job, name: str, encoder: str, teacher: str) -> Trainable:
 
 
 def _as_turns(examples: Sequence[Example], language: Language) -> Iterator[Example]:
-    """Excerpts in which nobody says *I* or *you*, with two speakers taking the sentences in turn."""
+    """Excerpts in which nobody says *I* or *you*, as a question, an answer and a follow-up."""
     rng = random.Random(0)
     personal = {form for form, pronoun in language.pronouns.items() if pronoun.person < 3}
     for example in large.excerpts(examples):
         document = example.document
-        if len(document.sentences) > 1 and personal.isdisjoint(document.lower):
-            speakers = [_SPEAKERS[sentence % 2] for sentence in document.sentence_of]
+        last = len(document.sentences) - 1
+        if last and personal.isdisjoint(document.lower):
+            speakers = [_USER if sentence in (0, last) else _ASSISTANT for sentence in document.sentence_of]
             words = document.lower if rng.random() < 0.4 else document.words
             turns = replace(document, words=words, speakers=speakers, paragraph_starts=document.sentence_starts)
             yield replace(example, document=turns)
