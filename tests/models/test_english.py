@@ -10,7 +10,7 @@ import pytest
 
 import corefer
 from corefer.formats import conll2012
-from corefer.formats.writers import to_conll2012
+from corefer.formats.conll2012 import to_conll2012
 from corefer.scoring.compare import compare
 
 HERE = Path(__file__).parent

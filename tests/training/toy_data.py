@@ -10,7 +10,8 @@ import transformers
 from conftest import toy_document
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from corefer.formats.writers import to_conll2012, to_conllu
+from corefer.formats.conll2012 import to_conll2012
+from corefer.formats.conllu import to_conllu
 
 _FINE_TAGS = {"PROPN": "NNP", "VERB": "VBD", "DET": "DT", "NOUN": "NN", "PUNCT": ".", "PRON": "PRP"}
 _GAP_HEADER = "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"

@@ -24,7 +24,7 @@ from corefer.training.recipes import corpora, large
 from corefer.training.recipes.job import Job, Shares, frequent_labels
 from corefer.training.recipes.prose import prose_views
 
-PROSE_WORDS = 400_000
+PROSE_WORDS = 300_000
 _USER, _ASSISTANT = "user", "assistant"
 
 
