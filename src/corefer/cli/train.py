@@ -51,7 +51,7 @@ def train(
         str | None, _option("Train over this frozen encoder, by hub name or folder. For any language.", _NEURAL)
     ] = None,
     cache: Annotated[
-        Path | None, _option("Keep the encoder's vectors in this folder, for a later run to go on from.", _NEURAL)
+        Path | None, _option("Keep vectors and checkpoints in this folder, for a later run to go on from.", _NEURAL)
     ] = None,
     init: Annotated[str | None, _option("Fine-tune this neural model, such as en.", _NEURAL)] = None,
     epochs: Annotated[int | None, _option("Passes over the corpus, with --encoder or --init.", _NEURAL)] = None,
@@ -84,8 +84,8 @@ def train(
 
 
 def _check_cache(cache: Path | None, config: "Config", output: Path) -> None:
-    if cache and not config.encoder:
-        raise InputError("--cache keeps an encoder's vectors, so it needs --encoder")
+    if cache and not (config.encoder or config.init):
+        raise InputError("--cache is for neural training, so it needs --encoder or --init")
     if cache and cache.resolve().is_relative_to(output.resolve()):
         raise InputError(f"the cache {cache} lies in {output}, which training replaces; choose another place")
 

@@ -17,6 +17,7 @@ AS_PRINTED = {
     "SpeakerAliasPro": "SpeakerAliasProAsPrinted",
     "ProNonpro": "ProNonproAsPrinted",
     "DistantPro": "DistantProAsPrinted",
+    "DistantProInTalk": "DistantProAsPrinted",
 }
 
 

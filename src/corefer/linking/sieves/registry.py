@@ -60,13 +60,6 @@ def built_in(verdict: Verdict, beyond: Threshold | None = None) -> Callable[[Rul
     return register
 
 
-def declare(name: str, verdict: Verdict) -> Callable[[Callable[[Pairs, Distances], Mask]], None]:
-    def register(function: Callable[[Pairs, Distances], Mask]) -> None:
-        SIEVES[name] = Sieve(name, verdict, lambda pairs: function(pairs, Distances()), function.__doc__ or name)
-
-    return register
-
-
 def sieve(verdict: Verdict) -> Callable[[Rule], Rule]:
     """Declare your own sieve, named after the function, which says for each pair whether it fires.
 
