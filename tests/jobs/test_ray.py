@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -30,9 +31,10 @@ def unroutable_packets(counters):
 def busy_worker(process):
     while process.poll() is None:
         for child in psutil.Process(process.pid).children(recursive=True):
-            if "".join(child.as_dict(["cmdline"])["cmdline"] or []).startswith("ray::Map"):
-                return child
-        time.sleep(0.05)
+            with suppress(psutil.Error):  # it has ended meanwhile
+                if "".join(child.cmdline()).startswith("ray::Map"):
+                    return child
+        time.sleep(0.2)
     pytest.fail(f"the run ended before a worker could be killed: {process.stderr.read()}")
 
 

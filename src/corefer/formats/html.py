@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
 from corefer.formats import text
 from corefer.formats.base import Format, Output, Takes
 from corefer.formats.files import write_parts
+from corefer.viewer.view import View
 
 
-def write(views: Iterable[dict[str, Any]], output: Output) -> None:
+def write(views: Iterable[View], output: Output) -> None:
     from corefer.viewer.page import page_parts
 
     write_parts(output.stream, page_parts(views))
