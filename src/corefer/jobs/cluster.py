@@ -50,7 +50,8 @@ def on_ray(
             _start_local_cluster(jobs, **quiet)
         else:
             ray.init(address, **quiet)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # a node that is slow to start raises a bare one
+        ray.shutdown()
         raise CoreferError(f"Ray at {address or 'this machine'} cannot be reached: {error}") from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = data.DataContext.get_current()
