@@ -24,28 +24,31 @@ en = corefer.load(threads=1)
 
 
 def sampled(keys):
-    return [Sample(key, mentions_of(as_tokens(key), en.analyser, en.settings, en.language)) for key in keys]
+    return [
+        Sample(key, mentions_of(as_tokens(key), en.model.analyser, en.model.settings, en.model.language))
+        for key in keys
+    ]
 
 
-def weighed(samples, settings=en.settings):
-    classifier = NeuralClassifier(en.folder, settings.mixture, Runtime(1))
+def weighed(samples, settings=en.model.settings):
+    classifier = NeuralClassifier(en.model.folder, settings.mixture, Runtime(1))
     return [weigh(sample.mentions, settings, classifier) for sample in samples]
 
 
 def parts(dev, test):
     """Each variant has its own boundary, tuned on dev."""
-    whole = measure(test, weighed(test), en.settings)
+    whole = measure(test, weighed(test), en.model.settings)
     variants = {
         "as bundled": {},
         "best-link": {"decoder": "best-link"},
         "no second pass": {"second_pass": False},
         "no chain probability": {"mixture": (1, 0, 0)},
-        "only the irrelevant sieves": {"sieves": en.settings.sieves[-4:]},
-        "no ProNonpro": {"sieves": tuple(name for name in en.settings.sieves if name != "ProNonpro")},
-        "ProNonpro as printed": {"sieves": (*en.settings.sieves, "ProNonproAsPrinted")},
+        "only the irrelevant sieves": {"sieves": en.model.settings.sieves[-4:]},
+        "no ProNonpro": {"sieves": tuple(name for name in en.model.settings.sieves if name != "ProNonpro")},
+        "ProNonpro as printed": {"sieves": (*en.model.settings.sieves, "ProNonproAsPrinted")},
     }
     for name, changes in variants.items():
-        settings = replace(en.settings, **changes)
+        settings = replace(en.model.settings, **changes)
         evidence = weighed(dev, settings)
         settings = tune_decoder(dev, evidence, settings) if changes else settings
         tested = measure(test, weighed(test, settings), settings)
@@ -54,7 +57,7 @@ def parts(dev, test):
 
 
 def losses(dev):
-    comparison, keys = measure(dev, weighed(dev), en.settings), [sample.key for sample in dev]
+    comparison, keys = measure(dev, weighed(dev), en.model.settings), [sample.key for sample in dev]
     genres = np.array([name.split("_")[1] for name in comparison.names])
     print(
         "By genre:",
@@ -71,8 +74,8 @@ def confidence(samples):
     rows, wanted = [], 0
     for sample, evidence in zip(samples, weighed(samples), strict=True):
         m = sample.mentions
-        linked = Linked(m, evidence, decode(m, evidence, en.settings), en.settings)
-        pronouns, supports = (m.group > 0) & (m.person == 3) & ~m.demonstrative, linked.supports()
+        linked = Linked(m, evidence, decode(m, evidence, en.model.settings), en.model.settings)
+        pronouns, supports = (m.group > 0) & (m.person == 3) & ~m.demonstrative, linked.support
         used = supports[pronouns & (supports >= 0)]
         rows += zip(linked.probabilities(used), sample.together(evidence.i[used], evidence.j[used]), strict=True)
         wanted += int((pronouns & (sample.entity >= 0)).sum())
@@ -91,7 +94,7 @@ def splits(samples):
         m, key = sample.mentions, sample.key
         entity = {(mention.start, mention.end): n for n, cluster in enumerate(key.clusters) for mention in cluster}
         counts["in the key"] += len(key.split_antecedents)
-        for anaphor, pair in split_antecedents(m, decode(m, evidence, en.settings).chain):
+        for anaphor, pair in split_antecedents(m, decode(m, evidence, en.model.settings).chain):
             members = set(key.split_antecedents.get(entity.get(sample.spans[anaphor]), ()))
             counts["right" if members == {entity.get(sample.spans[k]) for k in pair} else "wrong"] += 1
     print("Split antecedents:", dict(counts))

@@ -57,7 +57,7 @@ def measure(model, data, test, encoder):
         **probes(model, data),
         "Peak MB on 10,000 words": round(seconds_and_megabytes(model, text_of_length(test, 10_000))[1]),
         "Seconds to a first result": min(first_result_seconds(model) for _ in range(3)),
-        "MB on disk": sum(path.stat().st_size for path in resolver.folder.iterdir()) / 1e6,
+        "MB on disk": sum(path.stat().st_size for path in resolver.model.folder.iterdir()) / 1e6,
     }
 
 

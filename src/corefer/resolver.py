@@ -19,7 +19,6 @@ from corefer.linking.evidence import Linked, decode, weigh
 from corefer.linking.settings import Settings
 from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import Model, ModelSpec, shared_model
-from corefer.model import load_analyser as load_analyser
 from corefer.result import Given, Result
 from corefer.text.definitions import definitions
 from corefer.text.reading import Reading, read_text, text_language
@@ -38,9 +37,7 @@ def mentions_of(
     """The first two stages."""
     analysis: Analysis
     if analyser is not None:
-        if hasattr(analyser, "for_language"):  # OLD FORM
-            analyser = analyser.for_language(language)
-        analysis = analyser(document, sorted(given), progress)
+        analysis = analyser.for_language(language)(document, sorted(given), progress)
         document = analysis.document
     if analyser is None or settings.mentions == "rules":
         analysis = tree_analysis(document, language, sorted(given))
@@ -166,12 +163,6 @@ class Resolver:
         partition = decode(mentions, evidence, settings)
         bound.check(constrained, partition)
         return Linked(mentions, evidence, partition, settings)
-
-    # OLD FORMS
-    def __getattr__(self, name: str) -> Any:
-        if name in ("settings", "language", "analyser", "classifier", "folder"):
-            return getattr(self.model, name)
-        raise AttributeError(name)
 
 
 def shared_resolver(spec: ModelSpec) -> Resolver:

@@ -10,8 +10,8 @@ from conftest import STORED_MODELS, span, texts, written_trees
 import corefer
 from corefer import Constraints
 from corefer.core.document import Marked
-from corefer.linking.evidence import Split
 from corefer.linking.sieves import SIEVES
+from corefer.linking.splits import Split
 from corefer.model import ModelSpec
 
 TEXT = "Ann met Bob. Ann bought a lamp. She painted the lamp."

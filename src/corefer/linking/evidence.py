@@ -191,9 +191,6 @@ class Linked:
         confidences[supported] = self.probabilities(self.support[supported])
         return confidences
 
-    def supports(self) -> Ints:
-        return self.support
-
     @cached_property
     def support(self) -> Ints:
         """For each mention, the pair that best ties it to its chain, to an earlier mention if any; or -1."""

@@ -18,19 +18,13 @@ from corefer.mentions.binding import local_subject
 from corefer.mentions.speakers import find_speakers
 from corefer.mentions.surface import Surface, document_order, read_surface
 
-# A column holds indexes into its tuple. Number, gender and class are 0 unless they are fairly sure.
-KINDS = ("pronoun", "name", "nominal", "event")
-PRONOUN, NAME, NOMINAL, EVENT = range(4)
-NUMBERS = ("", "singular", "plural")
-SINGULAR, PLURAL = 1, 2
-GENDERS = ("", "masculine", "feminine", "neuter")
-CLASSES = ("", "person", "organization", "place", "time", "object", "abstract", "event", "animal", "plant", "substance")
-PERSON = 1
 _NO_LEMMA = ("", "_", "-")
 
 
 @dataclass(frozen=True)
 class Mentions(Surface):
+    """`kind`, `number`, `gender` and `semantic_class` hold the values of the enums in `attributes`."""
+
     document: Document
     language: Language
     root: Ints  # the word by which the mention hangs in the tree

@@ -18,9 +18,6 @@ class Partition:
     refused: dict[int, int] = field(default_factory=dict)  # a positive pair -> the unlink that came first
     adopted: frozenset[int] = frozenset()  # the links that a second pass added
 
-    def clusters(self) -> list[list[int]]:  # OLD FORM
-        return self.chains()
-
     def chains(self) -> list[list[int]]:
         """The chains of two or more, in order of their first mentions."""
         members: dict[int, list[int]] = {}
