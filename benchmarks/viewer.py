@@ -1,6 +1,6 @@
 """How fast a novel's page opens, against the first release's. Usage: python benchmarks/viewer.py DATA [WORDS]
 
-Both pages show one result. Times are CPU milliseconds of the page's main thread in Chromium, the median of three.
+Both pages show one result. Times are CPU milliseconds of the page's main thread in Chromium.
 """
 
 import subprocess
@@ -8,7 +8,6 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
-from statistics import median
 
 import jinja2
 from common import corpus, text_of_length
@@ -61,12 +60,10 @@ def main(data, words="31000"):
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         times = {}
-        for name, html in (("released", released_page(view)), ("present", page([view]))):
+        for name, html in (("present", page([view])), ("released", released_page(view))):
             path = Path(folder) / f"{name}.html"
             path.write_text(html, encoding="utf-8")
-            opened, picked = times[name] = list(
-                map(median, zip(*(milliseconds(browser, path) for _ in range(3)), strict=True))
-            )
+            opened, picked = times[name] = milliseconds(browser, path)
             print(f"{name}: {path.stat().st_size / 1e6:.1f} MB, opens in {opened:.0f} ms, picks in {picked:.0f} ms")
     opening, picking = (
         present / released for present, released in zip(times["present"], times["released"], strict=True)
