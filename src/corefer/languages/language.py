@@ -1,9 +1,9 @@
 """What the stages know about a language. The facts are data: `CODE/language.toml`, or a user's own file."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cache
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
@@ -44,10 +44,6 @@ class Language:
     def is_bundled(self) -> bool:
         """Whether `load_language(code)` gives this language, so that a model need not store its file."""
         return self.code in bundled_languages() and load_language(self.code).source == self.source
-
-    @cached_property
-    def sets(self) -> Mapping[str, frozenset[str]]:
-        return {**vars(self.words), "agreement": frozenset(k for k, v in asdict(self.agreement).items() if v)}
 
 
 def bundled_languages() -> list[str]:

@@ -14,7 +14,7 @@ from corefer.analysis.attention import Attention, joined
 from corefer.analysis.base import Analysis, Progress
 from corefer.analysis.neural.description import ANALYSER_GRAPH, TOKENIZER, read_description
 from corefer.analysis.neural.frozen import Encoder, load_encoder, targets_of
-from corefer.analysis.neural.spans import candidate_spans, offset_classes
+from corefer.analysis.neural.spans import CANDIDATE_LOGIT, candidate_spans, offset_classes
 from corefer.analysis.neural.trees import best_trees
 from corefer.analysis.neural.windows import WINDOW_PIECES, ProseWindower, Window, Windower, breaks
 from corefer.core.document import Document, Floats, Ints, Mask, Span
@@ -24,6 +24,7 @@ from corefer.languages.language import Language
 
 _OUTPUTS = ("arc", "start", "end", "sentence", "tag", "relation", "anchor", "entity", "linked", "vector")
 _POSSESSIVE_TAG = "PRP$"
+_PRONOUN_LOGIT = -4.0
 
 
 class _Found(NamedTuple):
@@ -48,7 +49,7 @@ def _own_tokenizer(folder: Path) -> Tokenizer:
 class NeuralAnalyser:
     def __init__(self, folder: Path, language: Language, runtime: Runtime, encoder: Encoder | None = None) -> None:
         """`encoder` stands in for the frozen one that the folder names."""
-        description = read_description(folder)
+        self._description = description = read_description(folder)
         self._session = description.runtime_of_heads(runtime).session(folder / ANALYSER_GRAPH)
         self._encoder = encoder or (description.encoder and load_encoder(description.encoder, runtime))
         self._windower = ProseWindower(self._encoder.tokenizer) if self._encoder else Windower(_own_tokenizer(folder))
@@ -59,6 +60,7 @@ class NeuralAnalyser:
         self._relations = np.array([*labels["relation"], "root"], object)
         self._types = np.array(labels["entity"], object)
         self._is_possessive = (self._fine_tags == _POSSESSIVE_TAG).astype(np.float32)
+        self._is_name, self._is_pronoun = self._tags == "PROPN", self._tags == "PRON"
         self._language = language
 
     def for_language(self, language: Language) -> "NeuralAnalyser":
@@ -106,15 +108,26 @@ class NeuralAnalyser:
             attention = encoded.attention.shifted(window.start)
         return dict(zip(_OUTPUTS, self._session.run(_OUTPUTS, inputs), strict=True)), attention
 
+    def _proposed(self, out: dict[str, Floats], tags: Ints) -> Mask:
+        """The words that head a candidate."""
+        is_head = out["anchor"] > CANDIDATE_LOGIT
+        proposed = is_head & (out["linked"] > self._description.least_linked)
+        if self._description.favours_names:
+            proposed |= is_head & self._is_name[tags]
+            proposed |= self._is_pronoun[tags] & (out["anchor"] > _PRONOUN_LOGIT)
+        return proposed
+
     def _decoded(self, out: dict[str, Floats], window: Window, opens: Mask, given: Sequence[Span]) -> _Found:
         sentence = np.cumsum(opens[window.start : window.end], dtype=np.int64)
         parents = best_trees(out["arc"], sentence)
-        spans = candidate_spans(out, sentence, [(start - window.start, end - window.start) for start, end in given])
+        tags = out["tag"].argmax(1)
+        inside = [(start - window.start, end - window.start) for start, end in given]
+        spans = candidate_spans(out, sentence, self._proposed(out, tags), inside)
         anchors, is_root = spans[:, 2], parents < 0
         weights = np.exp(out["tag"] - out["tag"].max(1, keepdims=True)) + 1e-9
         possessive, other = weights @ self._is_possessive, weights @ (1 - self._is_possessive)
         return _Found(
-            tags=out["tag"].argmax(1),
+            tags=tags,
             possessive_odds=np.log((possessive + 1e-9) / other),
             heads=np.where(is_root, -1, parents + window.start),
             relations=np.where(is_root, len(self._relations) - 1, out["relation"].argmax(1)),

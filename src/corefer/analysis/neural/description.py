@@ -28,6 +28,8 @@ class Description:
     labels: Labels
     cues: Sequence[str] = FIRST_CUES
     encoder: EncoderSpec | None = None  # None where the encoder is part of the graph
+    least_linked: float = -5.0  # a candidate with lower log-odds of being linked is not worth its pairs
+    favours_names: bool = False  # and pronouns: they stay candidates even so
 
     def runtime_of_heads(self, runtime: Runtime) -> Runtime:
         """Over a frozen encoder the heads are small, so only the encoder goes to another device."""

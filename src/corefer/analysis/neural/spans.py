@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from corefer.core.document import Floats, Ints, Span
+from corefer.core.document import Floats, Ints, Mask, Span
 
 REACH = 48  # offsets beyond this share one learned bias
 CANDIDATE_LOGIT = -1.0
-_LINKED_LOGIT = -5.0  # a candidate that is so surely a singleton is not worth its pairs
 
 
 def offset_classes(length: int) -> Ints:
@@ -36,13 +35,13 @@ def _head_of(out: Mapping[str, Floats], start: int, end: int) -> int:
     return start + int(fit.argmax())
 
 
-def candidate_spans(out: Mapping[str, Floats], sentence: Ints, given: Sequence[Span]) -> Ints:
+def candidate_spans(out: Mapping[str, Floats], sentence: Ints, proposed: Mask, given: Sequence[Span]) -> Ints:
     """Start, end and head of a window's candidates; of two heads with one span, the surer."""
-    heads = np.flatnonzero((out["anchor"] > CANDIDATE_LOGIT) & (out["linked"] > _LINKED_LOGIT))
+    heads = np.flatnonzero(proposed)
     heads = heads[np.argsort(out["anchor"][heads])]
     starts, ends = best_spans(out["start"], out["end"], heads, sentence)
     own = {(start, end): _head_of(out, start, end) for start, end in given}
     taken = set(own.values())
-    proposed = zip(starts.tolist(), ends.tolist(), heads.tolist(), strict=True)
-    found = {(start, end): head for start, end, head in proposed if head not in taken} | own
+    spans = zip(starts.tolist(), ends.tolist(), heads.tolist(), strict=True)
+    found = {(start, end): head for start, end, head in spans if head not in taken} | own
     return np.array([(*span, head) for span, head in found.items()], np.int64).reshape(-1, 3)

@@ -47,10 +47,18 @@ class Trainable:
     labels: Labels
     cues: Sequence[str] = FIRST_CUES
     encoder: Encoder | None = None  # a frozen one
+    least_linked: float = Description.least_linked
 
     @property
     def description(self) -> Description:
-        return Description(asdict(self.network.sizes), self.labels, self.cues, self.encoder and self.encoder.spec)
+        return Description(
+            sizes=asdict(self.network.sizes),
+            labels=self.labels,
+            cues=self.cues,
+            encoder=self.encoder and self.encoder.spec,
+            least_linked=self.least_linked,
+            favours_names=True,
+        )
 
     @cached_property
     def windower(self) -> Windower:
@@ -139,8 +147,12 @@ def with_scheme(model: Trainable, scheme: str) -> Trainable:
     return replace(model, network=network)
 
 
+def _identity(model: Trainable) -> str:
+    return json.dumps([asdict(model.network.sizes), model.labels, model.cues])
+
+
 def save_checkpoint(model: Trainable, path: Path, words_done: int) -> None:
-    metadata = {"description": model.description.to_json(), "words_done": str(words_done)}
+    metadata = {"network": _identity(model), "words_done": str(words_done)}
     with replacing(path) as stream:
         stream.write(save({name: value.cpu().clone() for name, value in model.network.state_dict().items()}, metadata))
 
@@ -151,7 +163,7 @@ def resume(model: Trainable, path: Path) -> int:
         return 0
     with safe_open(path, "pt") as file:
         metadata = file.metadata()
-    if metadata["description"] != model.description.to_json():
+    if metadata["network"] != _identity(model):
         raise ModelError(f"{path} is the checkpoint of another network; delete it to start afresh")
     model.network.load_state_dict(load_file(path))
     return int(metadata["words_done"])
