@@ -22,6 +22,7 @@ _GENDERED_ENDINGS = ("man", "ess", "boy", "girl", "friend", "father", "mother", 
 _THEY = {"he": "they", "she": "they", "him": "them", "his": "their", "himself": "themselves", "herself": "themselves"}
 _AFTER_THEY = {"is": "are", "was": "were", "has": "have", "does": "do", "'s": "'re"}
 _PREPOSITIONS_OF_PLACE = ("in", "at", "to")
+_TITLES = {"masculine": ("Mr.", "Mr"), "feminine": ("Mrs.", "Ms.", "Mrs", "Miss")}
 _OTHER = {"masculine": "feminine", "feminine": "masculine"}
 _AFTER_OBJECT = frozenset({"a", "an", "the", "that", "up", "out", "off", "back", "again", "so", "if", "when", "but"})
 
@@ -169,6 +170,33 @@ def with_there(example: Example, rng: random.Random) -> Example | None:
     words[start - 1 : end] = [[] for _ in range(start - 1, end)]
     words[head] = [_cased_like("there", document.words[start - 1])]
     return example.reworded(words)
+
+
+def with_namesake(example: Example, names: Names, rng: random.Random) -> Example | None:
+    """A title and the family name in place of a person's last mention; None if nobody has a full name and that.
+
+    Half of the titles are of the other gender, and so introduce someone else.
+    """
+    document = example.document
+    for heads in map(sorted, _chains(example)):
+        first, last = heads[0], heads[-1]
+        gender = names.gender_of.get(document.lower[first - 1]) if first > example.spans[first][0] else None
+        is_full_name = document.words[first].istitle() and document.words[first - 1].istitle()
+        is_bare = example.spans[last] == (last, last + 1) and document.lower[last] in (
+            "he",
+            "she",
+            document.lower[first],
+        )
+        if gender and is_full_name and is_bare and last > first:
+            stranger = rng.random() < 0.5
+            words = [[word] for word in document.words]
+            words[last] = [rng.choice(_TITLES[_OTHER[gender] if stranger else gender]), document.words[first]]
+            entities = {
+                scheme: {head: entity for head, entity in marked.items() if not (stranger and head == last)}
+                for scheme, marked in example.entities.items()
+            }
+            return replace(example, entities=entities, choices={}, anaphors=None).reworded(words)
+    return None
 
 
 def vary(example: Example, language: Language, names: Names | None, rng: random.Random) -> Example:

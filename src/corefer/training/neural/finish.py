@@ -26,7 +26,9 @@ from corefer.training.sieve_choice import choose_sieves
 from corefer.training.tuning import Sample, calibrate, logistic_fit, measure, tune_decoder
 
 _SIEVES = tuple("DistantProInTalk" if name == "DistantPro" else name for name in DEFAULT_SIEVES)
-UNTUNED = Settings(sieves=_SIEVES, mixture=(0.35, 0.35, 0.0), boundary=-0.25)  # near what tuning finds
+UNTUNED = Settings(
+    sieves=(*_SIEVES, "ContrastingModifiers"), mixture=(0.35, 0.35, 0.0), boundary=-0.25
+)  # near what tuning finds
 _LINKS_TO_TUNE_ON = 300  # with fewer, tuning would fit noise, so the settings stay as they are
 
 

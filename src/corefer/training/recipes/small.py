@@ -1,8 +1,6 @@
 """`en` and `en-fast`: a first stage on the labelled corpora, then a second on the labels of `en-large`."""
 
-import random
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +8,7 @@ from typing import NamedTuple
 import torch
 
 from corefer.analysis.neural.description import MEMBER, read_description
-from corefer.languages.language import Language, load_language
+from corefer.languages.language import load_language
 from corefer.model import locate
 from corefer.training.neural.augment import read_names
 from corefer.training.neural.examples import Example
@@ -21,11 +19,11 @@ from corefer.training.neural.pretrained import Trainable, from_encoder, student_
 from corefer.training.neural.silver import Teacher
 from corefer.training.neural.views import fixed_views
 from corefer.training.recipes import corpora, large
+from corefer.training.recipes.derived import derived
 from corefer.training.recipes.job import Job, Shares, frequent_labels
 from corefer.training.recipes.prose import prose_views
 
 PROSE_WORDS = 300_000
-_USER, _ASSISTANT = "user", "assistant"
 
 
 class Plan(NamedTuple):
@@ -38,18 +36,18 @@ PLANS = {
     "en": Plan(
         Schedule(3_600_000),
         {"gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12)},
-        Schedule(1_500_000, encoder_rate=1e-4, head_rate=6e-4),
+        Schedule(1_000_000, encoder_rate=1e-4, head_rate=6e-4),
     ),
     "en-fast": Plan(
         Schedule(6_000_000, head_rate=2e-3),
         {"gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12)},
-        Schedule(4_000_000, head_rate=1.2e-3),
+        Schedule(2_500_000, head_rate=1.2e-3),
     ),
 }
 TAUGHT_SHARES: Shares = {
     "gum": (0.14, 0.32), "prose": (0.36, 0.24), "gap": (0.16, 0.14), "books": (0.1, 0.08), "tne": (0.09, 0.06),
     "ewt": (0.06, 0.06), "craft": (0.025, 0.015), "winogrande": (0.025, 0.025), "turns": (0.03, 0.04),
-    "there": (0.01, 0.015), "couples": (0.003, 0.005),
+    "there": (0.01, 0.015), "namesakes": (0.02, 0.025), "couples": (0.004, 0.006),
 }  # fmt: skip
 
 
@@ -69,20 +67,6 @@ def first_stage(job: Job, name: str, encoder: str, teacher: str) -> Trainable:
     return model
 
 
-def _as_turns(examples: Sequence[Example], language: Language) -> Iterator[Example]:
-    """Excerpts in which nobody says *I* or *you*, as a question, an answer and a follow-up."""
-    rng = random.Random(0)
-    personal = {form for form, pronoun in language.pronouns.items() if pronoun.person < 3}
-    for example in large.excerpts(examples):
-        document = example.document
-        last = len(document.sentences) - 1
-        if last and personal.isdisjoint(document.lower):
-            speakers = [_USER if sentence in (0, last) else _ASSISTANT for sentence in document.sentence_of]
-            words = document.lower if rng.random() < 0.4 else document.words
-            turns = replace(document, words=words, speakers=speakers, paragraph_starts=document.sentence_starts)
-            yield replace(example, document=turns)
-
-
 def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
     """What the teacher itself learned from, whose encoding is in the cache, and unlabelled prose."""
     language = load_language("en")
@@ -94,15 +78,14 @@ def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
         corpus: [one.example for one in job.labelled(labeller, views[corpus])] for corpus in (*large.PARTIAL, "prose")
     }
     examples["gum"] = list(corpora.gum(job.data, language))
-    return examples | {
-        "turns": list(_as_turns(examples["prose"], language)),
-        "there": list(large.places([*examples["gum"], *examples["prose"], *examples["tne"]])),
-    }
+    return examples
 
 
 def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, Sequence[Example]]) -> float:
     language = load_language("en")
     names = read_names(job.data / "gender/counts.tsv.gz", examples["gum"], language)
+    sources = [example for corpus in ("gum", "prose", "gap", "tne") for example in examples[corpus]]
+    examples = {**examples, **derived(sources, language, names)}
     model = with_scheme(model, MEMBER)
     stream = partial(varied, language=language, names=names)
     job.train(f"{name}-taught", model, examples, TAUGHT_SHARES, PLANS[name].second, stream)

@@ -1,0 +1,64 @@
+"""Short texts cut from fully labelled ones and reworded, for kinds of text that the corpora lack."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from corefer.languages.language import Language
+from corefer.training.neural.augment import Names, with_namesake, with_there
+from corefer.training.neural.examples import Example
+from corefer.training.neural.views import passages, short_excerpt
+
+_WORDS_PER_EXCERPT = 50
+_PASSAGE_WORDS = 35
+_USER, _ASSISTANT = "user", "assistant"
+_LOWER_CASE_SHARE = 0.4  # of dialogues
+
+
+def excerpts(examples: Sequence[Example]) -> Iterator[Example]:
+    """Short texts in which something corefers."""
+    rng = random.Random(0)
+    for example in examples:
+        for _ in range(len(example.document.words) // _WORDS_PER_EXCERPT):
+            excerpt = short_excerpt(example, rng)
+            entities = list(next(iter(excerpt.entities.values())).values())
+            if len(set(entities)) < len(entities):
+                yield excerpt
+
+
+def places(examples: Sequence[Example]) -> Iterator[Example]:
+    rng = random.Random(0)
+    for example in examples:
+        for passage in passages(example, _PASSAGE_WORDS):
+            if reworded := with_there(passage, rng):
+                yield reworded
+
+
+def _namesakes(examples: Sequence[Example], names: Names) -> Iterator[Example]:
+    rng = random.Random(0)
+    for example in examples:
+        for passage in passages(example, _PASSAGE_WORDS):
+            if reworded := with_namesake(passage, names, rng):
+                yield reworded
+
+
+def _dialogues(examples: Sequence[Example], language: Language) -> Iterator[Example]:
+    """Excerpts in which nobody says *I* or *you*, as a question, an answer and a follow-up."""
+    rng = random.Random(0)
+    personal = {form for form, pronoun in language.pronouns.items() if pronoun.person < 3}
+    for example in excerpts(examples):
+        document = example.document
+        last = len(document.sentences) - 1
+        if last and personal.isdisjoint(document.lower):
+            speakers = [_USER if sentence in (0, last) else _ASSISTANT for sentence in document.sentence_of]
+            words = document.lower if rng.random() < _LOWER_CASE_SHARE else document.words
+            turns = replace(document, words=words, speakers=speakers, paragraph_starts=document.sentence_starts)
+            yield replace(example, document=turns)
+
+
+def derived(examples: Sequence[Example], language: Language, names: Names) -> dict[str, list[Example]]:
+    return {
+        "turns": list(_dialogues(examples, language)),
+        "there": list(places(examples)),
+        "namesakes": list(_namesakes(examples, names)),
+    }
