@@ -41,12 +41,12 @@ class Correction(NamedTuple):
 
 def _correction(record: Record) -> tuple[str, Correction]:
     if record.fault:
-        raise InputError(_SAVE_AS_UTF_8 if "--encoding" in record.fault else record.fault)
+        raise InputError(_SAVE_AS_UTF_8 if "is not UTF-8" in record.fault else record.fault)
     columns = {name: column for name in ("key", *EDITABLE) if (column := key_of(record, name))}
     cells = {name: " ".join(from_text(record.fields[column].strip()).split()) for name, column in columns.items()}
     key = cells.pop("key").lower()
     if not (parts := _KEY.fullmatch(key)):
-        raise InputError(f"the key {key!r} is not one that corefer wrote")
+        raise InputError(f"the key {key!r} is not one that corefer wrote" if key else "the row has no key; delete it")
     if not 1 <= int(parts[1]) <= VERSION:
         raise InputError(f"a sheet of version {parts[1]} is unknown to this release; upgrade corefer")
     if not cells:
@@ -67,6 +67,9 @@ def _read(sheet: Path) -> dict[str, Correction]:
                 raise InputError(f"line {corrections[key].record.line} has this key too, with other values")
         except InputError as error:
             raise record.error(error) from None
+    first = next(iter(corrections.values()), None)
+    if first and (lacking := [name for name in EDITABLE if name not in first.cells]):
+        log.warning("%s has no column %s, so those values stay as they are", sheet, ", ".join(lacking))
     return corrections
 
 
