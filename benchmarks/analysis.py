@@ -1,4 +1,4 @@
-"""Where `en` wins and loses its points. Usage: python benchmarks/analysis.py DATA"""
+"""Where a neural model wins and loses its points. Usage: python benchmarks/analysis.py DATA [MODEL]"""
 
 import sys
 from collections import Counter
@@ -13,42 +13,44 @@ from corefer.core.runtime import Runtime
 from corefer.evaluation import as_tokens, predict
 from corefer.linking.classifiers.neural import NeuralClassifier
 from corefer.linking.evidence import Linked, decode, weigh
-from corefer.linking.splits import split_antecedents
+from corefer.linking.sieves import named_sieves
 from corefer.resolver import mentions_of
 from corefer.scoring.compare import compare
 from corefer.scoring.metrics import conll_f1
 from corefer.scoring.significance import significance
 from corefer.training.tuning import Sample, measure, tune_decoder
 
-en = corefer.load(threads=1)
+resolver = corefer.load(sys.argv[2] if sys.argv[2:] else "en", threads=1)
+model = resolver.model
 
 
 def sampled(keys):
-    return [
-        Sample(key, mentions_of(as_tokens(key), en.model.analyser, en.model.settings, en.model.language))
-        for key in keys
-    ]
+    return [Sample(key, mentions_of(as_tokens(key), model.analyser, model.settings, model.language)) for key in keys]
 
 
-def weighed(samples, settings=en.model.settings):
-    classifier = NeuralClassifier(en.model.folder, settings.mixture, Runtime(1))
+def weighed(samples, settings=model.settings):
+    classifier = NeuralClassifier(model.folder, settings.mixture, Runtime(1))
     return [weigh(sample.mentions, settings, classifier) for sample in samples]
+
+
+def linked(samples):
+    for sample, evidence in zip(samples, weighed(samples), strict=True):
+        yield Linked(sample.mentions, evidence, decode(sample.mentions, evidence, model.settings), model.settings)
 
 
 def parts(dev, test):
     """Each variant has its own boundary, tuned on dev."""
-    whole = measure(test, weighed(test), en.model.settings)
+    whole, sieves = measure(test, weighed(test), model.settings), model.settings.sieves
+    dropping = tuple(sieve.name for sieve in named_sieves(sieves) if sieve.verdict == "irrelevant")
     variants = {
         "as bundled": {},
         "best-link": {"decoder": "best-link"},
-        "no second pass": {"second_pass": False},
         "no chain probability": {"mixture": (1, 0, 0)},
-        "only the irrelevant sieves": {"sieves": en.model.settings.sieves[-4:]},
-        "no ProNonpro": {"sieves": tuple(name for name in en.model.settings.sieves if name != "ProNonpro")},
-        "ProNonpro as printed": {"sieves": (*en.model.settings.sieves, "ProNonproAsPrinted")},
+        "only the irrelevant sieves": {"sieves": dropping},
+        "ProNonpro as printed": {"sieves": (*sieves, "ProNonproAsPrinted")},
     }
     for name, changes in variants.items():
-        settings = replace(en.model.settings, **changes)
+        settings = replace(model.settings, **changes)
         evidence = weighed(dev, settings)
         settings = tune_decoder(dev, evidence, settings) if changes else settings
         tested = measure(test, weighed(test, settings), settings)
@@ -57,46 +59,37 @@ def parts(dev, test):
 
 
 def losses(dev):
-    comparison, keys = measure(dev, weighed(dev), en.model.settings), [sample.key for sample in dev]
+    comparison, keys = measure(dev, weighed(dev), model.settings), [sample.key for sample in dev]
     genres = np.array([name.split("_")[1] for name in comparison.names])
-    print(
-        "By genre:",
-        {str(g): round(float(conll_f1(comparison.counts[genres == g].sum(0))), 1) for g in np.unique(genres)},
-    )
-    print(f"Gold mentions: {compare(keys, [predict(en, key, gold_mentions=True) for key in keys]).conll_f1:.1f}")
-    print(f"No speakers: {compare(keys, [predict(en, replace(key, speakers=())) for key in keys]).conll_f1:.1f}")
-    gold = [span in set(sample.spans) for sample in dev for cluster in sample.key_spans for span in cluster]
-    print(f"Key mentions among the candidates: {np.mean(gold):.1%}")
+    by_genre = {str(genre): float(conll_f1(comparison.counts[genres == genre].sum(0))) for genre in np.unique(genres)}
+    print("By genre:", ", ".join(f"{genre} {f1:.1f}" for genre, f1 in by_genre.items()))
+    print(f"Gold mentions: {compare(keys, [predict(resolver, key, gold_mentions=True) for key in keys]).conll_f1:.1f}")
+    found = [span in set(sample.spans) for sample in dev for cluster in sample.key_spans for span in cluster]
+    print(f"Key mentions among the candidates: {np.mean(found):.1%}")
 
 
-def confidence(samples):
-    """Of the third-person pronouns that the key links backwards or that we link, by the confidence of our link."""
-    rows, wanted = [], 0
-    for sample, evidence in zip(samples, weighed(samples), strict=True):
-        m = sample.mentions
-        linked = Linked(m, evidence, decode(m, evidence, en.model.settings), en.model.settings)
-        pronouns, supports = (m.group > 0) & (m.person == 3) & ~m.demonstrative, linked.support
-        used = supports[pronouns & (supports >= 0)]
-        rows += zip(linked.probabilities(used), sample.together(evidence.i[used], evidence.j[used]), strict=True)
-        wanted += int((pronouns & (sample.entity >= 0)).sum())
-    sure, right = np.array(rows).T
-    bins = [(sure * 10).astype(int) == tenth for tenth in range(10)]
-    print(f"Calibration error: {sum(abs(sure[b].sum() - right[b].sum()) for b in bins) / len(sure):.3f}")
-    for least in (0, 0.5, 0.7, 0.9):
-        kept = right[sure >= least]
-        print(f"  least {least}: precision {kept.mean():.1%}, recall {kept.sum() / wanted:.1%}")
+def contrast(dev):
+    """The precision of the one sieve that is not the paper's."""
+    apart = []
+    for sample, evidence in zip(dev, weighed(dev), strict=True):
+        names = [sieve.name for sieve in evidence.sieves]
+        if "ContrastingModifiers" in names:
+            fired = evidence.fired == names.index("ContrastingModifiers")
+            apart += (~sample.together(evidence.i[fired], evidence.j[fired])).tolist()
+    print(f"ContrastingModifiers: right for {sum(apart)} of {len(apart)} pairs")
 
 
 def splits(samples):
     """On GUM, which marks them. Right means an anaphor of the key, with exactly its antecedents."""
     counts = Counter()
-    for sample, evidence in zip(samples, weighed(samples), strict=True):
-        m, key = sample.mentions, sample.key
-        entity = {(mention.start, mention.end): n for n, cluster in enumerate(key.clusters) for mention in cluster}
+    for sample, result in zip(samples, linked(samples), strict=True):
+        key = sample.key
         counts["in the key"] += len(key.split_antecedents)
-        for anaphor, pair in split_antecedents(m, decode(m, evidence, en.model.settings).chain):
-            members = set(key.split_antecedents.get(entity.get(sample.spans[anaphor]), ()))
-            counts["right" if members == {entity.get(sample.spans[k]) for k in pair} else "wrong"] += 1
+        entity = {(m.start, m.end): number for number, cluster in enumerate(key.clusters) for m in cluster}
+        for split in result.splits:
+            members = set(key.split_antecedents.get(entity.get(sample.spans[split.anaphor]), ()))
+            proposed = {entity.get(sample.spans[part]) for part in split.antecedents}
+            counts["right" if members == proposed else "wrong"] += 1
     print("Split antecedents:", dict(counts))
 
 
@@ -105,6 +98,6 @@ if __name__ == "__main__":
     dev, test = (sampled(corpus(data, f"ontogum/{split}.conllu.gz")) for split in ("dev", "test"))
     parts(dev, test)
     losses(dev)
-    confidence(test)
+    contrast(dev)
     twins = [*corpus(data, "gum/dev.conllu.gz"), *corpus(data, "gum/test.conllu.gz")]
     splits([Sample(twin, sample.mentions) for twin, sample in zip(twins, dev + test, strict=True)])

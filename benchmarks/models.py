@@ -1,8 +1,11 @@
-"""The table of docs/benchmarks.md, and its plot. Usage: python benchmarks/models.py DATA [PLOT.png]
+"""The table of docs/benchmarks.md, and its plot.
 
-Needs the extra `benchmark`, and downloads distilroberta-base.
+Usage: python benchmarks/models.py DATA [--model NAME]... [--plot PLOT.png]
+
+Needs the extra `benchmark`, and downloads distilroberta-base and the encoder of `en-large`.
 """
 
+import argparse
 import subprocess
 import sys
 import time
@@ -15,8 +18,9 @@ import corefer
 from corefer.cli.terminal import table
 from corefer.evaluation import predict
 from corefer.scoring.compare import compare
+from corefer.training.recipes.corpora import NON_COMMERCIAL_GENRES
 
-MODELS = ("en", "en-fast", "en-paper")
+MODELS = ("en-large", "en", "en-fast", "en-paper")
 # Raw-text F1 on OntoGUM test, and words/s over the encoder's 548, from one earlier run of all three.
 PEERS = {"neuralcoref 4": (640 / 548, 45.8), "coreferee": (880 / 548, 32.6)}
 
@@ -44,7 +48,13 @@ def first_result_seconds(model):
     return time.perf_counter() - started
 
 
-def measure(model, data, test, encoder):
+def left_out(data):
+    """Three documents of each genre that no model trains on."""
+    train = corpus(data, "ontogum/train.conllu.gz")
+    return [key for genre in NON_COMMERCIAL_GENRES for key in [k for k in train if f"_{genre}_" in k.name][:3]]
+
+
+def measure(model, data, test, unseen, encoder):
     resolver = corefer.load(model, threads=1)
     started = time.process_time()
     raw = [predict(resolver, key, raw=True) for key in test]
@@ -52,11 +62,12 @@ def measure(model, data, test, encoder):
     return {
         "OntoGUM test, tokens": compare(test, [predict(resolver, key) for key in test]).conll_f1,
         "OntoGUM test, raw text": compare(test, raw).conll_f1,
+        "Genres left out of training": compare(unseen, [predict(resolver, key) for key in unseen]).conll_f1,
         "Words/s on one core": round(sum(len(key.words) for key in test) / seconds),
         "Speed against distilroberta-base": encoder / seconds,
-        **probes(model, data),
+        **probes(resolver, data),
         "Peak MB on 10,000 words": round(seconds_and_megabytes(model, text_of_length(test, 10_000))[1]),
-        "Seconds to a first result": min(first_result_seconds(model) for _ in range(3)),
+        "Seconds to a first result": min(first_result_seconds(model) for _ in range(2)),
         "MB on disk": sum(path.stat().st_size for path in resolver.model.folder.iterdir()) / 1e6,
     }
 
@@ -70,19 +81,24 @@ def plot(columns, path):
         for name, point in points.items():
             axes.plot(*point, marker, color=colour)
             axes.annotate(name, point, xytext=(7, -3), textcoords="offset points")
-    axes.set(xscale="log", xlim=(0.9, 32), ylim=(28, 70), ylabel="CoNLL F1, OntoGUM test, raw text")
-    axes.set_xticks([1, 2, 4, 8, 16], ["1×", "2×", "4×", "8×", "16×"])
+    axes.set(xscale="log", xlim=(0.4, 40), ylim=(28, 74), ylabel="CoNLL F1, OntoGUM test, raw text")
+    axes.set_xticks([0.5, 1, 2, 4, 8, 16], ["½×", "1×", "2×", "4×", "8×", "16×"])
     axes.set_xlabel("Speed on one core, against the distilroberta-base encoder")
     axes.minorticks_off()
     figure.savefig(path, dpi=110)
 
 
 if __name__ == "__main__":
-    data = Path(sys.argv[1])
-    test = corpus(data, "ontogum/test.conllu.gz")
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", action="append")
+    parser.add_argument("--plot")
+    given = parser.parse_args()
+    test, unseen = corpus(given.data, "ontogum/test.conllu.gz"), left_out(given.data)
     encoder = encoder_seconds([key.text for key in test])
-    print(f"distilroberta-base: {sum(len(key.words) for key in test) / encoder:.0f} words/s")
-    columns = {model: measure(model, data, test, encoder) for model in MODELS}
-    print(table(["", *MODELS], [[name, *(columns[model][name] for model in MODELS)] for name in columns["en"]]))
-    if sys.argv[2:]:
-        plot(columns, sys.argv[2])
+    print(f"distilroberta-base: {sum(len(key.words) for key in test) / encoder:.0f} words/s", flush=True)
+    columns = {model: measure(model, given.data, test, unseen, encoder) for model in given.model or MODELS}
+    rows = next(iter(columns.values()))
+    print(table(["", *columns], [[row, *(column[row] for column in columns.values())] for row in rows]))
+    if given.plot:
+        plot(columns, given.plot)

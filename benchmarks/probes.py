@@ -54,13 +54,13 @@ def winobias_accuracy(resolver, data, half):
     return 100 * sum(right) / len(right)
 
 
-def probes(model, data):
-    resolver = corefer.load(model, threads=1)
+def probes(resolver, data):
     halves = {f"WinoBias type 2, {half}": winobias_accuracy(resolver, data, half) for half in ("pro", "anti")}
     names = ("GAP validation F1", "GAP validation F1, by heads alone")
     return dict(zip(names, gap_f1(resolver, data), strict=True)) | halves
 
 
 if __name__ == "__main__":
-    for name, value in probes(sys.argv[2] if sys.argv[2:] else "en", Path(sys.argv[1])).items():
+    resolver = corefer.load(sys.argv[2] if sys.argv[2:] else "en", threads=1)
+    for name, value in probes(resolver, Path(sys.argv[1])).items():
         print(f"{name}: {value:.1f}")
