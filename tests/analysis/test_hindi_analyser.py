@@ -1,6 +1,6 @@
 import pytest
 from conftest import texts
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import corefer
@@ -85,3 +85,22 @@ def test_any_words_can_be_resolved_and_rewritten(hi, words):
     result = hi.resolve(text)
     assert all(text[mention.start : mention.end] == mention.text for cluster in result.clusters for mention in cluster)
     assert bool(result.rewrite(min_confidence=0, noun_phrases=True).text) == bool(text)
+
+
+def has_cycle(heads):
+    for word in range(len(heads)):
+        for _ in heads:
+            word = heads[word] if word >= 0 else word
+        if word >= 0:
+            return True
+    return False
+
+
+@given(st.lists(st.sampled_from([*WORDS, "मांग", "दावा", "कहना", "अनुसार"]), max_size=14))
+@example("राम ने मांग की ।".split())
+def test_the_tree_has_no_cycle(hi, words):
+    assert not has_cycle(hi.resolve(" ".join(words)).linked.mentions.document.heads)
+
+
+def test_a_verb_that_looks_like_the_genitive(hi):
+    assert mentions(hi, "राम ने मदद की।").relation.tolist() == ["nsubj:erg", "compound:lvc"]

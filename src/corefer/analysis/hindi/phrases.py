@@ -113,9 +113,15 @@ def _runs(words: Words, clause: Clause) -> Iterator[range]:
                 yield range(first, word)
 
 
+def _marker_after(words: Words, head: int) -> str:
+    """की is also a form of करना, as in मांग की."""
+    place = head + 1 + (words.at(head + 1) in lexicon().particles)
+    return "" if words.tag(place) in VERB_TAGS else postposition_after(words.spellings, head)
+
+
 def _cut(words: Words, run: range, seeks_subject: bool) -> Iterator[Phrase]:
     if words.tags[run[-1]] == "PRON":
-        yield Phrase(run, fused_marker(words.at(run[-1])) or postposition_after(words.spellings, run[-1]))
+        yield Phrase(run, fused_marker(words.at(run[-1])) or _marker_after(words, run[-1]))
         return
     first = run.start
     for word in run[:-1]:
@@ -126,7 +132,7 @@ def _cut(words: Words, run: range, seeks_subject: bool) -> Iterator[Phrase]:
             yield Phrase(range(first, word + 1), "", title)
             seeks_subject = seeks_subject and (title or words.singular(word) in lexicon().times)
             first = word + 1
-    yield Phrase(range(first, run.stop), postposition_after(words.spellings, run[-1]))
+    yield Phrase(range(first, run.stop), _marker_after(words, run[-1]))
 
 
 def may_be_subject(words: Words, phrase: Phrase) -> bool:

@@ -40,8 +40,10 @@ class Tree:
             relation = "nsubj" if phrase is subject else self._role(phrase)
             if relation == AGENT and phrase.marker != ERGATIVE:
                 self._hang(phrase.head, self._after(phrase), relation)
+            elif relation == "nmod:poss" and following:
+                self._hang(phrase.head, following.head, relation)
             else:
-                self._hang(phrase.head, following.head if following and relation == "nmod:poss" else verb, relation)
+                self._hang(phrase.head, verb, relation)
 
     def _subject(self, clause: Clause, arguments: Sequence[Phrase]) -> Phrase | None:
         """The bare one, unless the clause has an ergative: somebody if there is anybody, or else the first thing."""

@@ -85,6 +85,8 @@ def _listed_tag(words: Words, index: int) -> tuple[str, str] | None:
         return known.tags[word], ""
     if word in forms() or word in known.pronouns:
         return "PRON", ""
+    if word in known.genitives and words.at(index + 1) in known.relators:
+        return "ADP", ""
     if _is_listed_name(word):
         return "PROPN", words.name_types[index] or PERSON
     if _is_final_verb(words, index):
