@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corefer.core.document import Span
 from corefer.errors import InputError
@@ -105,7 +105,7 @@ class _Merger:
         self._cases = grammar.case_names | {found.case for found in present if found.case}
 
     def _tag(self, old: Tag, cells: Mapping[str, str]) -> Tag:
-        changes = {name: null_or(cells[name]) for name in ("pattern", "marker") if name in cells}
+        changes: dict[str, Any] = {name: null_or(cells[name]) for name in ("pattern", "marker") if name in cells}
         if "category" in cells:
             changes["category"] = _one_of(cells["category"], self._categories, "category", "--rules")
         letters = Tag.parse(cells.get("letters", old.letters))

@@ -10,7 +10,7 @@ from corefer.analysis.hindi.words import PERSON, Words
 from corefer.languages.facts import Gender, Number
 from corefer.languages.hi.lexicon import lexicon
 from corefer.languages.hi.nouns import read_noun
-from corefer.languages.hi.verbs import agreement
+from corefer.languages.hi.verbs import Agreement, agreement
 
 _FEATURES = {"masculine": "Gender=Masc", "feminine": "Gender=Fem", "singular": "Number=Sing", "plural": "Number=Plur"}
 
@@ -55,18 +55,20 @@ class Denotations:
 
     def _gender(self, head: int) -> Gender:
         words = self._words
-        from_verb, _ = self._from_verb.get(head, ("", ""))
+        from_verb = self._from_verb.get(head, Agreement()).gender
         if words.tags[head] == "PRON":
             return from_verb
         if words.tags[head] == "NOUN" and not is_honorific(words, head):
             return read_noun(words.at(head), bool(self._phrases[head].marker)).gender or from_verb
-        listed = next((gender for word in self._spelling(head) if (gender := read_noun(word, False).gender)), "")
+        listed: Gender = next(
+            (gender for word in self._spelling(head) if (gender := read_noun(word, False).gender)), ""
+        )
         elsewhere = self._name_genders.get(self._spelling(head))
         return from_verb or (elsewhere.most_common(1)[0][0] if elsewhere else listed)
 
     def _number(self, head: int) -> Number:
         words, known, phrase = self._words, lexicon(), self._phrases[head]
-        _, from_verb = self._from_verb.get(head, ("", ""))
+        from_verb = self._from_verb.get(head, Agreement()).number
         if words.tags[head] == "PRON":
             return ""
         if words.tags[head] == "PROPN" or is_honorific(words, head) or phrase.title:

@@ -65,7 +65,7 @@ def _write(texts: Iterable[Annotated], form: str, output: Path | None) -> None:
     on_terminal = is_terminal(output)
     with output_stream(output, coloured=form == PRETTY) as stream:
         if form == PRETTY:
-            files.write_parts(stream, (pretty(view(text), on_terminal) for text in texts))
+            files.write_parts(stream, (pretty(dict(view(text)), on_terminal) for text in texts))
         else:
             FORMATS[form].write(_ITEMS[form](map(_in_utf_8, texts) if on_terminal else texts), Output(stream))
 

@@ -113,7 +113,7 @@ def lesson(mentions: Mentions, labels: Sequence[Label]) -> Lesson:
     alone = np.bincount(partition.chain)[partition.chain] == 1
     trust[mentions.is_pronoun & (chain < 0) & alone] = 0
     spans = list(zip(mentions.start.tolist(), mentions.end.tolist(), strict=True))
-    clusters = [[Marked(*spans[mention]) for mention in cluster] for cluster in partition.clusters()]
+    clusters = [[Marked(*spans[mention]) for mention in cluster] for cluster in partition.chains()]
     return Lesson(Sample(mentions.document.with_clusters(clusters), mentions), trust)
 
 

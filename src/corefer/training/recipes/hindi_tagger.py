@@ -23,7 +23,7 @@ _NEGLIGIBLE = 0.01  # a smaller weight is stored as zero, which compresses well
 
 def read_hiner(path: Path) -> Document:
     """HiNER leaves some punctuation on its words, so they are split again."""
-    splitter, words, types = WordSplitter(load_language("hi")), [], []
+    splitter, words, types = WordSplitter(load_language("hi")), list[str](), list[str]()
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         rows = [line.rstrip("\n").split("\t") for line in lines if line.strip()]
     parts = {token: splitter(token).words for token in {token for token, _ in rows}}
