@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.analysis.base import Analyser
-from corefer.analysis.neural.description import ANALYSER_GRAPH, DESCRIPTION, TOKENIZER
+from corefer.analysis.neural.description import ANALYSER_GRAPH, DESCRIPTION, TOKENIZER, read_description
 from corefer.core.document import Document
 from corefer.core.runtime import Runtime
 from corefer.errors import InputError
@@ -101,7 +101,7 @@ class Bench:
     def samples(self, keys: Sequence[Document]) -> list[Sample]:
         def sample(key: Document) -> Sample:
             mentions = mentions_of(hidden(key, not self._analyser), self._analyser, self.settings, self.language)
-            return Sample(key, replace(mentions, vectors=None))
+            return Sample(key, replace(mentions, vectors=None, attention=None))
 
         return [sample(key) for key in keys]
 
@@ -219,7 +219,8 @@ class Bench:
         settings = calibrate_names(self.dev, fitted.evidence(self.dev), fitted.settings)
         with replacing_folder(output) as folder:
             if self.analyser_folder and not shared_analyser:
-                for name in (ANALYSER_GRAPH, TOKENIZER, DESCRIPTION):
+                frozen = read_description(self.analyser_folder).encoder  # it brings its own tokeniser
+                for name in (ANALYSER_GRAPH, DESCRIPTION) if frozen else (ANALYSER_GRAPH, DESCRIPTION, TOKENIZER):
                     shutil.copyfile(self.analyser_folder / name, folder / name)
             fitted.classifier.save(folder)
             write_model(folder, replace(settings, analyser_folder=shared_analyser or "."), self.language)
