@@ -32,7 +32,7 @@ SCHEMES = (MAIN_SCHEME, "gum", "gap", MEMBER)
 CUES = tuple("persons" if cue == "paradigms" else cue for cue in FIRST_CUES)
 # Agreement and binding differ between languages, so the classifier is left to judge them.
 SIEVES = ("Span", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE")
-FIRST, SECOND = Schedule(330_000), Schedule(1_300_000)
+FIRST, SECOND = Schedule(300_000), Schedule(1_000_000)
 FIRST_SHARES: Shares = {
     "gum": (0.4, 0.36), "portuguese trees": (0.22, 0.24), "german trees": (0.15, 0.17), "hindi trees": (0.2, 0.2),
     "hindi names": (0.03, 0.03),

@@ -41,7 +41,7 @@ PLANS = {
     "en-fast": Plan(
         Schedule(6_000_000, head_rate=2e-3),
         {"gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12)},
-        Schedule(2_500_000, head_rate=1.2e-3),
+        Schedule(2_000_000, head_rate=1.2e-3),
     ),
 }
 TAUGHT_SHARES: Shares = {
