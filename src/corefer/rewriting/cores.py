@@ -97,8 +97,12 @@ def _name_start(m: Mentions, index: int) -> int:
             first -= 1
             if person and lower[first] in known.titles:
                 break
-    determined = lower[start] in known.definite or not known.possessive_markers.isdisjoint(lower[start:first])
-    return start if determined and (not person or lower[head] in known.titles) else first
+    openers = [w for w in range(start, first) if lower[w] in known.definite or lower[w] in known.possessive_markers]
+    if not openers or not (lower[start] in known.definite or lower[openers[-1]] in known.possessive_markers):
+        return first
+    # "The singer Ann Lee" is Ann Lee, but "the Portuguese" and "the Chief Minister" need their article.
+    has_role = "NOUN" in m.document.tags[openers[-1] : first]
+    return first if person and has_role and lower[head] not in known.titles else start
 
 
 def _name_end(m: Mentions, index: int) -> int:

@@ -65,7 +65,7 @@ class _Roster:
 
 
 def _key(source: Source) -> str:
-    return source.name.text if source.name.proper else source.name.text.casefold()
+    return source.name.text.casefold()
 
 
 class Namer:

@@ -22,6 +22,7 @@ from corefer.rewriting.style import SURE, Style
 from corefer.text.protection import Protection, escaped
 
 ChosenNames = Mapping[int, str]  # a caller's own name for the chain of each mention
+_MAX_CLAUSES = 6  # how far up the tree a subject is sought
 
 
 class Chunk(NamedTuple):
@@ -193,7 +194,9 @@ class Rewriter:
     def _belongs_to_subject(self, pronoun: int) -> bool:
         """Whether the pronoun is the subject of the verb before it: *Ann sold her car*."""
         document, verb = self._document, int(self._m.head[pronoun]) - 1
-        while verb >= 0:
+        for _ in range(_MAX_CLAUSES):
+            if verb < 0:
+                break
             if subjects := document.dependents(verb, "nsubj", "nsubj:pass"):
                 return self._entity_at.get(subjects[0]) == self.namer.entity(pronoun)
             verb = document.heads[verb]

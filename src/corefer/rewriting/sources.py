@@ -90,11 +90,23 @@ class Sources:
         proper = bool(apposed or m.is_name[mention])
         if not proper and document.lower[words[0]] in m.language.words.quantifiers:
             return None
+        if not proper and self._is_bare_role(mention, words):
+            return None
         head = int(m.head[mention]) if m.head[mention] in words else words[-1]
         plural, person = bool(m.is_plural[mention]), bool(m.is_person[mention])
         name = Name(spell(document, words), words, head, proper=proper, plural=plural, person=person)
         pronouns = tuple(self._pronoun_at[word] for word in words if word in self._pronoun_at)
         return Source(mention, name, pronouns, self._merit(mention, name))
+
+    def _is_bare_role(self, mention: int, words: range) -> bool:
+        """*Chief minister*, in *served as chief minister*."""
+        m = self._m
+        document = m.document
+        if not (m.language.words.definite and m.is_person[mention] and m.is_singular[mention]):
+            return False
+        determined = any(document.tags[word] in ("DET", "PRON", "PART") for word in words)
+        governed = document.dependents(int(m.root[mention]), "case", "mark", "cop")
+        return bool(governed) and not determined and document.words[words[0]].islower()
 
     def _merit(self, mention: int, name: Name) -> Merit:
         m, document = self._m, self._m.document
