@@ -183,10 +183,24 @@ class Model:
         self.classifier = _load_classifier(self.folder, self.settings, spec.runtime)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return shared_model, (self.spec,)
+        return restored_model, (self.spec, self.fingerprint)
 
 
 @cache
 def shared_model(spec: ModelSpec) -> Model:
     """Loaded once in each process."""
     return Model(spec)
+
+
+@cache
+def _model_of_state(spec: ModelSpec, fingerprint: str) -> Model:
+    """Loaded once for each state of its folder."""
+    return Model(spec)
+
+
+def restored_model(spec: ModelSpec, fingerprint: str) -> Model:
+    """For a pickle. The shared model may be older than the one that was pickled; then the folder is read again."""
+    model = shared_model(spec)
+    if model.fingerprint == fingerprint or model.fingerprint == (present := spec.fingerprint()):
+        return model
+    return _model_of_state(spec, present)

@@ -1,7 +1,10 @@
 """A frozen encoder: finding it, reading with it, and training heads over it."""
 
 import json
+import pickle
 import shutil
+import subprocess
+import sys
 
 import huggingface_hub
 import numpy as np
@@ -114,3 +117,30 @@ def test_a_corpus_without_spacing_reads_as_prose():
     words = """Notes Ann 's son ( 5 ) said , " I do n't know . " """.split()
     (window,) = ProseWindower(tokenizer)(Document(words, sentence_starts=[0, 1]))
     assert tokenizer.decode(window.inputs["pieces"].tolist()) == " Notes\n Ann's son (5) said, \"I don't know.\""
+
+
+def test_a_missing_folder_is_not_sought_on_the_hub(tmp_path):
+    with pytest.raises(corefer.ModelError, match="folder .* is missing"):
+        hub.encoder_folder(str(tmp_path / "moved"))
+
+
+def test_a_forked_child_can_use_the_encoder(trained):
+    script = f"""
+import os, signal, corefer
+resolver = corefer.load({str(trained[0])!r}, threads=2)
+text = "Ann bought a lamp. She liked the lamp. " * 40
+spans = resolver(text).spans
+if not os.fork():
+    signal.alarm(60)
+    os._exit(resolver(text).spans != spans)
+raise SystemExit(os.wait()[1] != 0)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_pickle_never_brings_back_an_older_model(trained, tmp_path):
+    folder, text = shutil.copytree(trained[0], tmp_path / "model"), "Ann bought a lamp. She liked the lamp."
+    assert corefer.resolve(text, model=folder).spans
+    settings = json.loads((folder / "model.json").read_text())
+    (folder / "model.json").write_text(json.dumps(settings | {"boundary": 99.0}))
+    assert pickle.loads(pickle.dumps(corefer.load(folder)))(text).spans == []

@@ -78,7 +78,7 @@ def _by_rule(m: Mentions, chain: Ints, anaphor: int) -> Split | None:
 
 
 def _by_scores(m: Mentions, chain: Ints, anaphor: int, members: Members) -> Split | None:
-    """Each entity counts by its likeliest mention. The confidence is that of this very set, among sets of several."""
+    """Each entity counts by its likeliest mention. The confidence is that of this set, given not just one."""
     rows = np.arange(*np.searchsorted(members.j, [anaphor, anaphor + 1]))
     rows = rows[chain[members.i[rows]] != chain[anaphor]]
     rows = rows[np.argsort(-members.probability[rows], kind="stable")]

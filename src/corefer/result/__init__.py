@@ -10,7 +10,7 @@ from corefer.core.document import Document, Span
 from corefer.errors import InputError, ModelError
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import Explanation, explain
-from corefer.model import Model, shared_model
+from corefer.model import Model, restored_model
 from corefer.result.describe import Describer
 from corefer.result.document import marked_document
 from corefer.result.values import Cluster, Mention, SplitAntecedent
@@ -62,7 +62,7 @@ class Result:
     @property
     def model(self) -> Model:
         """The one that gave this result. After pickling it is loaded again, if it is still the same."""
-        model = self._model or shared_model(self._spec)
+        model = self._model or restored_model(self._spec, self._fingerprint)
         if model.fingerprint != self._fingerprint:
             raise ModelError(f"{model.folder} has changed since it gave this result; resolve the text again")
         return model

@@ -123,7 +123,7 @@ class NeuralAnalyser:
         tags = out["tag"].argmax(1)
         inside = [(start - window.start, end - window.start) for start, end in given]
         spans = candidate_spans(out, sentence, self._proposed(out, tags), inside)
-        anchors, is_root = spans[:, 2], parents < 0
+        head_words, is_root = spans[:, 2], parents < 0
         weights = np.exp(out["tag"] - out["tag"].max(1, keepdims=True)) + 1e-9
         possessive, other = weights @ self._is_possessive, weights @ (1 - self._is_possessive)
         return _Found(
@@ -132,8 +132,8 @@ class NeuralAnalyser:
             heads=np.where(is_root, -1, parents + window.start),
             relations=np.where(is_root, len(self._relations) - 1, out["relation"].argmax(1)),
             spans=spans + window.start,
-            types=out["entity"][anchors].argmax(1),
-            vectors=out["vector"][anchors].astype(np.float16),
+            types=out["entity"][head_words].argmax(1),
+            vectors=out["vector"][head_words].astype(np.float16),
         )
 
     def _analysed(self, document: Document, opens: Mask, found: _Found) -> Document:

@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 
 def _checked(folder: Path) -> Path:
+    if not folder.is_dir():
+        raise ModelError(f"{folder}: no such folder; it must hold the encoder's {', '.join(_FILES)}")
     for name in _FILES:
         if not (folder / name).is_file():
             raise ModelError(f"{folder}: an encoder's folder needs {name}")
@@ -37,6 +39,11 @@ def encoder_folder(name: str) -> Path:
     short_name = Path(name).name
     if parent := os.environ.get(FOLDERS_VARIABLE):
         return _checked(Path(parent) / short_name)
+    if Path(name).is_absolute() or name.startswith("."):
+        raise ModelError(
+            f"the encoder's folder {name} is missing. If it has moved to FOLDER/{short_name}, "
+            f"set {FOLDERS_VARIABLE}=FOLDER"
+        )
     try:
         return _downloaded(name)
     except ModelError:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,7 @@ from corefer.errors import InputError, ModelError
 
 # Syntax lies in the middle of an encoder and coreference above it; the last layer serves the pretraining task.
 _STATE_DEPTHS = (0.4, 0.66, 0.9)
+_FIRST_PROCESS = os.getpid()
 
 
 def describe_encoder(name: str) -> EncoderSpec:
@@ -65,6 +67,13 @@ def _load(folder: Path, layers: int) -> Any:
     return model.float().eval().requires_grad_(False)
 
 
+def _use_threads(count: int) -> None:
+    """A forked child has none of OpenMP's threads, and would wait for them for ever, so it works alone."""
+    count = count if os.getpid() == _FIRST_PROCESS else 1
+    if torch.get_num_threads() != count:
+        torch.set_num_threads(count)
+
+
 class Transformer:
     def __init__(self, spec: EncoderSpec, runtime: Runtime) -> None:
         self.spec, self._runtime = spec, runtime
@@ -80,14 +89,14 @@ class Transformer:
                 f"whose SHA-256 is {spec.fingerprint}; delete it, and fetch {spec.name} again"
             )
         self.tokenizer = read_tokenizer(folder)
+        _use_threads(self._threads)
         self._model = _load(folder, max(spec.state_layers)).to(runtime.device)
         if runtime.device == "cpu":
             quantise(self._model)
 
     @torch.inference_mode()
     def __call__(self, window: Window, targets: Targets) -> Encoded:
-        if torch.get_num_threads() != self._threads:
-            torch.set_num_threads(self._threads)
+        _use_threads(self._threads)
         pieces = self._tensor(window.inputs["pieces"])
         out = self._model(pieces[None], output_hidden_states=True, output_attentions=True)
         states = torch.cat([out.hidden_states[layer][0] for layer in self.spec.state_layers], 1)

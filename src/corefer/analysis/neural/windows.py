@@ -16,6 +16,7 @@ SHAPES, BREAKS = 8, 3
 _MAX_CACHED_WORDS = 200_000
 _PLAIN_MARKS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _PLAIN_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
+# Stored heads depend on this spacing, so it is fixed here and not asked of a language.
 _TOUCH_THE_WORD_BEFORE = frozenset(".,;:!?%)]}…-/'’।") | {"...", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "-rrb-"}
 _TOUCH_THE_WORD_AFTER = frozenset("([{$£#-/¿¡") | {"-lrb-"}
 

@@ -70,7 +70,7 @@ def sieve(verdict: Verdict) -> Callable[[Rule], Rule]:
 
     def register(rule: Rule) -> Rule:
         name = rule.__name__
-        if name in SIEVES and not SIEVES[name].own:
+        if any(known.lower() == name.lower() and not found.own for known, found in SIEVES.items()):
             log.warning("Your sieve %s hides the built-in one from models that are loaded from now on", name)
         SIEVES[name] = Sieve(name, verdict, rule, _description(rule), own=True)
         return rule

@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import torch
+
 from corefer.analysis.neural.analyser import NeuralAnalyser
 from corefer.analysis.neural.description import Description, read_description
 from corefer.analysis.neural.frozen import Encoder, load_encoder
@@ -16,7 +18,7 @@ from corefer.core.document import Document
 from corefer.core.runtime import Runtime
 from corefer.errors import InputError
 from corefer.languages.language import Language
-from corefer.model import AUTO, locate, read_model
+from corefer.model import AUTO, ModelSpec, locate, read_model
 from corefer.training.corpus import annotated_documents, corpus_language
 from corefer.training.features.config import Config
 from corefer.training.neural.cache import CachedEncoder
@@ -73,9 +75,12 @@ def _train(train: Sequence[Document], dev: Sequence[Document], config: Config, o
     settings, own_language = read_model(folder)
     language = language or (corpus_language(train, config.language) if own_language.code == AUTO else own_language)
     train, dev = annotated_documents(train, language, config.exclude), annotated_documents(dev, language)
+    spec = describe_encoder(config.encoder) if config.encoder else description.encoder
+    if spec and description.encoder and spec.fingerprint == description.encoder.fingerprint:
+        description = replace(description, encoder=replace(description.encoder, name=spec.name))  # the user's copy
     own_encoder = _cached(description, cache)
     views = _views(train, NeuralAnalyser(folder, language, Runtime(), own_encoder), language, config.seed)
-    spec = describe_encoder(config.encoder) if config.encoder else description.encoder
+    torch.manual_seed(config.seed)
     model: Trainable
     if spec is None:
         model, schedule = load_exported(folder), _schedule(views, config, _TUNING_RATE)
@@ -88,15 +93,15 @@ def _train(train: Sequence[Document], dev: Sequence[Document], config: Config, o
         model = over_frozen(frozen, description.labels, description.cues, [MAIN_SCHEME], views)
         schedule = _schedule(views, config, _NEW_HEADS_RATE, _LEAST_WORDS_FOR_NEW_HEADS)
         stream = fixed(views)
-    checkpoint = cache / f"{_run_name(views, config)}.checkpoint"
+    checkpoint = cache / f"{_run_name(views, config, folder)}.checkpoint"
     Trainer(model, [Course(stream)], schedule, checkpoint).run()
     return finish(model, language, dev, settings, output)
 
 
-def _run_name(views: Sequence[View], config: Config) -> str:
-    """Only the same corpus and options may go on from a checkpoint."""
-    labels = [(list(one.shown.words), one.example.entities) for one in views]
-    return hashlib.sha256(repr((labels, config)).encode()).hexdigest()[:32]
+def _run_name(views: Sequence[View], config: Config, start: Path) -> str:
+    """Only the same corpus, options and starting model may go on from a checkpoint."""
+    labels = [(list(one.shown.words), one.example.entities, one.example.spans) for one in views]
+    return hashlib.sha256(repr((labels, config, ModelSpec(start).fingerprint())).encode()).hexdigest()[:32]
 
 
 def train_neural(

@@ -27,6 +27,10 @@ def read_conllu(path: Path) -> Iterator[Document]:
     return conllu.read(files.lines(path), str(path))
 
 
+def json_lines(path: Path) -> Iterator[dict[str, Any]]:
+    return (json.loads(line) for _, line in files.lines(path))
+
+
 def _with_adverbs(example: Example, gum_entities: dict[int, int]) -> dict[int, int]:
     """OntoGUM's entities. It seldom links *there* to its place, so that link is GUM's."""
     entities = dict(example.entities[MAIN_SCHEME])
@@ -98,8 +102,7 @@ def _marked_text(document: Document, clusters: Sequence[Sequence[Sequence[int]]]
 
 def tne(data: Path, language: Language) -> Iterator[Example]:
     split = WordSplitter(language)
-    for _, line in files.lines(data / "tne/train.jsonl.gz"):
-        record = json.loads(line)
+    for record in json_lines(data / "tne/train.jsonl.gz"):
         document = _marked_text(split(record["text"]), record["clusters"], [a for a, _ in record["blocks"]])
         yield replace(from_corpus(document, language, "tne", False), true_sentences=False)
 
@@ -121,10 +124,6 @@ def gap(data: Path, language: Language) -> Iterator[Example]:
 
 
 READERS = {"gum": gum, "ewt": ewt, "litbank": litbank, "tne": tne, "gap": gap}
-
-
-def json_lines(path: Path) -> Iterator[dict[str, Any]]:
-    return (json.loads(line) for _, line in files.lines(path))
 
 
 def marked_record(record: dict[str, Any], language: Language) -> Document:
