@@ -94,7 +94,7 @@ class Resolver:
         """Turns are `(speaker, text)`, or chat messages. The result's text has a line break between each two."""
         return self.run(*joined_turns(turns))
 
-    def session(self, saved: str | None = None, **style: Any) -> Session:
+    def session(self, saved: str | bytes | None = None, **style: Any) -> Session:
         """A chat, resolved turn by turn. `saved` comes from `Session.to_json`; `style`, options of `rewrite`."""
         return Session(self.resolve_turns, saved, style)
 

@@ -134,3 +134,28 @@ def test_a_page_shows_the_rewrite_that_was_asked_for(resolve):
         resolve("a.txt", TEXT, *options, output="out.html")
         pages.append(Path("out.html").read_text("utf-8"))
     assert ["[Ann" in page for page in pages] == [False, True]
+
+
+def test_a_bad_option_is_no_records_fault(run, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "Ann sold her car."}\n')
+    (tmp_path / "out.jsonl").write_text("earlier\n")
+    run("resolve", "in.jsonl", "--alias", "IBM=", "--rejects", "bad.jsonl", "-o", "out.jsonl", status=1)
+    assert (tmp_path / "out.jsonl").read_text() == "earlier\n"
+
+
+def test_an_empty_object_goes_into_parquet(run, tmp_path):
+    import pyarrow.parquet
+
+    run("resolve", "-", "--model", "en-fast", "-o", "out.parquet", stdin='{"text": "Ann left.", "metadata": {}}\n')
+    assert pyarrow.parquet.read_table(tmp_path / "out.parquet")["metadata"].to_pylist() == [None]
+
+
+def test_offsets_skip_the_apostrophe_that_guards_a_cell(run, tmp_path):
+    record = '{"text": "- Ann sold her car.", "constraints": {"must_link": [[[2, 5], [11, 14]]]}}\n'
+    run("resolve", "-", "--model", "en-fast", "-o", "out.csv", stdin=record)
+    words = [
+        line.split("\t")[1]
+        for line in run("convert", "out.csv", "--to", "conllu").out.splitlines()
+        if "Entity=" in line and "\t" in line
+    ]
+    assert words == ["Ann", "her"]

@@ -193,3 +193,11 @@ def test_the_command_obeys_constraints_and_aliases_and_warns_of_repeated_ids(col
     found = [(entity["name"], len(entity["mentions"])) for entity in map(json.loads, done.stdout.splitlines())]
     assert found == [("IBM", 2), ("Ann Lee", 1), ("Ann Lee", 1)]
     assert "several records have the id 1" in done.stderr
+
+
+def test_an_alias_group_merges_whatever_the_types(run):
+    records = '{"id": 1, "text": "Madonna sang."}\n{"id": null, "text": "Madge danced."}\n'
+    done = run("entities", "-", "--alias", "Madonna=Madge", "--singletons", "--to", "jsonl", stdin=records)
+    (entity,) = map(json.loads, done.out.splitlines())
+    assert [mention["text"] for mention in entity["mentions"]] == ["Madonna", "Madge"]
+    assert "None" not in [mention["document"] for mention in entity["mentions"]]

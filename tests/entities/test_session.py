@@ -126,3 +126,21 @@ def test_langchain_messages_are_turns(en):
     chat = [kinds[speaker]([{"type": "text", "text": text}]) for speaker, text in CHAT]
     assert list(map(read_message, chat)) == list(map(read_message, messages.messages_to_dict(chat))) == CHAT
     assert en.resolve_turns(chat) == en.resolve_turns(CHAT)
+
+
+def test_a_foreign_turn_silences_no_other(en):
+    spanish = (
+        "La ciudad tiene muchos museos y parques, y sus habitantes pasean por las calles durante toda la noche. " * 3
+    )
+    turns = [
+        ("assistant", spanish),
+        ("user", "Irene Walsh is the head of the school."),
+        ("user", "Where was she born?"),
+    ]
+    assert after(en.session(min_confidence=0), turns).resolved == "Where was Irene Walsh born?"
+
+
+def test_a_session_may_be_saved_as_bytes(en):
+    session = en.session()
+    session.add(*CHAT[0])
+    assert en.session(session.to_json().encode()).to_json() == session.to_json()

@@ -180,3 +180,17 @@ def test_parquet_s_own_types_come_back_exactly(tmp_path):
     records = list(read_records(tmp_path / "a.parquet"))
     assert json.loads(json_line(records[0].fields))["at"] == "2023-11-14 22:13:20.123456789Z"
     assert as_parquet(Row(record.fields, record) for record in records).equals(table)
+
+
+def test_an_open_quote_swallows_no_row_where_its_own_is_short(tmp_path):
+    records = read(tmp_path / "a.tsv", 'id\ttext\tlabel\n1\t"Go on\n2\tAnn said so."\tx\n')
+    assert [record.fields["text"] for record in records] == ['"Go on', 'Ann said so."']
+
+
+def test_a_quoted_empty_text_is_a_row(tmp_path):
+    assert [record.fields["text"] for record in read(tmp_path / "a.csv", 'text\n""\n\nAnn\n')] == ["", "Ann"]
+
+
+def test_a_header_below_a_full_row_is_reported(tmp_path, caplog):
+    read(tmp_path / "a.csv", "id,type,body\n1,text,Ann left.\n2,text,Bob left.\n")
+    assert "line 2 is taken for the header" in caplog.text

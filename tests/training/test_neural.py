@@ -35,9 +35,7 @@ def bundled():
 
 def test_the_bundled_weights_compute_the_same_in_torch(bundled, en, tmp_path):
     export(bundled, tmp_path)
-    (window,) = Windower(bundled.tokenizer)(
-        Document("Ann sold her old car to the farmer . He paid for it .".split())
-    )
+    (window,) = Windower(bundled.tokenizer)(Document("Ann sold her old car to the farmer . He paid for it .".split()))
     inputs = window.inputs | {"offsets": offset_classes(window.end)}
     rng = np.random.default_rng(0)
     with torch.no_grad():

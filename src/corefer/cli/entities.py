@@ -1,6 +1,7 @@
 """`corefer entities`."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -80,4 +81,6 @@ def _collection(answers: "Answers", ids_of_one_type: bool) -> "Collection":
 def _id_of(record: "Record") -> str | int:
     """A number stays a number, so that it can be joined to the input."""
     own = record.fields.get("id")
-    return own if isinstance(own, int) and str(own) == record.name else record.name
+    if own is None or own == "":
+        return replace(record, fields={key: value for key, value in record.fields.items() if key != "id"}).name
+    return own if type(own) is int else str(own)

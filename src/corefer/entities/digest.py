@@ -27,6 +27,7 @@ class LocalEntity(NamedTuple):
     names: Sequence[Name]
     nouns: Sequence[str]  # the heads of its mentions, pronouns aside, in lower case
     mentions: Sequence[tuple[int, int, str]]  # start, end and text
+    is_aliased: bool = False  # `name` is that of one of the caller's alias groups
 
     @property
     def is_person(self) -> bool:
@@ -50,6 +51,7 @@ class Digest(NamedTuple):
                 names=tuple(map(Name._make, entity.names)),
                 nouns=tuple(map(sys.intern, entity.nouns)),
                 mentions=tuple((start, end, sys.intern(text)) for start, end, text in entity.mentions),
+                is_aliased=entity.is_aliased,
             )
             for entity in map(LocalEntity._make, rows)
         ]
@@ -67,7 +69,8 @@ def digest_of(result: Result) -> Digest:
     """Singletons are kept: a name that each of two documents mentions once is mentioned twice."""
     mentions = result.linked.mentions
     clusters = sorted(result.entities(singletons=True), key=lambda cluster: cluster.mentions[0].start)
-    entities = [_local_entity(cluster, mentions) for cluster in clusters]
+    aliased = result.alias_names
+    entities = [_local_entity(cluster, mentions)._replace(is_aliased=cluster.name in aliased) for cluster in clusters]
     return Digest(entities, _context(mentions.document))
 
 

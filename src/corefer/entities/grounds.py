@@ -11,6 +11,7 @@ from corefer.entities.names import Match, Name, match
 class Ground(Enum):
     """Its wording, the cosine that two documents must exceed for it to count, and the words that they must share."""
 
+    ALIAS = "the same alias group", -2.0, 0
     SAME_NAME = "the same name", -1.0, 0
     ACRONYM = "one name is an acronym of the other", -0.05, 0
     SHORT_ACRONYM = "one name is an acronym of the other, in related documents", 0.05, 0
@@ -32,6 +33,8 @@ _TELLING_LETTERS = 3  # of an acronym
 def ground_of(a: LocalEntity, b: LocalEntity) -> Ground | None:
     if _differ_in_gender(a, b):
         return None
+    if a.is_aliased and b.is_aliased and a.name == b.name:
+        return Ground.ALIAS
     if not (a.names and b.names):
         return None if set(a.nouns).isdisjoint(b.nouns) else Ground.SAME_NOUN
     best, shorter = _best_match(a, b)

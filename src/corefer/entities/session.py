@@ -90,7 +90,7 @@ class Session:
     """Made by `Resolver.session`. It serves one chat, and one thread at a time."""
 
     def __init__(
-        self, resolve_turns: Callable[[Sequence[Message]], Result], saved: str | None, style: Mapping[str, Any]
+        self, resolve_turns: Callable[[Sequence[Message]], Result], saved: str | bytes | None, style: Mapping[str, Any]
     ) -> None:
         self._resolve_turns = resolve_turns
         self._style = Style()
@@ -164,9 +164,9 @@ class Session:
         }
         return json.dumps(saved)
 
-    def _load(self, text: str) -> None:
+    def _load(self, text: str | bytes) -> None:
         try:
-            saved = json.loads(text.removeprefix("\ufeff"))
+            saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
             if (version := saved["format"]) != FORMAT:
                 raise ValueError(f"its format {version!r} is unknown to this release, which reads {FORMAT}")
             self._style = Style(**saved["rewrite"])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +19,7 @@ _DELIMITERS = ",;\t|"
 _ROWS_BEFORE_HEADER = 20
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
+_log = logging.getLogger(__name__)
 
 
 def as_text(cell: str) -> str:
@@ -79,6 +81,8 @@ def _header(file: Input, lines: Lines, usual_delimiter: str) -> Header:
         raise located(file.label, 1, f"no column is called {file.column!r}; the first row reads {shown!r}")
     row, *_, delimiter = found
     file.check([head[row]], row + 1)
+    if row and len(first := head[0].split(delimiter)) > 1 and all(cell.strip() for cell in first):
+        _log.warning("%s: line %d is taken for the header, since line 1 has no %r", file.label, row + 1, file.column)
     lines.keep(row)
     try:
         names = [name.strip() for name in lines.quoted_row(delimiter) or ()]
@@ -109,7 +113,8 @@ def records(file: Input, usual_delimiter: str = ",", next_cells: Cells = quoted_
             doubtful_until = max(doubtful_until, lines.taken[-1][0])
             lines.keep(1)
         number, raw = lines.taken[0][0], "".join(line for _, line in lines.taken)
-        if not (fault or any(cell.strip() for cell in cells)):
+        is_empty_text = width == 1 and raw.strip() == '""'
+        if not (fault or is_empty_text or any(cell.strip() for cell in cells)):
             continue
         if not fault and (any(cells[width:]) or (number <= doubtful_until and len(cells) < width)):
             fault = f"the row has {len(cells)} cells, but the header has {width}; is a quotation mark missing?"

@@ -22,7 +22,7 @@ STANDARD_STREAM = "-"
 _BATCH_CHARACTERS = 2**18
 BOM = "\ufeff"
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_NAME_IT = "name the file's encoding with --encoding"
+_NAME_IT = "name the file's encoding with --encoding if the command has that, or save the file as UTF-8"
 
 
 def label(path: str | Path) -> str:
@@ -62,7 +62,8 @@ class Input:
 
     def _read(self) -> Iterator[str]:
         with open_bytes(self.path) as stream:
-            self.encoding = _UTF_16.get(stream.peek(2)[:2], self.encoding)
+            opening = stream.peek(3)[:3]
+            self.encoding = "utf-8" if opening == codecs.BOM_UTF8 else _UTF_16.get(opening[:2], self.encoding)
             try:
                 text = io.TextIOWrapper(stream, self.encoding, "surrogateescape", newline="")
             except LookupError:

@@ -63,12 +63,19 @@ def _place(row: Row) -> Place | None:
     return row.record.origin if row.record and isinstance(row.record.origin, Place) else None
 
 
+def _storable(value: Any) -> Any:
+    """Parquet has no type for an object without keys, so that becomes null."""
+    if isinstance(value, dict):
+        return {key: _storable(item) for key, item in value.items()} or None
+    return list(map(_storable, value)) if isinstance(value, list) else value
+
+
 def _cell(row: Row, name: str) -> Any:
     """An Arrow array of the one value."""
     arrow, value, place = _arrow(), row.fields[name], _place(row)
     if place and row.record and name in row.record.fields and value is row.record.fields[name]:
         return place.batch.column(name).slice(place.row, 1)
-    cell = arrow.array([value])
+    cell = arrow.array([_storable(value)])
     offsets = arrow.list_(arrow.list_(arrow.list_(arrow.int64())))
     no_clusters = name.endswith("clusters") and value == []
     return arrow.array([value], offsets) if no_clusters else cell

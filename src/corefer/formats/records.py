@@ -12,6 +12,7 @@ from corefer.core.document import Document, Marked, Source, Span
 from corefer.errors import InputError, located
 from corefer.formats import files
 from corefer.formats.base import Record
+from corefer.formats.csv import from_text
 from corefer.formats.e2e import from_e2e
 from corefer.formats.raw import raw_document
 from corefer.formats.table import FORMATS, INPUT_FORMATS, format_name, format_of, told_from
@@ -111,7 +112,9 @@ def annotated(record: Record, predicted: bool = False) -> Document:
     try:
         document = given_words(record)
         if document is None:
-            check_length(len(text := text_of(record)))
+            # Offsets do not count the apostrophe that keeps a spreadsheet from running a cell.
+            text = from_text(text_of(record)) if record.format == "csv" else text_of(record)
+            check_length(len(text))
             clusters = _marked_spans(record, key, len(text))
             document = raw_document(text, clusters, load_language("en"), _turns(record, len(text)))
             return replace(document, name=record.name, source=Source("jsonl", record.source, record.line, (), {}))

@@ -29,6 +29,8 @@ def _cells(lines: csv.Lines, header: csv.Header) -> list[str] | None:
     plain = [_split(line) for _, line in lines.taken if line.strip()] or [[]]
     if quoted is not None:
         rows_as_they_stand = all(len(cells) == len(header.names) for cells in plain)
+        # A quoted cell that begins after a line's first tab does not run on into a whole row.
+        rows_as_they_stand |= len(plain[0]) > 1 and any(len(cells) == len(header.names) for cells in plain[1:])
         if header.quoted or any(map(_HOLDS_DOUBLED_QUOTE.fullmatch, plain[0])):
             return quoted
         if not rows_as_they_stand and len(quoted) == len(header.names) and len(quoted) != sum(map(len, plain)):

@@ -13,11 +13,12 @@ from corefer.core.checks import Turn, joined_turns
 from corefer.errors import InputError
 from corefer.formats.base import Record
 from corefer.formats.records import given_words, text_of
-from corefer.linking.constraints import Constraints
+from corefer.linking.constraints import Constraints, check_aliases
 from corefer.model import ModelSpec
 from corefer.resolver import shared_resolver
 from corefer.result import Result
 from corefer.text.markup import MARKUPS, checked_markup
+from corefer.text.reading import text_language
 
 Answer = dict[str, Any]  # plain JSON; the keys "fault" and "notice" hold messages for the user
 _TABLES = ("csv", "parquet")
@@ -77,9 +78,14 @@ class Task(ABC):
     language: str | None = None
 
     def __post_init__(self) -> None:
+        """A fault in an option is no record's, so `--rejects` must not set every record aside for it."""
         checked_markup(self.markup)
+        check_aliases(self.aliases)
+        if self.language is not None:
+            text_language("", self.spec.read()[1], self.language)
 
     def __call__(self, record: Record, ordinal: int, progress: Progress | None = None) -> Answer:
+        shared_resolver(self.spec)  # nor is a model that does not load
         try:
             result = self.result(record, progress)
             return self.answer(record, result, ordinal) | ({"notice": result.notice} if result.notice else {})

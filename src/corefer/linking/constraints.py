@@ -81,6 +81,10 @@ def _alias_spans(text: str, aliases: Sequence[Sequence[str]]) -> dict[int, list[
     return found
 
 
+def check_aliases(aliases: Sequence[Sequence[str]]) -> None:
+    _alias_spans("", aliases)
+
+
 class _Demand(NamedTuple):
     first: Span
     second: Span

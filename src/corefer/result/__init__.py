@@ -96,6 +96,11 @@ class Result:
         """The code of the language that the text was read as."""
         return self.linked.mentions.language.code
 
+    @property
+    def alias_names(self) -> frozenset[str]:
+        """The first string of each of the caller's alias groups that the text has."""
+        return frozenset(self._given.aliases.values())
+
     @cached_property
     def resolved(self) -> str:
         """The text with third-person pronouns replaced by a name, where that is sure."""

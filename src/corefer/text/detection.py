@@ -1,6 +1,7 @@
 """The language of a text, by CLD2, which works offline."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -66,6 +67,17 @@ def foreign_parts(text: str, language: Language) -> Foreign:
         return Foreign(other)
     paragraphs = _PARAGRAPH.finditer(text)
     return Foreign(passages=tuple(match.span() for match in paragraphs if _other_language(match[0], language)))
+
+
+def foreign_turns(text: str, turns: Sequence[Span], language: Language) -> Foreign | None:
+    """Each turn is judged alone, so that one in another language silences no other. None if none is in `language`."""
+    if not any((found := detect_language(text[start:end])) and found.code == language.code for start, end in turns):
+        return None
+    passages = []
+    for start, end in turns:
+        foreign = foreign_parts(text[start:end], language)
+        passages += [(start, end)] if foreign.language else [(start + a, start + b) for a, b in foreign.passages]
+    return Foreign(passages=tuple(passages))
 
 
 def _other_language(text: str, language: Language) -> Detected | None:

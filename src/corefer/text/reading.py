@@ -9,7 +9,7 @@ from corefer.core.checks import Turn, checked_span
 from corefer.core.document import Document, Span
 from corefer.errors import InputError
 from corefer.languages.language import UNDETERMINED, Language, bundled_languages, language_for
-from corefer.text.detection import Foreign, foreign_parts, language_of
+from corefer.text.detection import Foreign, foreign_parts, foreign_turns, language_of
 from corefer.text.lookalikes import verbatim_words
 from corefer.text.markup import checked_markup, prose_of
 from corefer.text.prose import STAND_IN, Prose
@@ -46,11 +46,14 @@ def read_text(
     prose = marked_up or unwrapped(text, used)
     document = split_words(prose.text, used)
     foreign = foreign_parts(document.text, used) if language is None and own.code in _CHECKED else Foreign()
+    unread = prose.in_source(foreign.passages)
+    if foreign != Foreign() and (by_turn := foreign_turns(text, [turn[:2] for turn in turns], used)):
+        foreign, unread = by_turn, list(by_turn.passages)
     if not turns:
         document = with_labelled_turns(document, used)
     document = replace(document, verbatim=verbatim_words(document, used))
     document = with_turns(_in_source(document, prose, text), turns)
-    protected += [(0, len(text))] if foreign.language else [*prose.protected, *prose.in_source(foreign.passages)]
+    protected += [(0, len(text))] if foreign.language else [*prose.protected, *unread]
     document = replace(document, raw=True, markup=kind or "", protected=protected)
     return Reading(document, used, readable=foreign.language is None, notice=_notice(foreign))
 
