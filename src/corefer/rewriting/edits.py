@@ -65,7 +65,7 @@ class Edit(_Positions):
         return edit
 
     @classmethod
-    def _make(cls, values: Iterable[Any]) -> "Edit":  # type: ignore[misc,override]
+    def _make(cls, values: Iterable[Any]) -> "Edit":  # type: ignore[override]
         return cls(*values)
 
     @property
