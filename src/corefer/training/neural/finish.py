@@ -26,9 +26,8 @@ from corefer.training.sieve_choice import choose_sieves
 from corefer.training.tuning import Sample, calibrate, logistic_fit, measure, tune_decoder
 
 _SIEVES = tuple("DistantProInTalk" if name == "DistantPro" else name for name in DEFAULT_SIEVES)
-UNTUNED = Settings(
-    sieves=(*_SIEVES, "ContrastingModifiers"), mixture=(0.35, 0.35, 0.0), boundary=-0.25
-)  # near what tuning finds
+UNTUNED = Settings(sieves=_SIEVES, mixture=(0.35, 0.35, 0.0), boundary=-0.25)  # near what tuning finds
+_CONTRAST = "ContrastingModifiers"  # dev cannot tell it from noise, and a false merge costs users more than a miss
 _LINKS_TO_TUNE_ON = 300  # with fewer, tuning would fit noise, so the settings stay as they are
 
 
@@ -70,6 +69,7 @@ def finish(
             classifier = NeuralClassifier(folder, settings.mixture, Runtime(1))
             if choosing_sieves:
                 settings = choose_sieves(samples, classifier, settings)
+                settings = replace(settings, sieves=(*settings.sieves, _CONTRAST))
         evidence = [weigh(sample.mentions, settings, classifier) for sample in samples]
         if enough:
             settings = tune_decoder(samples, evidence, settings, weigh_unlinks=True)

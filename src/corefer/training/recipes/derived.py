@@ -11,6 +11,7 @@ from corefer.training.neural.views import passages, short_excerpt
 
 _WORDS_PER_EXCERPT = 50
 _PASSAGE_WORDS = 35
+_SHORT_WORDS = 60
 _USER, _ASSISTANT = "user", "assistant"
 _LOWER_CASE_SHARE = 0.4  # of dialogues
 
@@ -54,6 +55,27 @@ def _dialogues(examples: Sequence[Example], language: Language) -> Iterator[Exam
             words = document.lower if rng.random() < _LOWER_CASE_SHARE else document.words
             turns = replace(document, words=words, speakers=speakers, paragraph_starts=document.sentence_starts)
             yield replace(example, document=turns)
+
+
+def _stands_alone(example: Example, language: Language) -> bool:
+    """It has a third-person pronoun, and a noun before each."""
+    named, found = set(), False
+    for head, entity in sorted(next(iter(example.entities.values())).items()):
+        pronoun = language.pronouns.get(example.document.lower[head])
+        if pronoun is None:
+            named.add(entity)
+        elif pronoun.person == 3 and pronoun.role != "demonstrative":
+            if entity not in named:
+                return False
+            found = True
+    return found
+
+
+def self_contained(examples: Sequence[Example], language: Language) -> dict[str, list[Example]]:
+    """A pronoun in an excerpt often points outside it. In the short texts that people write, it seldom does."""
+    alone = [excerpt for excerpt in excerpts(examples) if _stands_alone(excerpt, language)]
+    dialogues = [dialogue for dialogue in _dialogues(examples, language) if _stands_alone(dialogue, language)]
+    return {"short": [one for one in alone if len(one.document.words) <= _SHORT_WORDS], "turns": dialogues}
 
 
 def derived(examples: Sequence[Example], language: Language, names: Names) -> dict[str, list[Example]]:

@@ -19,7 +19,7 @@ from corefer.training.neural.pretrained import Trainable, from_encoder, student_
 from corefer.training.neural.silver import Teacher
 from corefer.training.neural.views import fixed_views
 from corefer.training.recipes import corpora, large
-from corefer.training.recipes.derived import derived
+from corefer.training.recipes.derived import derived, self_contained
 from corefer.training.recipes.job import Job, Shares, frequent_labels
 from corefer.training.recipes.prose import prose_views
 
@@ -30,6 +30,7 @@ class Plan(NamedTuple):
     first: Schedule
     first_shares: Shares
     second: Schedule
+    third: Schedule
 
 
 PLANS = {
@@ -37,17 +38,23 @@ PLANS = {
         Schedule(3_600_000),
         {"gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12)},
         Schedule(1_000_000, encoder_rate=1e-4, head_rate=6e-4),
+        Schedule(230_000, encoder_rate=6e-5, head_rate=4e-4),
     ),
     "en-fast": Plan(
         Schedule(6_000_000, head_rate=2e-3),
         {"gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12)},
-        Schedule(2_000_000, head_rate=1.2e-3),
+        Schedule(1_100_000, head_rate=1.2e-3),
+        Schedule(350_000, head_rate=6e-4),
     ),
 }
 TAUGHT_SHARES: Shares = {
     "gum": (0.14, 0.32), "prose": (0.36, 0.24), "gap": (0.16, 0.14), "books": (0.1, 0.08), "tne": (0.09, 0.06),
     "ewt": (0.06, 0.06), "craft": (0.025, 0.015), "winogrande": (0.025, 0.025), "turns": (0.03, 0.04),
     "there": (0.01, 0.015), "namesakes": (0.02, 0.025), "couples": (0.004, 0.006),
+}  # fmt: skip
+SHORT_SHARES: Shares = {
+    "gum": (0.25, 0.33), "prose": (0.06, 0.06), "gap": (0.12, 0.12), "short": (0.3, 0.27), "turns": (0.1, 0.09),
+    "winogrande": (0.03, 0.03), "namesakes": (0.09, 0.06), "couples": (0.03, 0.025), "there": (0.02, 0.015),
 }  # fmt: skip
 
 
@@ -82,6 +89,7 @@ def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
 
 
 def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, Sequence[Example]]) -> float:
+    """It ends with a round on short texts."""
     language = load_language("en")
     names = read_names(job.data / "gender/counts.tsv.gz", examples["gum"], language)
     sources = [example for corpus in ("gum", "prose", "gap", "tne") for example in examples[corpus]]
@@ -89,4 +97,6 @@ def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, S
     model = with_scheme(model, MEMBER)
     stream = partial(varied, language=language, names=names)
     job.train(f"{name}-taught", model, examples, TAUGHT_SHARES, PLANS[name].second, stream)
+    examples |= self_contained(sources, language)
+    job.train(f"{name}-short", model, examples, SHORT_SHARES, PLANS[name].third, stream)
     return finish(model, language, job.corpus("ontogum/dev.conllu.gz"), UNTUNED, job.output, choosing_sieves=True)
