@@ -14,7 +14,7 @@ from corefer.analysis.attention import Attention, joined
 from corefer.analysis.base import Analysis, Progress
 from corefer.analysis.neural.description import ANALYSER_GRAPH, TOKENIZER, read_description
 from corefer.analysis.neural.frozen import Encoder, load_encoder, targets_of
-from corefer.analysis.neural.spans import CANDIDATE_LOGIT, candidate_spans, offset_classes
+from corefer.analysis.neural.spans import CANDIDATE_LOGIT, candidate_spans, with_apposed_names, offset_classes
 from corefer.analysis.neural.trees import best_trees
 from corefer.analysis.neural.windows import WINDOW_PIECES, ProseWindower, Window, Windower, breaks
 from corefer.core.document import Document, Floats, Ints, Mask, Span
@@ -123,6 +123,10 @@ class NeuralAnalyser:
         tags = out["tag"].argmax(1)
         inside = [(start - window.start, end - window.start) for start, end in given]
         spans = candidate_spans(out, sentence, self._proposed(out, tags), inside)
+        relations = out["relation"].argmax(1)
+        if self._description.favours_names:
+            is_apposed = self._is_name[tags] & (self._relations[relations] == "appos")
+            spans = with_apposed_names(spans, parents, is_apposed, self._is_name[tags], inside)
         head_words, is_root = spans[:, 2], parents < 0
         weights = np.exp(out["tag"] - out["tag"].max(1, keepdims=True)) + 1e-9
         possessive, other = weights @ self._is_possessive, weights @ (1 - self._is_possessive)
@@ -130,7 +134,7 @@ class NeuralAnalyser:
             tags=tags,
             possessive_odds=np.log((possessive + 1e-9) / other),
             heads=np.where(is_root, -1, parents + window.start),
-            relations=np.where(is_root, len(self._relations) - 1, out["relation"].argmax(1)),
+            relations=np.where(is_root, len(self._relations) - 1, relations),
             spans=spans + window.start,
             types=out["entity"][head_words].argmax(1),
             vectors=out["vector"][head_words].astype(np.float16),

@@ -45,3 +45,18 @@ def candidate_spans(out: Mapping[str, Floats], sentence: Ints, proposed: Mask, g
     spans = zip(starts.tolist(), ends.tolist(), heads.tolist(), strict=True)
     found = {(start, end): head for start, end, head in spans if head not in taken} | own
     return np.array([(*span, head) for span, head in found.items()], np.int64).reshape(-1, 3)
+
+
+def with_apposed_names(spans: Ints, parents: Ints, is_apposed: Mask, is_name: Mask, given: Sequence[Span]) -> Ints:
+    """A name that follows its noun without a comma is part of that mention, as in *my colleague Stefan*."""
+    ends = np.minimum(spans[:, 1], len(parents) - 1)
+    cut_short = (spans[:, 1] == ends) & is_apposed[ends] & (parents[ends] == spans[:, 2])
+    longer, taken = spans.copy(), {(start, end) for start, end, _ in spans.tolist()} if cut_short.any() else set()
+    for row in np.flatnonzero(cut_short):
+        start, name = spans[row, :2].tolist()
+        end = name + 1
+        while end < len(parents) and is_name[end] and parents[end] == name:
+            end += 1
+        if (start, name) not in given and (start, end) not in taken:
+            longer[row, 1] = end
+    return longer

@@ -93,7 +93,8 @@ def _new_names(example: Example, language: Language, names: Names, swap: bool, r
         for head, pronoun in zip(heads, pronouns, strict=True):
             for word in range(max(example.spans[head][0], head - 2), head + 1):
                 form = document.lower[word]
-                if pronoun or not document.words[word].istitle() or form in common or form in replacements:
+                is_name = document.tags[word] == "PROPN" if document.tags else document.words[word].istitle()
+                if pronoun or not is_name or form in common or form in replacements:
                     continue
                 if (own := names.gender_of.get(form)) and (gender or example.types.get(head) in ("person", None)):
                     own = gender or own
