@@ -84,7 +84,7 @@ class NeuralAnalyser:
             if not document.sentence_starts:
                 opens[window.start : window.end] |= out["sentence"] > 0
             inside = given[bisect_left(given, (window.start,)) : bisect_left(given, (window.end,))]
-            windows.append(self._decoded(out, window, opens, inside))
+            windows.append(self._decoded(out, self._best_tags(out, document, window), window, opens, inside))
             if attention is not None:
                 heads = np.concatenate([heads[heads >= window.context], windows[-1].spans[:, 2]])
                 attentions.append(attention.among(heads))
@@ -108,6 +108,16 @@ class NeuralAnalyser:
             attention = encoded.attention.shifted(window.start)
         return dict(zip(_OUTPUTS, self._session.run(_OUTPUTS, inputs), strict=True)), attention
 
+    def _best_tags(self, out: dict[str, Floats], document: Document, window: Window) -> Ints:
+        """Pronouns are a closed class, so an unlisted one whose next best tag is that of a name is a name."""
+        tags = out["tag"].argmax(1)
+        if self._description.favours_names and self._language.pronouns:
+            for word in np.flatnonzero(self._is_pronoun[tags]).tolist():
+                if document.lower[window.start + word] not in self._language.pronouns:
+                    next_best = np.where(self._is_pronoun, -np.inf, out["tag"][word]).argmax()
+                    tags[word] = next_best if self._is_name[next_best] else tags[word]
+        return tags
+
     def _proposed(self, out: dict[str, Floats], tags: Ints) -> Mask:
         """The words that head a candidate."""
         is_head = out["anchor"] > CANDIDATE_LOGIT
@@ -117,10 +127,11 @@ class NeuralAnalyser:
             proposed |= self._is_pronoun[tags] & (out["anchor"] > _PRONOUN_LOGIT)
         return proposed
 
-    def _decoded(self, out: dict[str, Floats], window: Window, opens: Mask, given: Sequence[Span]) -> _Found:
+    def _decoded(
+        self, out: dict[str, Floats], tags: Ints, window: Window, opens: Mask, given: Sequence[Span]
+    ) -> _Found:
         sentence = np.cumsum(opens[window.start : window.end], dtype=np.int64)
         parents = best_trees(out["arc"], sentence)
-        tags = out["tag"].argmax(1)
         inside = [(start - window.start, end - window.start) for start, end in given]
         spans = candidate_spans(out, sentence, self._proposed(out, tags), inside)
         relations = out["relation"].argmax(1)
