@@ -33,7 +33,7 @@ from corefer.training.tuning import Sample, calibrate, measure, tune_decoder
 
 log = logging.getLogger(__name__)
 
-WORDS = 40_000  # that the teacher reads
+WORDS = 30_000  # that the teacher reads
 _SHARES = {"pratham-stories": 0.6, "xquad": 0.4}
 _SYNTACTIC_SIEVES = ("HindiTitle", "HindiReflexive", "HindiRelative", "HindiReported")
 SETTINGS = Settings(
