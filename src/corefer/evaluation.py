@@ -27,7 +27,7 @@ def resolve_key(resolver: Resolver, key: Document, raw: bool = False, gold_menti
     if gold_mentions:
         worded = [mention for cluster in key.clusters for mention in cluster if mention.end > mention.start]
         constraints = Constraints(mentions=list(map(shown.character_span, worded)), detect=False)
-    return resolver.run(shown.text if raw else shown, speakers=speakers, constraints=constraints)
+    return resolver.run(shown.text if raw else shown, speakers=speakers, constraints=constraints, markup=key.markup)
 
 
 def response_of(result: Result, key: Document) -> Document:

@@ -71,8 +71,8 @@ class NeuralCoref(Component):
         self.blacklist = blacklist
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = {"greedyness": self.greedyness, "blacklist": self.blacklist, "threads": self.spec.runtime.threads}
-        return partial(NeuralCoref, name=self.name, **options), ()
+        same_options = partial(NeuralCoref, greedyness=self.greedyness, blacklist=self.blacklist)
+        return partial(same_options, name=self.name, threads=self.spec.runtime.threads), ()
 
     def __call__(  # type: ignore[override]
         self, doc: Doc, greedyness: float | None = None, *, blacklist: bool | None = None, **ignored: Any

@@ -168,3 +168,9 @@ def test_a_text_with_no_sentence_ends_gives_short_rows(tmp_path):
     hindi("annotate", tmp_path / "a.txt", "-o", tmp_path / "a.jsonl")
     assert max(map(len, (tmp_path / "sheet.csv").read_text(encoding="utf-8").splitlines())) < 600
     assert max(len(item["antecedent_text"].split()) for item in items(tmp_path / "a.jsonl")) <= 80
+
+
+@pytest.mark.parametrize("ending", ROUTES)
+def test_a_case_can_be_made_null(tmp_path, ending):
+    row = Loop(tmp_path, ending).edit(case="_")
+    assert (row["case"], row["rule"]) == ("", "review")

@@ -37,6 +37,7 @@ def words_at(document, indexes):
     [
         ("markdown", "Título\n===\nA **bold** [link](http://x.org) ![alt](a.png)", ["Título", "A bold link"]),
         ("markdown", "---\ntitle: x\n---\nOne\n\n    code\n\n```\ncode\n```\n> quote\n\nTwo", ["One", "Two"]),
+        ("markdown", "---\n# Copyright Ann\n\ntitle: Her car\n---\nOne", ["One"]),
         ("markdown", "| a | b |\n|---|---|\n| Tom | Smith |", ["a", "b", "Tom", "Smith"]),
         ("markdown", "- [x] one\n- two\n  wrapped", ["one", "two wrapped"]),
         ("markdown", "\ufeff# Ann\r\n\r\nAT&amp;T\\* <b>won</b><!-- no -->\r\r\tcode", ["Ann", "AT&T* won"]),

@@ -84,6 +84,13 @@ def test_the_rewrite_stands_beside_the_original(show):
     expect(page.locator(".current")).to_have_text("him")
 
 
+def test_the_page_says_what_was_left_unread_and_that_every_edit_was_asked_for(show, en):
+    german = en("Eva kam gestern her. Die Ärztin hatte wenig Zeit und fuhr bald wieder nach Hause.")
+    page = show(german.view(min_confidence=0))
+    expect(page.get_by_text(german.notice)).to_be_visible()
+    expect(page.locator("#captions")).to_contain_text("--min-confidence 0")
+
+
 def test_the_command_passes_its_options_to_the_page(show, tmp_path):
     (tmp_path / "ann.txt").write_text("Ann met Bob. She bought a lamp.")
     command("resolve", tmp_path / "ann.txt", "--gloss", "--min-confidence", "0.1", "-o", tmp_path / "out.html")

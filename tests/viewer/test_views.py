@@ -7,6 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefer.core.document import Document, Marked
+from corefer.evaluation import predict
+from corefer.formats.base import Record
+from corefer.formats.records import annotated
 from corefer.viewer.page import page
 from corefer.viewer.view import corpus_view
 
@@ -26,3 +29,17 @@ def test_any_text_goes_into_the_page_whole(text):
     view = {"title": text, "text": text, "entities": [], "marks": []}
     (embedded,) = re.findall(r'class="view">([^<]*)</script>', page([view]).encode().decode())
     assert json.loads(embedded) == view
+
+
+def test_a_saved_page_is_read_as_its_prose_again(en):
+    text = "<style>p{color:red}</style><p>Meera sold her car.</p><pre>she = it</pre>"
+
+    def saved(*spans):
+        fields = en(text, markup="html").view()["record"] | {"text": text, "clusters": [list(map(list, spans))]}
+        return annotated(Record("corrected.jsonl", 1, "jsonl", fields))
+
+    key = saved((30, 35), (41, 44))
+    assert list(key.words) == list(predict(en, key).words) == ["Meera", "sold", "her", "car", "."]
+    assert corpus_view(key, "d")["record"] == {"markup": "html"}
+    in_code = saved((30, 35), (58, 61))
+    assert [in_code.character_span(mention) for mention in in_code.clusters[0]] == [(30, 35), (58, 61)]

@@ -17,6 +17,7 @@ from corefer.formats.e2e import from_e2e
 from corefer.formats.raw import raw_document
 from corefer.formats.table import FORMATS, INPUT_FORMATS, format_name, format_of, told_from
 from corefer.languages.language import load_language
+from corefer.text.markup import MARKUPS
 
 
 def files_under(folder: str | Path) -> list[str]:
@@ -116,7 +117,8 @@ def annotated(record: Record, predicted: bool = False) -> Document:
             text = from_text(text_of(record)) if record.format == "csv" else text_of(record)
             check_length(len(text))
             clusters = _marked_spans(record, key, len(text))
-            document = raw_document(text, clusters, load_language("en"), _turns(record, len(text)))
+            markup = next((known for known in MARKUPS if known == str(record.fields.get("markup")).lower()), "")
+            document = raw_document(text, clusters, load_language("en"), _turns(record, len(text)), markup)
             return replace(document, name=record.name, source=Source("jsonl", record.source, record.line, (), {}))
         if record.document is not None:
             return document

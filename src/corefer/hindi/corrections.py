@@ -130,7 +130,7 @@ class _Merger:
         try:
             tag = self._tag(found.tag, cells)
             antecedent = self._antecedent(text, found, tag, correction)
-            case = _one_of(cells.get("case", ""), self._cases, "case", "--markers") or found.case
+            case = _one_of(cells.get("case") or found.case, self._cases, "case", "--markers") or ""
         except InputError as error:
             raise correction.record.error(error) from None
         if (tag, antecedent, case) == (found.tag, found.antecedent, found.case):

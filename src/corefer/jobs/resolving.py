@@ -49,7 +49,7 @@ class Resolving(Task):
     def _view(self, record: Record, result: Result) -> View:
         view = result.view(record.name, **self.style._asdict())
         if isinstance(key := record.fields.get("id"), str | int) and key != record.name:
-            view["record"] = view.get("record", {}) | {"id": key}
+            view["record"] = {**view.get("record", {}), "id": key}
         return view
 
     def _fields(self, record: Record, result: Result) -> dict[str, Any]:

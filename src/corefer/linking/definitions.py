@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def _decided(evidence: Evidence, pairs: Sequence[tuple[int, int]], sieve: Sieve)
     odds = _SURE_ODDS if sieve.verdict == "positive" else 0
     added = {"i": i, "j": j, "odds": np.full(len(i), odds), "fired": np.full(len(i), len(evidence.sieves))}
     order = np.argsort(np.concatenate([evidence.j[kept], j]), kind="stable")
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, values in added.items():
         old = getattr(evidence, name)
         columns[name] = np.concatenate([old[kept], values.astype(old.dtype)])[order]

@@ -46,7 +46,9 @@ class Settings:
     def from_json(cls, stored: Mapping[str, Any]) -> "Settings":
         """Each value must be of its default's type, where any number is as good as another."""
         defaults = asdict(cls())
-        values = {key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()}
+        values: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
+        }
         for key, value in values.items():
             if key not in defaults:
                 raise InputError(f"the key {key!r} is unknown")

@@ -18,7 +18,7 @@ from corefer.result.view import linked_view
 from corefer.rewriting.edits import Rewrite
 from corefer.rewriting.rewriter import Chunk
 from corefer.rewriting.style import SURE, Style
-from corefer.viewer.view import View
+from corefer.viewer.view import View, saved_fields
 
 __all__ = ["Cluster", "Given", "Mention", "Result", "SplitAntecedent"]
 
@@ -177,8 +177,10 @@ class Result:
         view = linked_view(self.linked, self.clusters, title)
         edits = [(edit.start, edit.end, edit.replacement) for edit in self.rewrite(**style).edits]
         view["rewrite"] = {"edits": edits, "options": style}
-        if self._given.turns:
-            view["record"] = {"speakers": self._given.turns}
+        if self.notice:
+            view["notice"] = self.notice
+        if record := saved_fields(self._given.turns, self.linked.mentions.document.markup):
+            view["record"] = record
         return view
 
     def to_html(self, **style: Any) -> str:

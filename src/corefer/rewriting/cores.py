@@ -19,11 +19,12 @@ def core_words(m: Mentions, index: int) -> range | None:
     """None for a mention that has no such words that are fit to print."""
     document = m.document
     counted = document.words[m.head[index]][:1].isdigit()
-    either = m.coordination[index] and document.lower[m.head[index]] in m.language.words.disjunctions
-    if m.is_pronoun[index] or either or not (document.tags[m.root[index]] in _NAMING_TAGS or counted):
+    if m.is_pronoun[index] or not (document.tags[m.root[index]] in _NAMING_TAGS or counted):
         return None
     proper = m.is_name[index] and not m.coordination[index]
-    return _printable(m, _name_core(m, index) if proper else _noun_core(m, index))
+    core = _name_core(m, index) if proper else _noun_core(m, index)
+    either = m.coordination[index] and any(document.lower[word] in m.language.words.disjunctions for word in core)
+    return None if either else _printable(m, core)
 
 
 def apposed_name(m: Mentions, index: int) -> range | None:
@@ -97,8 +98,9 @@ def _name_start(m: Mentions, index: int) -> int:
             first -= 1
             if person and lower[first] in known.titles:
                 break
-    openers = [w for w in range(start, first) if lower[w] in known.definite or lower[w] in known.possessive_markers]
-    if not openers or not (lower[start] in known.definite or lower[openers[-1]] in known.possessive_markers):
+    determiners = known.definite | known.demonstrative
+    openers = [w for w in range(start, first) if lower[w] in determiners or lower[w] in known.possessive_markers]
+    if not openers or not (lower[start] in determiners or lower[openers[-1]] in known.possessive_markers):
         return first
     # "The singer Ann Lee" is Ann Lee, but "the Portuguese" and "the Chief Minister" need their article.
     has_role = "NOUN" in m.document.tags[openers[-1] : first]

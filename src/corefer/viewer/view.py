@@ -61,6 +61,7 @@ class _Required(TypedDict):
 
 class View(_Required, total=False):
     language: str  # a code such as "hi", for fonts and screen readers
+    notice: str  # what the model left unread
     unlinked: Sequence[Loose]  # pronouns in no entity
     split_antecedents: Sequence[Split]
     rewrite: Rewritten
@@ -91,6 +92,11 @@ def name_of(text: str, spans: Iterable[Span]) -> str:
     return name if len(name) <= _NAME_CHARACTERS else name[:_NAME_CHARACTERS] + "…"
 
 
+def saved_fields(turns: Sequence[tuple[int, int, str]], markup: str) -> dict[str, Any]:
+    """What a corrected record needs so that its text is read as before."""
+    return {name: value for name, value in (("speakers", turns), ("markup", markup)) if value}
+
+
 def corpus_view(document: Document, title: str) -> View:
     """The clusters that a document marks. A mention that is only an empty node has no words to show."""
     document = document.with_text()
@@ -101,14 +107,13 @@ def corpus_view(document: Document, title: str) -> View:
         for whole, parts in document.split_antecedents.items()
         if spans[whole]
     ]
-    turns = _turns(document)
     return {
         "title": title,
         "text": document.text,
         "entities": [name_of(document.text, entity) for entity in entities],
         "marks": [mark(span, number) for number, entity in enumerate(entities) for span in entity],
         "split_antecedents": splits,
-        "record": {"speakers": turns} if turns else {},
+        "record": saved_fields(_turns(document), document.markup),
     }
 
 

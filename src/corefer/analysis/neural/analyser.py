@@ -14,7 +14,7 @@ from corefer.analysis.attention import Attention, joined
 from corefer.analysis.base import Analysis, Progress
 from corefer.analysis.neural.description import ANALYSER_GRAPH, TOKENIZER, read_description
 from corefer.analysis.neural.frozen import Encoder, load_encoder, targets_of
-from corefer.analysis.neural.spans import CANDIDATE_LOGIT, candidate_spans, with_apposed_names, offset_classes
+from corefer.analysis.neural.spans import CANDIDATE_LOGIT, candidate_spans, offset_classes, with_apposed_names
 from corefer.analysis.neural.trees import best_trees
 from corefer.analysis.neural.windows import WINDOW_PIECES, ProseWindower, Window, Windower, breaks
 from corefer.core.document import Document, Floats, Ints, Mask, Span
@@ -51,7 +51,9 @@ class NeuralAnalyser:
         """`encoder` stands in for the frozen one that the folder names."""
         self._description = description = read_description(folder)
         self._session = description.runtime_of_heads(runtime).session(folder / ANALYSER_GRAPH)
-        self._encoder = encoder or (description.encoder and load_encoder(description.encoder, runtime))
+        if description.encoder and not encoder:
+            encoder = load_encoder(description.encoder, runtime)
+        self._encoder = encoder
         self._windower = ProseWindower(self._encoder.tokenizer) if self._encoder else Windower(_own_tokenizer(folder))
         self._window = description.sizes.get("window", WINDOW_PIECES)
         self._offsets = offset_classes(self._window).astype(np.int64)

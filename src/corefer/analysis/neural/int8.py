@@ -27,7 +27,7 @@ class Int8Linear(nn.Module):
         steps = peaks.clamp(min=1e-12) / _INPUT_LEVELS
         levels = torch.addcmul(torch.tensor(_INPUT_ZERO + 0.5), rows, 1 / steps).to(torch.uint8)
         weights = (self._packed, self._scales, self._zeros, None)
-        as_floats = (1.0, 0, torch.float32, "none", [], "")
+        as_floats: tuple[object, ...] = (1.0, 0, torch.float32, "none", [], "")
         products = torch.ops.onednn.qlinear_pointwise(levels, 1.0, _INPUT_ZERO, *weights, *as_floats)
         return torch.addcmul(self._bias, products, steps, out=products).view(*x.shape[:-1], -1)
 

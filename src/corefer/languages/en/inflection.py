@@ -42,7 +42,7 @@ class Inflector(Inflection):
         if rest and first in _DEFINITE and self.begins_with(name, "DET"):
             return f"{_DEFINITE[first]} {rest}"
         counted = not name.proper and name.plural and first.isalpha() and self.begins_with(name, "NUM")
-        return f"the {text}" if counted else text
+        return f"the {text}" if counted or self._is_narrowed(name) else text
 
     def conjoin(self, names: Sequence[str]) -> str:
         return f"{', '.join(names[:-1])} and {names[-1]}"
@@ -56,7 +56,8 @@ class Inflector(Inflection):
             return self.document.relations[slot.head] == "expl" or self.word_at(slot.head - 1) in _POINTING
         if form in self.language.words.object_or_possessive:
             return self._reads_both_ways(slot)
-        return form.startswith("'") or self._is_question_tag(slot.head)
+        counted = form == "them" and self.word_at(slot.head + 1) in ("all", "both")  # no "saw the boys all"
+        return form.startswith("'") or counted or self._is_question_tag(slot.head)
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         if self.document.lower[slot.head] in self.language.words.place_adverbs:
@@ -88,13 +89,20 @@ class Inflector(Inflection):
     def _common_words(self) -> frozenset[str]:
         return frozenset(word for word in set(self.document.words) if word.islower())
 
+    def _is_narrowed(self, name: Name) -> bool:
+        """Without an article, *files that have the magic number* would come to mean all files."""
+        if name.proper or not name.plural or name.head is None or not self.begins_with(name, "NOUN", "ADJ", "VERB"):
+            return False
+        narrowing = self.document.dependents(name.head, "acl", "acl:relcl", "amod", "nmod")
+        return any(word >= name.words.stop for word in narrowing)
+
     def _has_sentence_capital(self, name: Name) -> bool:
         """Whether the name's first word has a capital only because it opens a sentence or stands in a title."""
         if not name.words:
             return False
         word = name.words[0]
         form, tag = self.document.words[word], self.document.tags[word]
-        if not form.istitle() or form == "I" or not self.begins_with(name, tag):
+        if not form.istitle() or form == "I" or form[-1].isdigit() or not self.begins_with(name, tag):
             return False
         if tag in ("DET", "PRON"):
             return True

@@ -68,7 +68,7 @@ class NeuralClassifier:
         for low in range(0, len(i), _PAIRS_PER_RUN):
             part = slice(low, low + _PAIRS_PER_RUN)
             used, local = np.unique(np.concatenate([i[part], j[part]]), return_inverse=True)
-            inputs = dict(zip("ij", local.astype(np.int64).reshape(2, -1), strict=True))
+            inputs: dict[str, np.ndarray] = dict(zip("ij", local.astype(np.int64).reshape(2, -1), strict=True))
             inputs |= {"vectors": m.vectors[used].astype(np.float32), "cues": np.ascontiguousarray(cues[part].T)}
             if m.attention is not None:
                 inputs["attention"] = m.attention.between(m.head[i[part]], m.head[j[part]])

@@ -33,7 +33,7 @@ _ELEMENTS = {
 _HOLDERS_OF_TEXT = ("Paragraph", "Heading", "Item", "TableCell")
 # The parser's own option for front matter also takes what stands between two rules further down.
 _BOM_AND_FRONT_MATTER = re.compile(
-    r"\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n(?=[\w-]+ ?[:=]).*?\n\1[ \t]*\r?(?:\n|\Z))?", re.DOTALL
+    r"\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n(?=(?:#[^\n]*\n|\r?\n)*[\w-]+ ?[:=]).*?\n\1[ \t]*\r?(?:\n|\Z))?", re.DOTALL
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BARE_CR = re.compile(r"\r(?!\n)")

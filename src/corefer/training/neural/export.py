@@ -166,6 +166,7 @@ def load_exported(folder: Path, encoder: Encoder | None = None) -> Trainable:
     network = Network(Sizes(**description.sizes))
     weights = stored_weights([folder / ANALYSER_GRAPH, folder / PAIR_GRAPH])
     network.load_state_dict({name: torch.as_tensor(np.ascontiguousarray(value)) for name, value in weights.items()})
-    encoder = encoder or (description.encoder and load_encoder(description.encoder, Runtime()))
+    if description.encoder and not encoder:
+        encoder = load_encoder(description.encoder, Runtime())
     tokenizer = encoder.tokenizer if encoder else Tokenizer.from_file(str(folder / TOKENIZER))
     return Trainable(network, tokenizer, description.labels, description.cues, encoder, description.least_linked)

@@ -64,7 +64,7 @@ def _described(folder: Path, name: str) -> Description:
 
 
 def _cached(description: Description, cache: Path) -> Encoder | None:
-    return description.encoder and CachedEncoder(load_encoder(description.encoder, Runtime()), cache)
+    return CachedEncoder(load_encoder(description.encoder, Runtime()), cache) if description.encoder else None
 
 
 def _train(train: Sequence[Document], dev: Sequence[Document], config: Config, output: Path, cache: Path) -> float:

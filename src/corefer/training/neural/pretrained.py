@@ -55,7 +55,7 @@ class Trainable:
             sizes=asdict(self.network.sizes),
             labels=self.labels,
             cues=self.cues,
-            encoder=self.encoder and self.encoder.spec,
+            encoder=self.encoder.spec if self.encoder else None,
             least_linked=self.least_linked,
             favours_names=True,
         )

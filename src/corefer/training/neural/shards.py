@@ -28,7 +28,7 @@ def _numbered(entries: dict[str, Any]) -> dict[Any, Any]:
 
 
 def _example(record: dict[str, Any]) -> Example:
-    restored = {
+    restored: dict[str, Any] = {
         "document": Document(**record["document"]),
         "spans": {head: tuple(span) for head, span in record["spans"].items()},
         "anaphors": record["anaphors"] and frozenset(record["anaphors"]),

@@ -78,7 +78,7 @@ def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
     """What the teacher itself learned from, whose encoding is in the cache, and unlabelled prose."""
     language = load_language("en")
     spec = read_description(locate(teacher)).encoder
-    labeller = Teacher.load(teacher, spec and job.cached(spec))
+    labeller = Teacher.load(teacher, job.cached(spec) if spec else None)
     views = large.english_views(job.data, language, job.scale)
     views["prose"] = prose_views(job.data, language, job.scale * PROSE_WORDS)
     examples = {

@@ -52,6 +52,8 @@ function openDocument(index, {remember = false} = {}) {
   findHits();
   markDocument();
   pick(null);
+  byId("unread").textContent = state.doc.view.notice ?? "";
+  byId("unread").hidden = !state.doc.view.notice;
   byId("legend").hidden = !state.doc.mentions.some(mention => mention.certainty !== undefined);
   if (corpus.views.length === 1) return;
   document.title = `${corpus.anchors[index]} · ${pageTitle}`;

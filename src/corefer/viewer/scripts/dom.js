@@ -53,7 +53,7 @@ function percent(share) {
 function asFlags(options) {
   const flag = ([name, value]) => `--${name.replaceAll("_", "-")}${value === true ? "" : ` ${value}`}`;
   return Object.entries(options)
-    .filter(([, value]) => value)
+    .filter(([, value]) => value || value === 0)
     .map(flag)
     .join(" ");
 }

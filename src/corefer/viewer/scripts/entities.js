@@ -36,7 +36,8 @@ function drawEntities(limit = ENTITIES_AT_FIRST) {
     drawEntities(Infinity);
     byId("entity-list").children[limit].firstChild.focus();
   };
-  const none = state.doc.named.length ? "No entity matches the search." : "No two words refer to the same thing.";
+  const unlinked = state.doc.view.notice ? "No links." : "No two words refer to the same thing.";
+  const none = state.doc.named.length ? "No entity matches the search." : unlinked;
   fill(byId("entity-list"), [
     entities.slice(0, limit).map(entityItem),
     entities.length > limit &&
