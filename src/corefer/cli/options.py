@@ -28,7 +28,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Plugins = Annotated[list[Path] | None, typer.Option("--plugin", help="A Python file with your own features or sieves.")]
 Sieves = Annotated[str | None, typer.Option(help="The sieves to use, with commas between them, or none.")]
 Without = Annotated[list[str] | None, typer.Option("--without-sieve", help="Switch one sieve off.")]
-Decoder = Annotated[str | None, typer.Option(help="efmp, best-link, first-link or ilp.")]
+Decoder = Annotated[str | None, typer.Option(help="efmp, best-link, allowed-link, first-link or ilp.")]
 Encoding = Annotated[str | None, typer.Option(help="For a file that is neither UTF-8 nor UTF-16 with a BOM.")]
 Markup = Annotated[
     str | None, typer.Option(help="markdown, html or plain: only prose is read. By default, told from the ending.")

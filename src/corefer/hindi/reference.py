@@ -18,8 +18,9 @@ from corefer.languages.hi import demonstratives as grammar
 from corefer.languages.hi.lexicon import lexicon
 from corefer.languages.hi.paradigm import Form, form_of
 from corefer.languages.hi.script import normal
+from corefer.languages.language import UNDETERMINED
 from corefer.linking.evidence import Linked
-from corefer.model import AUTO, ModelSpec, shared_model
+from corefer.model import ModelSpec, shared_model
 from corefer.resolver import Resolver
 
 DEFAULT_MODEL = "hi"
@@ -166,7 +167,7 @@ class Finder:
 
     def __init__(self, algorithm: Algorithm, model: str | Path) -> None:
         spec = ModelSpec(model)
-        if (code := spec.read()[1].code) not in ("hi", AUTO):
+        if (code := spec.read()[1].code) not in ("hi", UNDETERMINED):
             raise InputError(f"the model {str(model)!r} reads {code!r}, not Hindi; use hi, multi or your own for Hindi")
         self._algorithm, self._resolver = algorithm, Resolver(shared_model(spec))
 

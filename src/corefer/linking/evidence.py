@@ -12,7 +12,7 @@ from corefer.core.document import Floats, Ints, Mask
 from corefer.errors import InputError
 from corefer.linking.candidates import candidate_pairs
 from corefer.linking.classifiers import Classifier
-from corefer.linking.decoders import DECODERS, Partition, easy_first
+from corefer.linking.decoders import DECODERS, HONOURING_CONSTRAINTS, Partition, easy_first
 from corefer.linking.exclusions import has_verbatim, is_verbatim, label_with_third_person
 from corefer.linking.orphans import adopt
 from corefer.linking.pairs import Pairs
@@ -147,8 +147,9 @@ def weigh(
 
 
 def decode(mentions: Mentions, evidence: Evidence, settings: Settings) -> Partition:
-    """Only EFMP can honour constraints, so it decodes whenever there are any."""
-    decoder = easy_first if evidence.by_constraint.any() else DECODERS[settings.decoder]
+    """Where there are constraints, EFMP stands in for a decoder that cannot honour them."""
+    unable = evidence.by_constraint.any() and settings.decoder not in HONOURING_CONSTRAINTS
+    decoder = easy_first if unable else DECODERS[settings.decoder]
     scores = evidence.scores(settings)
     partition = decoder(len(mentions), evidence.i, evidence.j, scores)
     if not settings.second_pass:

@@ -25,6 +25,7 @@ from corefer.rewriting.rewriter import Rewriter
 from corefer.rewriting.slots import pro_forms
 
 PRONOUN, OTHER = "pronoun", "other"  # the keys of `Settings.naming`
+_DECISIVE_SHARE = 4.0  # log-odds, beyond which a lack of rivals says no more
 _MAX_ODDS = -NO_PATH
 _GOOD_FIT = 1.0  # log-odds; a source that fits its chain better still cannot make up for a weak path to it
 
@@ -75,6 +76,7 @@ class Identity:
             "direct": np.where(scored, path.direct, 0),
             "weakest_link": path.weakest,
             "path_product": _log_odds(path.product),
+            "chain_share": self._chain_share[mentions],
             "source_mean_link": np.minimum(self._mean_link[sources], _GOOD_FIT),
             "he_or_she_for_person": he_or_she & m.is_person[sources],
             "wrong_number": np.where(m.is_plural[sources], m.is_singular[mentions], several & ~collective),
@@ -112,6 +114,16 @@ class Identity:
         odds[fired == MUST_LINK] = _MAX_ODDS
         i, j = evidence.i[pairs].astype(np.int64), evidence.j[pairs].astype(np.int64)
         return Links(i, j, odds.astype(np.float32), np.searchsorted(j, np.arange(len(self._m) + 1)).tolist())
+
+    @cached_property
+    def _chain_share(self) -> Floats:
+        """How much of each anaphor's odds its own chain has, against the other chains', as log-odds."""
+        evidence, count = self._linked.evidence, len(self._m)
+        allowed = (evidence.fired == UNDECIDED) | (evidence.scores(self._linked.settings) > 0)
+        i, j = evidence.i[allowed], evidence.j[allowed]
+        weights = np.exp(np.clip(evidence.odds[allowed], NO_PATH, _MAX_ODDS), dtype=np.float64)
+        own, total = np.bincount(j, weights * (self._chain[i] == self._chain[j]), count), np.bincount(j, weights, count)
+        return np.clip(_log_odds(own / np.where(total > 0, total, 1)), -_DECISIVE_SHARE, _DECISIVE_SHARE)
 
     @cached_property
     def _mean_link(self) -> Floats:

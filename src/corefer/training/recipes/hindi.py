@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
-from scipy.special import expit, log_expit
 
 from corefer.analysis.hindi.analyser import HindiAnalyser
 from corefer.core.document import Floats, Ints, Marked, Mask
@@ -39,6 +38,7 @@ _SYNTACTIC_SIEVES = ("HindiTitle", "HindiReflexive", "HindiRelative", "HindiRepo
 SETTINGS = Settings(
     analyser="hindi",
     classifier="linear",
+    decoder="allowed-link",
     thr1=5,
     sieves=(
         *(
@@ -58,11 +58,13 @@ SETTINGS = Settings(
 _FOR_EACH_KIND_OF_ANAPHOR = (
     "sentence_distance",
     "mention_distance",
+    "word_distance",
     "antecedent_tag",
     "antecedent_class",
     "antecedent_relation",
     "antecedent_rank",
     "antecedent_head_before",
+    "antecedent_head_count",
     "antecedent_subject antecedent_clause",
     "antecedent_subject subjects_between",
     "antecedent_subject anaphor_subject",
@@ -70,6 +72,13 @@ _FOR_EACH_KIND_OF_ANAPHOR = (
     "anaphor_number antecedent_number",
     "anaphor_number antecedent_animacy",
     "anaphor_subject antecedent_animacy",
+    "anaphor_number antecedent_tag antecedent_animacy",
+    "anaphor_number antecedent_relation",
+    "anaphor_relation antecedent_relation",
+    "anaphor_relation antecedent_animacy",
+    "anaphor_clause antecedent_subject sentence_distance",
+    "antecedent_subject anaphor_subject pronouns_between",
+    "compatible compatible_between",
     "soon_gender",
     "repeats_between",
     "coarguments",
@@ -89,14 +98,13 @@ TEMPLATES = [
     *(("anaphor_tag", *features.split()) for features in _FOR_EACH_KIND_OF_ANAPHOR),
 ]
 _LEAST_PAIRS = 10
-_PENALTY = 3.0
-_PAIR_LOSS = 0.2  # beside the ranking loss; EFMP compares the odds of different anaphors' pairs
+_PENALTY = 6.0
 _STEPS = 150
 
 
 class Lesson(NamedTuple):
     sample: Sample
-    trust: Floats  # for each mention, the teacher's probability; 0 for a pronoun that it says nothing of
+    trust: Floats  # for each mention, the teacher's probability; 0 where there is nothing to learn
 
 
 def lesson(mentions: Mentions, labels: Sequence[Label]) -> Lesson:
@@ -110,8 +118,9 @@ def lesson(mentions: Mentions, labels: Sequence[Label]) -> Lesson:
         links.append((pairs.i[bound], pairs.j[bound]))
     i, j = map(np.concatenate, zip(*links, strict=True))
     partition = connect(len(mentions), i, j, np.arange(len(i)))
-    alone = np.bincount(partition.chain)[partition.chain] == 1
-    trust[mentions.is_pronoun & (chain < 0) & alone] = 0
+    _, openers = np.unique(partition.chain, return_index=True)
+    # A pronoun that opens its chain nearly always shows a miss of the teacher, or of the student's mentions.
+    trust[openers[mentions.is_pronoun[openers] & (mentions.person[openers] == 3)]] = 0
     spans = list(zip(mentions.start.tolist(), mentions.end.tolist(), strict=True))
     clusters = [[Marked(*spans[mention]) for mention in cluster] for cluster in partition.chains()]
     return Lesson(Sample(mentions.document.with_clusters(clusters), mentions), trust)
@@ -147,10 +156,8 @@ def _loss(odds: np.ndarray, examples: _Examples, starts: Ints, group: Ints) -> t
     has_none = ~np.logical_or.reduceat(together, starts)
     total = np.add.reduceat(weights, starts) + 1
     right = np.add.reduceat(weights * together, starts) + has_none
-    ranking = trust[starts] @ np.log(total / right)
-    pairwise = -trust @ log_expit(np.where(together, odds, -odds))
-    gradient = weights / total[group] - weights * together / right[group] + _PAIR_LOSS * (expit(odds) - together)
-    return ranking + _PAIR_LOSS * pairwise, trust * gradient
+    gradient = weights / total[group] - weights * together / right[group]
+    return trust[starts] @ np.log(total / right), trust * gradient
 
 
 def fit_classifier(lessons: Sequence[Lesson]) -> Linear:
@@ -182,7 +189,7 @@ def fit_settings(lessons: Sequence[Lesson]) -> Settings:
         classifier = fit_classifier(others)
         samples += [sample for sample, _ in held_out]
         evidence += [weigh(sample.mentions, SETTINGS, classifier) for sample, _ in held_out]
-    settings = tune_decoder(samples, evidence, SETTINGS, weigh_unlinks=True)
+    settings = tune_decoder(samples, evidence, SETTINGS)
     log.info("CoNLL F1 against the teacher: %.1f", measure(samples, evidence, settings).conll_f1)
     return calibrate_names(samples, evidence, calibrate(samples, evidence, settings))
 
