@@ -14,6 +14,7 @@ from corefer.mentions.table import Mentions
 _SUBJECTS = ("nsubj", "nsubj:erg")
 _VERBS = "verbs of clauses"  # a key of `Mentions.cache`
 _MAX_NESTING = 6
+_SPEAKER_REACH = 5  # sentences
 _RELATIVE_GAP = 2  # words between a noun and its relative pronoun: a postposition and a comma
 
 
@@ -142,3 +143,18 @@ def HindiGeneralNoun(pairs: Pairs) -> Mask:
     pointed = np.array([lower[start] in demonstratives for start in mentions.start], np.bool_)
     general = pointed & _head_in(mentions, lexicon().general_happenings)
     return general[pairs.j] & latest & (pairs.distance <= 1)
+
+
+@built_in("positive")
+def HindiSpeaker(pairs: Pairs) -> Mask:
+    """*उन्होंने कहा*, and the person who last acted or spoke outside reported speech."""
+    mentions, known = pairs.mentions, lexicon()
+    document = mentions.document
+    reported = np.array([verb >= 0 and document.relations[verb] == "ccomp" for verb in _verbs(mentions)], np.bool_)
+    honorific = mentions.is_pronoun & (mentions.person == 3) & mentions.is_plural
+    agent = mentions.has_relation("nsubj:erg") & ~reported & (mentions.quote == 0) & (mentions.is_person | honorific)
+    saying = known.speech_verbs | known.opinion_nouns
+    speaks = np.array([word >= 0 and document.lower[word] in saying for word in mentions.governor], np.bool_)
+    count = np.cumsum(agent)
+    latest = agent[pairs.i] & (count[pairs.j - 1] == count[pairs.i])
+    return (agent & honorific & speaks)[pairs.j] & latest & (pairs.distance <= _SPEAKER_REACH)

@@ -50,7 +50,7 @@ SETTINGS = Settings(
             "HindiNamesakes",
             "SpeakerAliasProFalse",
         ),
-        *(*_SYNTACTIC_SIEVES, "SpeakerAliasPro", "SameNE", "HindiGeneralNoun"),
+        *(*_SYNTACTIC_SIEVES, "SpeakerAliasPro", "SameNE", "HindiGeneralNoun", "HindiSpeaker"),
         *("ProNonpro", "DistantPro"),
     ),
 )
