@@ -173,10 +173,10 @@ def with_there(example: Example, rng: random.Random) -> Example | None:
     return example.reworded(words)
 
 
-def with_namesake(example: Example, names: Names, rng: random.Random) -> Example | None:
+def with_namesake(example: Example, names: Names, strangers: float, rng: random.Random) -> Example | None:
     """A title and the family name in place of a person's last mention; None if nobody has a full name and that.
 
-    Half of the titles are of the other gender, and so introduce someone else.
+    The share `strangers` of the titles is of the other gender, and so introduces someone else.
     """
     document = example.document
     for heads in map(sorted, _chains(example)):
@@ -189,7 +189,7 @@ def with_namesake(example: Example, names: Names, rng: random.Random) -> Example
             document.lower[first],
         )
         if gender and is_full_name and is_bare and last > first:
-            stranger = rng.random() < 0.5
+            stranger = rng.random() < strangers
             words = [[word] for word in document.words]
             words[last] = [rng.choice(_TITLES[_OTHER[gender] if stranger else gender]), document.words[first]]
             entities = {

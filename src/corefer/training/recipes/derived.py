@@ -35,11 +35,11 @@ def places(examples: Sequence[Example]) -> Iterator[Example]:
                 yield reworded
 
 
-def _namesakes(examples: Sequence[Example], names: Names) -> Iterator[Example]:
+def _namesakes(examples: Sequence[Example], names: Names, strangers: float) -> Iterator[Example]:
     rng = random.Random(0)
     for example in examples:
         for passage in passages(example, _PASSAGE_WORDS):
-            if reworded := with_namesake(passage, names, rng):
+            if reworded := with_namesake(passage, names, strangers, rng):
                 yield reworded
 
 
@@ -78,9 +78,11 @@ def self_contained(examples: Sequence[Example], language: Language) -> dict[str,
     return {"short": [one for one in alone if len(one.document.words) <= _SHORT_WORDS], "turns": dialogues}
 
 
-def derived(examples: Sequence[Example], language: Language, names: Names) -> dict[str, list[Example]]:
+def derived(
+    examples: Sequence[Example], language: Language, names: Names, strangers: float
+) -> dict[str, list[Example]]:
     return {
         "turns": list(_dialogues(examples, language)),
         "there": list(places(examples)),
-        "namesakes": list(_namesakes(examples, names)),
+        "namesakes": list(_namesakes(examples, names, strangers)),
     }

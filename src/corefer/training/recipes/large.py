@@ -72,7 +72,7 @@ def third_round(job: Job, model: Trainable, views: Mapping[str, Sequence[View]])
     sources = [view.example for name in ("gum", "gap", "tne") for view in views[name]]
     more = {
         name: fixed_views(within(examples, job.scale * _DERIVED_WORDS), language)
-        for name, examples in derived(sources, language, names).items()
+        for name, examples in derived(sources, language, names, strangers=0.5).items()
     }
     shares = {name: (last, last) for name, (_, last) in SHARES.items()} | dict.fromkeys(more, _DERIVED_SHARE)
     job.train("en-large-derived", model, {**views, **more}, shares, THIRD)

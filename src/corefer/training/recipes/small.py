@@ -24,6 +24,8 @@ from corefer.training.recipes.job import Job, Shares, frequent_labels
 from corefer.training.recipes.prose import prose_views
 
 PROSE_WORDS = 300_000
+# Among namesakes. A small model barely tells the gender of a name, and with more it stops linking *Mrs. Jones* at all.
+_STRANGERS = 0.1
 
 
 class Plan(NamedTuple):
@@ -38,13 +40,13 @@ PLANS = {
         Schedule(3_600_000),
         {"gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12)},
         Schedule(1_000_000, encoder_rate=1e-4, head_rate=6e-4),
-        Schedule(230_000, encoder_rate=6e-5, head_rate=4e-4),
+        Schedule(330_000, encoder_rate=6e-5, head_rate=4e-4),
     ),
     "en-fast": Plan(
         Schedule(6_000_000, head_rate=2e-3),
         {"gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12)},
-        Schedule(1_100_000, head_rate=1.2e-3),
-        Schedule(350_000, head_rate=6e-4),
+        Schedule(1_000_000, head_rate=1.2e-3),
+        Schedule(330_000, head_rate=6e-4),
     ),
 }
 TAUGHT_SHARES: Shares = {
@@ -93,7 +95,7 @@ def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, S
     language = load_language("en")
     names = read_names(job.data / "gender/counts.tsv.gz", examples["gum"], language)
     sources = [example for corpus in ("gum", "prose", "gap", "tne") for example in examples[corpus]]
-    examples = {**examples, **derived(sources, language, names)}
+    examples = {**examples, **derived(sources, language, names, _STRANGERS)}
     model = with_scheme(model, MEMBER)
     stream = partial(varied, language=language, names=names)
     job.train(f"{name}-taught", model, examples, TAUGHT_SHARES, PLANS[name].second, stream)
