@@ -91,7 +91,7 @@ def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
 
 
 def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, Sequence[Example]]) -> float:
-    """It ends with a round on short texts."""
+    """It ends with a round on short texts. That costs a point on long ones, so only half of its change is kept."""
     language = load_language("en")
     names = read_names(job.data / "gender/counts.tsv.gz", examples["gum"], language)
     sources = [example for corpus in ("gum", "prose", "gap", "tne") for example in examples[corpus]]
@@ -100,5 +100,8 @@ def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, S
     stream = partial(varied, language=language, names=names)
     job.train(f"{name}-taught", model, examples, TAUGHT_SHARES, PLANS[name].second, stream)
     examples |= self_contained(sources, language)
+    before = {key: weights.clone() for key, weights in model.network.state_dict().items()}
     job.train(f"{name}-short", model, examples, SHORT_SHARES, PLANS[name].third, stream)
+    after = model.network.state_dict()
+    model.network.load_state_dict({key: (weights + after[key]) / 2 for key, weights in before.items()})
     return finish(model, language, job.corpus("ontogum/dev.conllu.gz"), UNTUNED, job.output, choosing_sieves=True)
