@@ -63,11 +63,33 @@ def _place(row: Row) -> Place | None:
     return row.record.origin if row.record and isinstance(row.record.origin, Place) else None
 
 
-def _storable(value: Any) -> Any:
-    """Parquet has no type for an object without keys, so that becomes null."""
+def _storable(kind: Any) -> Any:
+    """Parquet has no type for an object that never has a key, so that becomes null."""
+    arrow = _arrow()
+    if arrow.types.is_struct(kind):
+        fields = [field.with_type(_storable(field.type)) for field in kind]
+        return arrow.struct(fields) if fields else arrow.null()
+    if arrow.types.is_list(kind):
+        return arrow.list_(kind.value_field.with_type(_storable(kind.value_type)))
+    return kind
+
+
+def _stored(value: Any, kind: Any) -> Any:
+    """A value as one of the storable type `kind`."""
+    if kind == _arrow().null():
+        return None
     if isinstance(value, dict):
-        return {key: _storable(item) for key, item in value.items()} or None
-    return list(map(_storable, value)) if isinstance(value, list) else value
+        return {key: _stored(item, kind.field(key).type) for key, item in value.items()}
+    return [_stored(item, kind.value_type) for item in value] if isinstance(value, list) else value
+
+
+def _stored_table(table: Any, schema: Any) -> Any:
+    arrow = _arrow()
+    columns = [
+        column if column.type == kind else arrow.array([_stored(value, kind) for value in column.to_pylist()], kind)
+        for column, kind in zip(table.columns, schema.types, strict=True)
+    ]
+    return arrow.table(columns, schema=schema)
 
 
 def _cell(row: Row, name: str) -> Any:
@@ -75,7 +97,7 @@ def _cell(row: Row, name: str) -> Any:
     arrow, value, place = _arrow(), row.fields[name], _place(row)
     if place and row.record and name in row.record.fields and value is row.record.fields[name]:
         return place.batch.column(name).slice(place.row, 1)
-    cell = arrow.array([_storable(value)])
+    cell = arrow.array([value])
     offsets = arrow.list_(arrow.list_(arrow.list_(arrow.int64())))
     no_clusters = name.endswith("clusters") and value == []
     return arrow.array([value], offsets) if no_clusters else cell
@@ -144,13 +166,14 @@ def write(rows: Iterable[Row], output: Output) -> None:
                 spool.write_table(table)
             sizes.append(waiting.tell() - start)
         waiting.seek(0)
+        schema = arrow.schema({name: _storable(kind) for name, kind in columns.kinds.items()})
         try:
-            with parquet.ParquetWriter(output.stream, arrow.schema(columns.kinds)) as writer:
+            with parquet.ParquetWriter(output.stream, schema) as writer:
                 for size in sizes:
                     table = arrow.ipc.open_stream(waiting.read(size)).read_all()
                     pieces = {name: [arrow.nulls(len(table))] for name in columns.kinds}
                     pieces |= {name: table[name].chunks for name in table.column_names}
-                    writer.write_table(columns.table(pieces))
+                    writer.write_table(_stored_table(columns.table(pieces), schema))
         except arrow.ArrowException as error:
             raise InputError(f"the records do not fit one Parquet table ({error}); write JSON Lines") from error
 

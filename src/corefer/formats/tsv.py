@@ -16,6 +16,11 @@ def _split(line: str) -> list[str]:
     return line.rstrip("\r\n").split("\t")
 
 
+def _is_own_row(cells: list[str], opening: list[str], header: csv.Header) -> bool:
+    """A whole row, numbered as the line that opened the quotation is, and so no part of a quoted cell."""
+    return len(cells) == len(header.names) and all(re.search(r"\d", row[0]) for row in (cells, opening))
+
+
 def _cells(lines: csv.Lines, header: csv.Header) -> list[str] | None:
     """A quotation mark is text, unless the row shows that a writer added it to protect a cell."""
     if header.delimiter != "\t":
@@ -29,8 +34,7 @@ def _cells(lines: csv.Lines, header: csv.Header) -> list[str] | None:
     plain = [_split(line) for _, line in lines.taken if line.strip()] or [[]]
     if quoted is not None:
         rows_as_they_stand = all(len(cells) == len(header.names) for cells in plain)
-        # A quoted cell that begins after a line's first tab does not run on into a whole row.
-        rows_as_they_stand |= len(plain[0]) > 1 and any(len(cells) == len(header.names) for cells in plain[1:])
+        rows_as_they_stand |= len(plain[0]) > 1 and any(_is_own_row(cells, plain[0], header) for cells in plain[1:])
         if header.quoted or any(map(_HOLDS_DOUBLED_QUOTE.fullmatch, plain[0])):
             return quoted
         if not rows_as_they_stand and len(quoted) == len(header.names) and len(quoted) != sum(map(len, plain)):

@@ -17,10 +17,15 @@ def has_verbatim(pairs: Pairs) -> Mask:
     return verbatim[pairs.i] | verbatim[pairs.j]
 
 
+def is_label(m: Mentions) -> Mask:
+    """The name before a turn of a transcript."""
+    return _headed_by(m, "label", m.document.labels)
+
+
 def label_with_third_person(pairs: Pairs) -> Mask:
     """A speaker's label and a pronoun such as *she*. The speaker's *I* would lead to the label, so it counts as one."""
     m = pairs.mentions
-    label = _headed_by(m, "label", m.document.labels)
+    label = is_label(m)
     if m.document.raw:
         label = label | (m.is_pronoun & (m.person < 3) & (m.voice > 0) & (m.quote == 0))
     third_person = m.is_pronoun & (m.person == 3)

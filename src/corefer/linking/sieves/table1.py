@@ -9,6 +9,7 @@ import numpy as np
 from corefer.core.document import Ints, Mask
 from corefer.linking.candidates import TURNS_BACK
 from corefer.linking.cues import shared_words
+from corefer.linking.exclusions import is_label
 from corefer.linking.pairs import Pairs, Side, per_mention
 from corefer.linking.sieves.registry import built_in
 from corefer.linking.sieves.terms import (
@@ -125,7 +126,8 @@ def SpeakerAliasProFalse(pairs: Pairs) -> Mask:
 
     def addresses(speaker: Side, other: Side) -> Mask:
         as_you = is_addressee(other) & (speaker.speaker != 0)
-        by_name = other.has_relation("vocative") & (pairs.distance <= 1)
+        is_vocative = other.has_relation("vocative") & ~is_label(pairs.mentions)[other.index]
+        by_name = is_vocative & (pairs.distance <= 1)
         return is_speaker(speaker) & pairs.same("speaker") & (as_you | by_name)
 
     antecedent, anaphor = pairs.antecedent, pairs.anaphor

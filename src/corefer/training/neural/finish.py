@@ -27,7 +27,8 @@ from corefer.training.tuning import Sample, calibrate, logistic_fit, measure, tu
 
 _SIEVES = tuple("DistantProInTalk" if name == "DistantPro" else name for name in DEFAULT_SIEVES)
 UNTUNED = Settings(sieves=_SIEVES, mixture=(0.35, 0.35, 0.0), boundary=-0.25)  # near what tuning finds
-_CONTRAST = "ContrastingModifiers"  # dev cannot tell it from noise, and a false merge costs users more than a miss
+# Dev cannot tell their effect from noise. Users can: in a transcript's labels, and in contrasts.
+_ALWAYS = ("SameNE", "ContrastingModifiers")
 _LINKS_TO_TUNE_ON = 300  # with fewer, tuning would fit noise, so the settings stay as they are
 
 
@@ -69,7 +70,7 @@ def finish(
             classifier = NeuralClassifier(folder, settings.mixture, Runtime(1))
             if choosing_sieves:
                 settings = choose_sieves(samples, classifier, settings)
-                settings = replace(settings, sieves=(*settings.sieves, _CONTRAST))
+                settings = replace(settings, sieves=tuple(dict.fromkeys([*settings.sieves, *_ALWAYS])))
         evidence = [weigh(sample.mentions, settings, classifier) for sample in samples]
         if enough:
             settings = tune_decoder(samples, evidence, settings, weigh_unlinks=True)
