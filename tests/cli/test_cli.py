@@ -168,7 +168,6 @@ def test_resolving_a_corpus_and_scoring_it_is_evaluating(toy_scores):
     assert toy_scores["scored"] == toy_scores["evaluated"] > 80 and toy_scores["raw"] > 80
 
 
-@pytest.mark.xfail(strict=True, reason="en misses links that any reader makes")
 def test_the_default_model_resolves_the_toy_corpus_well(toy_scores):
     assert toy_scores["evaluated"] > 90 and toy_scores["raw"] > 90
 
