@@ -131,3 +131,10 @@ def test_no_clusters_score_zero():
     summary = compare(documents("scorer-no-clusters"), documents("scorer-no-clusters")).summary()
     assert summary["muc"] == {"recall": 0, "precision": 0, "f1": 0}
     assert summary["conll_f1"] == 0
+
+
+def test_the_manuals_table_of_edits():
+    page = (HERE.parent.parent / "docs/rewriting.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (.*\*\*.*) \| (.*) \|$", page.split("\n## ")[0], re.MULTILINE)
+    plain = {text.replace("**", ""): rewritten.replace("**", "") for text, rewritten in rows}
+    assert plain and {text: resolver("en-large")(text).resolved for text in plain} == plain

@@ -95,11 +95,12 @@ def _by_scores(m: Mentions, chain: Ints, anaphor: int, members: Members) -> Spli
 
 
 def split_antecedents(m: Mentions, chain: Ints, members: Members | None) -> Iterator[Split]:
-    """For the first *they* or *we* of each chain that has no noun."""
+    """For the first *they* or *we* of each chain that has no noun. Where the model finds none, a rule may."""
     has_noun = np.isin(chain, chain[~m.is_pronoun])
     first = np.zeros(len(m), np.bool_)
     first[np.unique(chain, return_index=True)[1]] = True
     groups = _groups(m)
     for anaphor in groups[first[groups] & ~has_noun[groups]].tolist():
-        if split := _by_rule(m, chain, anaphor) if members is None else _by_scores(m, chain, anaphor, members):
+        learned = None if members is None else _by_scores(m, chain, anaphor, members)
+        if split := learned or _by_rule(m, chain, anaphor):
             yield split

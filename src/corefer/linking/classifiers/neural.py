@@ -49,8 +49,9 @@ def signals(scores: Floats, i: Ints, j: Ints) -> Floats:
     """Two log-odds for each pair, its own and its chain's, and a constant. A model's `mixture` weighs them."""
     chained = np.clip(chain_probabilities(scores[:, 0], i, j), 1e-4, 1 - 1e-4)
     own, chain = scores[:, 1], np.log(chained / (1 - chained))
-    if j[0] > NEAREST:  # the chains of earlier blocks are out of sight, so for their mentions this is a lower bound
-        chain = np.where(i < j[0], np.maximum(own, chain), chain)
+    # The chains of earlier blocks are out of sight, so for their mentions and the next ones this is a lower bound.
+    if j[0] > NEAREST:
+        chain = np.where(i < j[0] + NEAREST, np.maximum(own, chain), chain)
     return np.column_stack([own, chain, np.ones_like(chain)])
 
 
