@@ -1,12 +1,14 @@
 """Each neural recipe, for a few hundred words over an untrained encoder."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from toy_data import write_data, write_encoder
 
 import corefer
 from corefer.training import recipe
+from corefer.training.features.jim import JimParameters
 from corefer.training.recipes import large, multilingual
 
 SCALE = 0.0003
@@ -22,6 +24,8 @@ def build(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(large, "ENCODER", encoder)
             patch.setattr(multilingual, "ENCODER", encoder)
+            # Without caps, JIM finds thousands of templates in so regular a corpus.
+            patch.setattr(recipe, "PAPER", replace(recipe.PAPER, jim=(JimParameters(),)))
             recipe.build(name, data, folder / name, folder / "work", encoder, scale=SCALE, workers=1, **options)
         return folder / name
 
