@@ -103,7 +103,7 @@ def test_a_plugin_works_in_several_processes(run, tmp_path):
         ("a.jsonl", b'{"body": "a"}', "line 1: the record has no 'text'; it has: body"),
         ("a.jsonl", b'{"text": "a", "speakers": [[0, 9, "A"]]}', "line 1: speakers: [0, 9] does not lie within"),
         ("a.txt", b"fine\n\x89PNG", "a.txt, line 2: byte 1 is not UTF-8"),
-        ("a.txt.gz", gzip.compress(b"some text")[:-9], "a.txt.gz: cannot be read"),
+        ("a.txt.gz", gzip.compress(b"some text", mtime=0)[:-9], "a.txt.gz: cannot be read"),
         ("a.conllu", b"1\tword\n", "a.conllu, line 1: a CoNLL-U row has 10 columns"),
         ("a.csv", b"text\na,b\n", "a.csv, line 2: the row has 2 cells"),
         ("a.parquet", b"no", "not a readable Parquet file"),
