@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import torch
 
-from corefer.analysis.neural.description import MEMBER, read_description
+from corefer.analysis.neural.description import MEMBER
 from corefer.languages.language import load_language
 from corefer.model import locate
 from corefer.training.neural.augment import read_names
@@ -17,13 +17,13 @@ from corefer.training.neural.finish import UNTUNED, finish
 from corefer.training.neural.fit import Schedule, varied
 from corefer.training.neural.pretrained import Trainable, from_encoder, student_of, with_scheme
 from corefer.training.neural.silver import Teacher
-from corefer.training.neural.views import fixed_views
+from corefer.training.neural.views import View, fixed_views
 from corefer.training.recipes import corpora, large
 from corefer.training.recipes.derived import derived, self_contained
 from corefer.training.recipes.job import Job, Shares, frequent_labels
-from corefer.training.recipes.prose import prose_views
+from corefer.training.recipes.prose import prose, rivals
 
-PROSE_WORDS = 300_000
+PROSE_WORDS, RIVALS_WORDS = 680_000, 320_000
 # Among namesakes. A small model barely tells the gender of a name, and with more it stops linking *Mrs. Jones* at all.
 _STRANGERS = 0.1
 
@@ -76,18 +76,23 @@ def first_stage(job: Job, name: str, encoder: str, teacher: str) -> Trainable:
     return model
 
 
-def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
-    """What the teacher itself learned from, whose encoding is in the cache, and unlabelled prose."""
+def texts_to_label(job: Job) -> dict[str, list[View]]:
+    """What the teacher itself learned from, but for GUM, which is fully labelled; and unlabelled prose."""
     language = load_language("en")
-    spec = read_description(locate(teacher)).encoder
-    labeller = Teacher.load(teacher, job.cached(spec) if spec else None)
-    views = large.english_views(job.data, language, job.scale)
-    views["prose"] = prose_views(job.data, language, job.scale * PROSE_WORDS)
-    examples = {
-        corpus: [one.example for one in job.labelled(labeller, views[corpus])] for corpus in (*large.PARTIAL, "prose")
+    names = read_names(job.data / "gender/counts.tsv.gz", corpora.gum(job.data, language), language)
+    known = large.english_views(job.data, language, job.scale)
+    return {corpus: known[corpus] for corpus in large.PARTIAL} | {
+        "prose": fixed_views(prose(job.data, language, job.scale * PROSE_WORDS), language),
+        "rivals": fixed_views(rivals(job.data, language, names, job.scale * RIVALS_WORDS), language),
     }
-    examples["gum"] = list(corpora.gum(job.data, language))
-    return examples
+
+
+def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
+    labeller = Teacher.load(teacher)
+    examples = {
+        corpus: [one.example for one in job.labelled(labeller, views)] for corpus, views in texts_to_label(job).items()
+    }
+    return examples | {"gum": list(corpora.gum(job.data, load_language("en")))}
 
 
 def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, Sequence[Example]]) -> float:
