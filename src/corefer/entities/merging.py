@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,6 +64,38 @@ def merge_entities(
     return list(Collection(ids, digests).merged(singletons))
 
 
+class _Unlinks:
+    """Between chains that one document keeps apart, and those whose names do."""
+
+    def __init__(self, entities: Sequence[LocalEntity], document_of: Sequence[int]) -> None:
+        self._entities, self._document_of = entities, document_of
+        self._documents: dict[int, set[int]] = {}  # of the chains that have grown, as is the next
+        self._named: dict[int, dict[Hashable, LocalEntity]] = {}
+
+    def _documents_of(self, chain: int) -> set[int]:
+        return self._documents.get(chain) or {self._document_of[chain]}
+
+    def _named_in(self, chain: int) -> dict[Hashable, LocalEntity]:
+        """One entity for each way in which the chain is named."""
+        if chain in self._named:
+            return self._named[chain]
+        entity = self._entities[chain]
+        return {(tuple(entity.names), entity.is_person, entity.gender): entity} if entity.names else {}
+
+    def forbids(self, a: int, b: int) -> bool:
+        if not self._documents_of(a).isdisjoint(self._documents_of(b)):
+            return True
+        first, second = self._named_in(a), self._named_in(b)
+        both = first | second
+        return len(both) > max(len(first), len(second)) and any(named_apart(list(both.values())))
+
+    def merge(self, kept: int, merged: int) -> None:
+        self._named[kept] = self._named_in(kept) | self._named_in(merged)
+        self._documents.setdefault(kept, self._documents_of(kept)).update(self._documents_of(merged))
+        self._named.pop(merged, None)
+        self._documents.pop(merged, None)
+
+
 class Collection:
     """The entities of all documents, numbered throughout."""
 
@@ -109,33 +140,10 @@ class Collection:
         return np.array(earlier, np.int64), np.array(later, np.int64), np.array(scores, np.float32)
 
     def _decode(self, i: np.ndarray, j: np.ndarray, scores: np.ndarray) -> tuple[list[int], list[Pair]]:
-        """Each entity's chain, and the pairs that merged.
-
-        There are quadratically many unlinks, and few ever matter. So they are added as chains break them.
-        """
-        while True:
-            partition = easy_first(len(self._entities), i, j, scores)
-            broken = [pair for chain in partition.chains() for pair in self._unlinks_within(chain)]
-            if not broken:
-                links = zip(i[partition.links].tolist(), j[partition.links].tolist(), strict=True)
-                return partition.chain.tolist(), list(links)
-            a, b = np.array(broken).T
-            i, j, scores = np.append(i, a), np.append(j, b), np.append(scores, np.full(len(a), -np.inf, np.float32))
-
-    def _unlinks_within(self, chain: list[int]) -> Iterator[Pair]:
-        """Entities that one document keeps apart, and those whose names do."""
-        in_document: dict[int, list[int]] = defaultdict(list)
-        namesakes: dict[Hashable, int] = {}
-        for number in chain:
-            entity = self._entities[number]
-            in_document[self._document_of[number]].append(number)
-            if entity.names:
-                namesakes.setdefault((tuple(entity.names), entity.is_person, entity.gender), number)
-        for numbers in in_document.values():
-            yield from combinations(numbers, 2)
-        named = list(namesakes.values())
-        for a, b in named_apart([self._entities[number] for number in named]):
-            yield named[a], named[b]
+        """Each entity's chain, and the pairs that merged."""
+        partition = easy_first(len(self._entities), i, j, scores, _Unlinks(self._entities, self._document_of))
+        links = zip(i[partition.links].tolist(), j[partition.links].tolist(), strict=True)
+        return partition.chain.tolist(), list(links)
 
     def _entity(self, number: int, chain: list[int], links: list[Pair]) -> MergedEntity:
         parts = [self._entities[member] for member in chain]

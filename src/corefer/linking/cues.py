@@ -11,6 +11,7 @@ import numpy as np
 
 from corefer.core.document import Ints, Mask
 from corefer.errors import ModelError
+from corefer.mentions.gender_signs import GenderSign
 from corefer.mentions.surface import ABSENT, Surface
 
 GROUPS = 10
@@ -134,6 +135,23 @@ def repeats_between(m: Surface, i: Ints, j: Ints) -> Ints:
     alike = key[order[1:]] == key[order[:-1]]
     following[order[:-1][alike] + max(low, 0)] = order[1:][alike] + max(low, 0)
     return (following[i] < j).astype(np.int64) + (following[following[i]] < j)
+
+
+_SIGNS = [sign.name.lower().replace("_", " ") for sign in GenderSign]
+
+
+@_cue(*(f"{a}, {b}" for a in _SIGNS for b in _SIGNS))
+def gender_signs(m: Surface, i: Ints, j: Ints) -> Ints:
+    return m.gender_sign[i] * len(_SIGNS) + m.gender_sign[j]
+
+
+_USES = ("0", "1", "2", "3", "4 or more")
+
+
+@_cue(*(f"{uses}, before a {anaphor}" for anaphor in ("noun", "pronoun") for uses in _USES))
+def earlier_uses(m: Surface, i: Ints, j: Ints) -> Ints:
+    """How often the antecedent's head has come before it."""
+    return np.minimum(m.earlier_uses, len(_USES) - 1)[i] + len(_USES) * (m.group[j] > 0)
 
 
 def named_cues(names: Sequence[str]) -> list[Cue]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from corefer.core.document import Document, Ints, Mask
 from corefer.languages.language import Language
+from corefer.mentions.gender_signs import gender_signs
 from corefer.text.lookalikes import is_acronym
 from corefer.text.quotes import quotations
 
@@ -37,6 +38,8 @@ class Surface:
     initials: Ints
     bag: Ints  # mentions × BAG
     distinctive: Mask  # mentions × BAG: capitalised, or a number
+    gender_sign: Ints  # a `GenderSign`
+    earlier_uses: Ints  # how many mentions before this one have its head
 
     def __len__(self) -> int:
         return len(self.start)
@@ -132,6 +135,13 @@ class _SurfaceReader:
         return numbers[nearest], distinctive[nearest]
 
 
+def _earlier_uses(values: Ints) -> Ints:
+    order = np.argsort(values, kind="stable")
+    uses = np.empty_like(order)
+    uses[order] = np.arange(len(order)) - np.searchsorted(values[order], values[order])
+    return uses
+
+
 def read_surface(document: Document, language: Language, start: Ints, end: Ints, head: Ints) -> Surface:
     reader = _SurfaceReader(document, language)
     mentions = zip(start.tolist(), end.tolist(), head.tolist(), strict=True)
@@ -150,5 +160,7 @@ def read_surface(document: Document, language: Language, start: Ints, end: Ints,
         quote=quote[head],
         bag=bag,
         distinctive=distinctive,
+        gender_sign=gender_signs(document, language, start, end, head),
+        earlier_uses=_earlier_uses(forms["head_form"]),
         **forms,
     )

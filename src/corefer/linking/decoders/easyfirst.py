@@ -1,7 +1,7 @@
 """Easy-first mention-pair decoding (EFMP): Algorithm 1 of Uryupina & Moschitti 2015."""
 
 from collections.abc import Hashable, Iterable
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -11,10 +11,19 @@ from corefer.linking.decoders.partition import Partition, connect, rows
 T = TypeVar("T", bound=Hashable)
 
 
+class Veto(Protocol):
+    """Unlinks between whole chains, for where there are too many to list."""
+
+    def forbids(self, a: int, b: int) -> bool: ...
+
+    def merge(self, kept: int, merged: int) -> None: ...
+
+
 class _Chains:
     """A chain has the number of one of its mentions."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, veto: Veto | None) -> None:
+        self._veto = veto
         self.chain_of = list(range(count))
         self.unlinked: list[dict[int, int]] = [{} for _ in range(count)]  # other chain -> the pair that said so
         self._members = [[mention] for mention in range(count)]
@@ -26,6 +35,8 @@ class _Chains:
         larger, smaller = (b, a) if len(self._members[a]) < len(self._members[b]) else (a, b)
         self._update_unlink_info(larger, smaller)
         self._merge_chains(larger, smaller)
+        if self._veto:
+            self._veto.merge(larger, smaller)
 
     def _update_unlink_info(self, kept: int, merged: int) -> None:
         for other, cause in self.unlinked[merged].items():
@@ -40,13 +51,15 @@ class _Chains:
         self._members[merged] = []
 
 
-def _decode(count: int, i: np.ndarray, j: np.ndarray, coreferent: np.ndarray, confidence: np.ndarray) -> Partition:
+def _decode(
+    count: int, i: np.ndarray, j: np.ndarray, coreferent: np.ndarray, confidence: np.ndarray, veto: Veto | None = None
+) -> Partition:
     """Of two pairs with equal confidence, the one given first comes first."""
     # An unlink between mentions that no path of positive pairs joins could never block a merge.
     reach = connect(count, i, j, np.flatnonzero(coreferent)).chain
     relevant = np.flatnonzero(reach[i] == reach[j])
     easiest_first = relevant[np.argsort(-confidence[relevant], kind="stable")]
-    chains = _Chains(count)
+    chains = _Chains(count, veto)
     chain_of, unlinked = chains.chain_of, chains.unlinked
     links: list[int] = []
     refused: dict[int, int] = {}
@@ -57,7 +70,7 @@ def _decode(count: int, i: np.ndarray, j: np.ndarray, coreferent: np.ndarray, co
         if b in unlinked[a]:
             if positive:
                 refused[pair] = unlinked[a][b]
-        elif positive:
+        elif positive and not (veto and veto.forbids(a, b)):
             chains.link(a, b)
             links.append(pair)
         else:
@@ -65,8 +78,8 @@ def _decode(count: int, i: np.ndarray, j: np.ndarray, coreferent: np.ndarray, co
     return Partition(np.array(chain_of, np.int64), links, refused)
 
 
-def easy_first(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray) -> Partition:
-    return _decode(count, i, j, score > 0, np.abs(score))
+def easy_first(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray, veto: Veto | None = None) -> Partition:
+    return _decode(count, i, j, score > 0, np.abs(score), veto)
 
 
 def efmp(pairs: Iterable[tuple[T, T, bool, float]]) -> list[list[T]]:

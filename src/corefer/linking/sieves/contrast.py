@@ -1,11 +1,12 @@
-"""A sieve that is not in Table 1."""
+"""Sieves that are not in Table 1."""
 
 import numpy as np
 
 from corefer.core.document import Ints, Mask
-from corefer.linking.pairs import Pairs
+from corefer.linking.pairs import Pairs, Side, per_mention
 from corefer.linking.sieves.registry import built_in
 from corefer.mentions.attributes import Kind
+from corefer.mentions.gender_signs import GenderSign
 from corefer.mentions.table import Mentions
 
 
@@ -28,3 +29,22 @@ def ContrastingModifiers(pairs: Pairs) -> Mask:
     fires = common_nouns & pairs.same("head_form") & (pairs.distance <= 1)
     fires[fires] = _contrast(pairs.mentions, pairs.i[fires], pairs.j[fires])
     return fires
+
+
+@per_mention
+def _is_mans_name(side: Side) -> Mask:
+    return side.is_name & np.isin(side.gender_sign, (GenderSign.MASCULINE_NAME, GenderSign.MASCULINE_WORD))
+
+
+@per_mention
+def _is_womans_name(side: Side) -> Mask:
+    return side.is_name & np.isin(side.gender_sign, (GenderSign.FEMININE_NAME, GenderSign.FEMININE_WORD))
+
+
+@built_in("negative")
+def Relatives(pairs: Pairs) -> Mask:
+    """One surname, with a given name or title of each gender, as in *Ann Lee* and *Mr. Lee*."""
+    antecedent, anaphor = pairs.antecedent, pairs.anaphor
+    man_first = _is_mans_name(antecedent) & _is_womans_name(anaphor)
+    woman_first = _is_womans_name(antecedent) & _is_mans_name(anaphor)
+    return pairs.same("head_form") & (man_first | woman_first)

@@ -89,6 +89,12 @@ def _convolution(g: Graph, name: str, x: str, dilation: int) -> str:
     return g.norm(f"{name}.norm", change, x, epsilon=1e-5)
 
 
+def _pointed_at(g: Graph, sizes: Sizes, scores: str, x: str) -> str:
+    if sizes.hard_pointers:
+        return g("Gather", x, g("ArgMax", scores, axis=1, keepdims=0))
+    return g("MatMul", g("Softmax", scores), x)
+
+
 def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]:
     def hidden(name: str, *parts: str) -> str:
         return g("Gelu", g.linear(f"words.{name}", g("Concat", *parts, axis=1)))
@@ -104,7 +110,7 @@ def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]
         query, key, offsets = (g.linear(f"words.pointers.{name}.{part}", x) for part in ("query", "key", "offsets"))
         bias = g("GatherElements", offsets, "offsets", axis=1)
         out[name] = g("Gemm", query, key, bias, transB=1, alpha=sizes.pointer**-0.5)
-    parent, first, last = (g("MatMul", g("Softmax", out[name]), x) for name in POINTERS)
+    parent, first, last = (_pointed_at(g, sizes, out[name], x) for name in POINTERS)
     edges, meaning = hidden("edges", x, first, last), g.linear("words.meaning", top)
     vector = g.norm("words.mention_norm", edges, meaning, epsilon=1e-5)
     return out | {
@@ -118,12 +124,15 @@ def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]
     }
 
 
-def _pair_head(g: Graph, sizes: Sizes) -> dict[str, str]:
+def _pair_head(g: Graph, sizes: Sizes, cue_count: int) -> dict[str, str]:
     def side(name: str, index: str) -> str:
         return g("Gather", g.exact_linear(f"pairs.{name}", "vectors"), index)
 
     product = g.linear("pairs.product", g("Mul", g("Gather", "vectors", "i"), side("query", "j")))
-    cues = g("ReduceSum", g("Gather", g.parameter("pairs.cues.weight"), "cues"), g.constant([0]), keepdims=0)
+    # The sum over cues, as a product with ones, which onnxruntime works out several times faster.
+    rows = g("Flatten", g("Gather", g.parameter("pairs.cues.weight"), "cues"))
+    total = g("MatMul", g.constant(np.ones((1, cue_count), np.float32)), rows)
+    cues = g("Reshape", total, g.constant([-1, sizes.cue]))
     if sizes.attention:
         weights = g("Cast", "attention", to=_FLOATS)
         centred = g("Mul", g("Sub", weights, g.constant(np.float32(CENTRE))), g("Sign", weights))
@@ -134,8 +143,10 @@ def _pair_head(g: Graph, sizes: Sizes) -> dict[str, str]:
 
     def scores(scheme: int) -> str:
         x = g("Relu", g("Add", hidden, g("Gather", biases, g.constant(scheme))))
-        correction = g("MatMul", x, g("Gather", corrections, g.constant(scheme)))
-        return g("Add", g.exact_linear("pairs.output", x), correction)
+        weight = g(
+            "Add", g("Transpose", g.parameter("pairs.output.weight")), g("Gather", corrections, g.constant(scheme))
+        )
+        return g("Gemm", x, weight, g.parameter("pairs.output.bias"))
 
     members = {MEMBER: scores(sizes.schemes.index(MEMBER))} if MEMBER in sizes.schemes else {}
     return {"scores": scores(0)} | members
@@ -154,7 +165,7 @@ def export(model: Trainable, folder: Path) -> None:
     inputs = {"vectors": (_FLOATS, 2), "i": (_INTS, 1), "j": (_INTS, 1), "cues": (_INTS, 2)}
     if sizes.attention:
         inputs["attention"] = (TensorProto.UINT8, 2)
-    g.save(folder / PAIR_GRAPH, inputs, _pair_head(g, sizes))
+    g.save(folder / PAIR_GRAPH, inputs, _pair_head(g, sizes, len(model.cues)))
     if not model.encoder:
         model.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     (folder / DESCRIPTION).write_text(model.description.to_json(), encoding="utf-8")

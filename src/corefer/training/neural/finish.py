@@ -27,8 +27,8 @@ from corefer.training.tuning import Sample, calibrate, logistic_fit, measure, tu
 
 _SIEVES = tuple("DistantProInTalk" if name == "DistantPro" else name for name in DEFAULT_SIEVES)
 UNTUNED = Settings(sieves=_SIEVES, mixture=(0.35, 0.35, 0.0), boundary=-0.25)  # near what tuning finds
-# Dev cannot tell their effect from noise. Users can: in a transcript's labels, and in contrasts.
-_ALWAYS = ("SameNE", "ContrastingModifiers")
+# Dev cannot tell their effect from noise. Users can: in a transcript's labels, in contrasts, and among relatives.
+_ALWAYS = ("SameNE", "ContrastingModifiers", "Relatives")
 _LINKS_TO_TUNE_ON = 300  # with fewer, tuning would fit noise, so the settings stay as they are
 
 

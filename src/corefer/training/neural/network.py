@@ -40,6 +40,7 @@ class Sizes:
     schemes: Sequence[str] = ("ontonotes", "gum", "litbank", "tne", "gap")  # the model answers in the first
     states: int = 0  # what a frozen encoder gives for each word, in place of the `layers` here
     attention: int = 0  # and for each pair
+    hard_pointers: bool = False  # a word reads its best parent and edges alone, which is quicker than their mean
 
 
 class Dropout(nn.Module):
@@ -163,7 +164,7 @@ class Pointer(nn.Module):
 class WordHeads(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        width = sizes.hidden
+        width, self.hard_pointers = sizes.hidden, sizes.hard_pointers
         self.dropout = Dropout(0.2)
         inputs = width if sizes.dilations else sizes.width
         self.narrow = nn.Linear(sizes.width, width) if sizes.dilations else nn.Identity()
@@ -182,13 +183,16 @@ class WordHeads(nn.Module):
         self.entity = nn.Linear(sizes.mention, sizes.types)
         self.linked = nn.Linear(sizes.mention, 1)
 
+    def _pointed_at(self, scores: Tensor, x: Tensor) -> Tensor:
+        return x.index_select(0, scores.argmax(1)) if self.hard_pointers else scores.softmax(1) @ x
+
     def forward(self, middle: Tensor, top: Tensor) -> dict[str, Tensor]:
         top = self.dropout(top)
         words = self.convolutions(self.narrow(top + self.dropout(middle)))
         x = self.dropout(functional.gelu(self.syntax(torch.cat([words, self.recurrent(words[:, None])[0][:, 0]], 1))))
         offsets = torch.as_tensor(offset_classes(len(x)), device=x.device)
         out = {name: pointer(x, offsets) for name, pointer in self.pointers.items()}
-        parent, first, last = (out[name].detach().softmax(1) @ x for name in POINTERS)
+        parent, first, last = (self._pointed_at(out[name].detach(), x) for name in POINTERS)
         edges = functional.gelu(self.edges(torch.cat([x, first, last], 1)))
         vector = self.mention_norm(edges + self.meaning(top))
         return out | {

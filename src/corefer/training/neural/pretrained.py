@@ -147,6 +147,22 @@ def with_scheme(model: Trainable, scheme: str) -> Trainable:
     return replace(model, network=network)
 
 
+def with_cues(model: Trainable, cues: Sequence[str]) -> Trainable:
+    """The same network with further cues, which start without effect."""
+    cues = tuple(dict.fromkeys([*model.cues, *cues]))
+    sizes, state = model.network.sizes, model.network.state_dict()
+    network = Network(replace(sizes, cue_rows=cue_table_size(cues)))
+    added = torch.zeros(network.sizes.cue_rows - sizes.cue_rows, sizes.cue)
+    network.load_state_dict(state | {"pairs.cues.weight": torch.cat([state["pairs.cues.weight"], added])})
+    return replace(model, network=network, cues=cues)
+
+
+def with_hard_pointers(model: Trainable) -> Trainable:
+    network = Network(replace(model.network.sizes, hard_pointers=True))
+    network.load_state_dict(model.network.state_dict())
+    return replace(model, network=network)
+
+
 def _identity(model: Trainable) -> str:
     return json.dumps([asdict(model.network.sizes), model.labels, model.cues])
 
@@ -163,7 +179,8 @@ def resume(model: Trainable, path: Path) -> int:
         return 0
     with safe_open(path, "pt") as file:
         metadata = file.metadata()
-    if metadata["network"] != _identity(model):
+    sizes, *rest = json.loads(metadata["network"])
+    if json.dumps([asdict(Sizes(**sizes)), *rest]) != _identity(model):  # an older one lacks the later sizes
         raise ModelError(f"{path} is the checkpoint of another network; delete it to start afresh")
     model.network.load_state_dict(load_file(path))
     return int(metadata["words_done"])

@@ -1,8 +1,9 @@
 """Short texts cut from fully labelled ones and reworded, for kinds of text that the corpora lack."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from corefer.languages.language import Language
 from corefer.training.neural.augment import Names, with_namesake, with_there
@@ -27,27 +28,25 @@ def excerpts(examples: Sequence[Example]) -> Iterator[Example]:
                 yield excerpt
 
 
+def _reworded(examples: Sequence[Example], reword: Callable[..., Example | None]) -> Iterator[Example]:
+    rng = random.Random(0)
+    found = (reword(passage, rng=rng) for example in examples for passage in passages(example, _PASSAGE_WORDS))
+    return filter(None, found)
+
+
 def places(examples: Sequence[Example]) -> Iterator[Example]:
-    rng = random.Random(0)
-    for example in examples:
-        for passage in passages(example, _PASSAGE_WORDS):
-            if reworded := with_there(passage, rng):
-                yield reworded
+    return _reworded(examples, with_there)
 
 
-def _namesakes(examples: Sequence[Example], names: Names, strangers: float) -> Iterator[Example]:
-    rng = random.Random(0)
-    for example in examples:
-        for passage in passages(example, _PASSAGE_WORDS):
-            if reworded := with_namesake(passage, names, strangers, rng):
-                yield reworded
+def namesakes(examples: Sequence[Example], names: Names, strangers: float) -> Iterator[Example]:
+    return _reworded(examples, partial(with_namesake, names=names, strangers=strangers))
 
 
-def _dialogues(examples: Sequence[Example], language: Language) -> Iterator[Example]:
+def _dialogues(short_texts: Iterable[Example], language: Language) -> Iterator[Example]:
     """Excerpts in which nobody says *I* or *you*, as a question, an answer and a follow-up."""
     rng = random.Random(0)
     personal = {form for form, pronoun in language.pronouns.items() if pronoun.person < 3}
-    for example in excerpts(examples):
+    for example in short_texts:
         document = example.document
         last = len(document.sentences) - 1
         if last and personal.isdisjoint(document.lower):
@@ -74,15 +73,15 @@ def _stands_alone(example: Example, language: Language) -> bool:
 def self_contained(examples: Sequence[Example], language: Language) -> dict[str, list[Example]]:
     """A pronoun in an excerpt often points outside it. In the short texts that people write, it seldom does."""
     alone = [excerpt for excerpt in excerpts(examples) if _stands_alone(excerpt, language)]
-    dialogues = [dialogue for dialogue in _dialogues(examples, language) if _stands_alone(dialogue, language)]
-    return {"short": [one for one in alone if len(one.document.words) <= _SHORT_WORDS], "turns": dialogues}
+    short = [excerpt for excerpt in alone if len(excerpt.document.words) <= _SHORT_WORDS]
+    return {"short": short, "turns": list(_dialogues(alone, language))}
 
 
 def derived(
     examples: Sequence[Example], language: Language, names: Names, strangers: float
 ) -> dict[str, list[Example]]:
     return {
-        "turns": list(_dialogues(examples, language)),
+        "turns": list(_dialogues(excerpts(examples), language)),
         "there": list(places(examples)),
-        "namesakes": list(_namesakes(examples, names, strangers)),
+        "namesakes": list(namesakes(examples, names, strangers)),
     }

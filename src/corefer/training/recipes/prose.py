@@ -22,6 +22,7 @@ _WORDS_PER_PRONOUN = 60  # a passage with fewer pronouns teaches too little
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\. )|(?<=\n\n)")
 _WIKIPEDIA_HEADING = re.compile(r"^([^\n.,]{3,40})\.$", re.MULTILINE)
 _NAME = re.compile(r"\b([A-Z][a-z]+)(?: [A-Z][\w.]*)*")  # its first word is the group
+_NEUTER = re.compile(r"\b[Ii]ts?\b")
 _GENDERED = {
     "masculine": re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"),
     "feminine": re.compile(r"\b(?:[Ss]he|[Hh]er)\b"),
@@ -47,6 +48,12 @@ def cut(text: str, characters: int) -> Iterator[str]:
             passage = ""
     if passage.strip():
         yield passage
+
+
+def gender_of_text(text: str) -> str:
+    """That of most of its pronouns; "" where *it* is as frequent."""
+    counts = {gender: len(pronoun.findall(text)) for gender, pronoun in ({"": _NEUTER} | _GENDERED).items()}
+    return max(counts, key=counts.__getitem__)
 
 
 def _chosen(

@@ -15,48 +15,50 @@ from corefer.training.neural.examples import Example
 from corefer.training.neural.export import load_exported
 from corefer.training.neural.finish import UNTUNED, finish
 from corefer.training.neural.fit import Schedule, varied
-from corefer.training.neural.pretrained import Trainable, from_encoder, student_of, with_scheme
+from corefer.training.neural.pretrained import (
+    Trainable,
+    from_encoder,
+    student_of,
+    with_cues,
+    with_hard_pointers,
+    with_scheme,
+)
 from corefer.training.neural.silver import Teacher
 from corefer.training.neural.views import View, fixed_views
 from corefer.training.recipes import corpora, large
-from corefer.training.recipes.derived import derived, self_contained
+from corefer.training.recipes.derived import namesakes, places, self_contained
 from corefer.training.recipes.job import Job, Shares, frequent_labels
 from corefer.training.recipes.prose import prose, rivals
+from corefer.training.recipes.talk import talk
 
-PROSE_WORDS, RIVALS_WORDS = 680_000, 320_000
-# Among namesakes. A small model barely tells the gender of a name, and with more it stops linking *Mrs. Jones* at all.
-_STRANGERS = 0.1
+PROSE_WORDS, RIVALS_WORDS, TALK_WORDS = 680_000, 320_000, 50_000
+FURTHER_CUES = ("gender_signs", "earlier_uses")
+_COMPLETED = ("gap", "books", "ewt", "couples")  # of the teacher's own corpora
+_STRANGERS = 0.4  # among namesakes
 
 
 class Plan(NamedTuple):
     first: Schedule
     first_shares: Shares
     second: Schedule
-    third: Schedule
 
 
 PLANS = {
     "en": Plan(
         Schedule(3_600_000),
         {"gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12)},
-        Schedule(1_000_000, encoder_rate=1e-4, head_rate=6e-4),
-        Schedule(330_000, encoder_rate=6e-5, head_rate=4e-4),
+        Schedule(2_000_000, encoder_rate=1.2e-4, head_rate=6e-4, step_words=600),
     ),
     "en-fast": Plan(
         Schedule(6_000_000, head_rate=2e-3),
         {"gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12)},
-        Schedule(1_000_000, head_rate=1.2e-3),
-        Schedule(330_000, head_rate=6e-4),
+        Schedule(4_000_000, head_rate=1.4e-3, step_words=800),
     ),
 }
 TAUGHT_SHARES: Shares = {
-    "gum": (0.14, 0.32), "prose": (0.36, 0.24), "gap": (0.16, 0.14), "books": (0.1, 0.08), "tne": (0.09, 0.06),
-    "ewt": (0.06, 0.06), "craft": (0.025, 0.015), "winogrande": (0.025, 0.025), "turns": (0.03, 0.04),
-    "there": (0.01, 0.015), "namesakes": (0.02, 0.025), "couples": (0.004, 0.006),
-}  # fmt: skip
-SHORT_SHARES: Shares = {
-    "gum": (0.25, 0.33), "prose": (0.06, 0.06), "gap": (0.12, 0.12), "short": (0.3, 0.27), "turns": (0.1, 0.09),
-    "winogrande": (0.03, 0.03), "namesakes": (0.09, 0.06), "couples": (0.03, 0.025), "there": (0.02, 0.015),
+    "gum": (0.08, 0.3), "prose": (0.42, 0.25), "rivals": (0.22, 0.13), "gap": (0.09, 0.11), "books": (0.06, 0.05),
+    "ewt": (0.04, 0.035), "talk": (0.03, 0.04), "short": (0.025, 0.04), "turns": (0.01, 0.015),
+    "namesakes": (0.015, 0.02), "there": (0.005, 0.008), "couples": (0.002, 0.003),
 }  # fmt: skip
 
 
@@ -77,13 +79,14 @@ def first_stage(job: Job, name: str, encoder: str, teacher: str) -> Trainable:
 
 
 def texts_to_label(job: Job) -> dict[str, list[View]]:
-    """What the teacher itself learned from, but for GUM, which is fully labelled; and unlabelled prose."""
+    """Corpora that mark only some mentions, unlabelled prose, and made-up talk."""
     language = load_language("en")
     names = read_names(job.data / "gender/counts.tsv.gz", corpora.gum(job.data, language), language)
     known = large.english_views(job.data, language, job.scale)
-    return {corpus: known[corpus] for corpus in large.PARTIAL} | {
+    return {corpus: known[corpus] for corpus in _COMPLETED} | {
         "prose": fixed_views(prose(job.data, language, job.scale * PROSE_WORDS), language),
         "rivals": fixed_views(rivals(job.data, language, names, job.scale * RIVALS_WORDS), language),
+        "talk": list(talk(job.data, language, names, job.scale * TALK_WORDS)),
     }
 
 
@@ -96,17 +99,18 @@ def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
 
 
 def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, Sequence[Example]]) -> float:
-    """It ends with a round on short texts. That costs a point on long ones, so only half of its change is kept."""
     language = load_language("en")
     names = read_names(job.data / "gender/counts.tsv.gz", examples["gum"], language)
-    sources = [example for corpus in ("gum", "prose", "gap", "tne") for example in examples[corpus]]
-    examples = {**examples, **derived(sources, language, names, _STRANGERS)}
-    model = with_scheme(model, MEMBER)
+    sources = [example for corpus in ("gum", "prose", "rivals", "gap") for example in examples[corpus]]
+    examples = {
+        **examples,
+        **self_contained(sources, language),
+        "there": list(places(sources)),
+        "namesakes": list(namesakes(sources, names, _STRANGERS)),
+    }
+    model = with_cues(with_scheme(model, MEMBER), FURTHER_CUES)
+    if name == "en-fast":
+        model = with_hard_pointers(model)
     stream = partial(varied, language=language, names=names)
     job.train(f"{name}-taught", model, examples, TAUGHT_SHARES, PLANS[name].second, stream)
-    examples |= self_contained(sources, language)
-    before = {key: weights.clone() for key, weights in model.network.state_dict().items()}
-    job.train(f"{name}-short", model, examples, SHORT_SHARES, PLANS[name].third, stream)
-    after = model.network.state_dict()
-    model.network.load_state_dict({key: (weights + after[key]) / 2 for key, weights in before.items()})
     return finish(model, language, job.corpus("ontogum/dev.conllu.gz"), UNTUNED, job.output, choosing_sieves=True)
