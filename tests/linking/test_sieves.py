@@ -147,3 +147,25 @@ def test_each_sieve_can_be_switched(en):
     assert texts(corefer.load(sieves=["ProNonproAsPrinted"]).resolve(text)) == []
     with pytest.raises(corefer.InputError, match="no sieve is called 'Nope'"):
         corefer.load(sieves=["Nope"])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "apart"),
+    [
+        ("Ann Lee", "Mr. Lee", True),
+        ("John Smith", "Mrs Smith", True),
+        ("John Smith", "Jane Smith", True),
+        ("Ann Lee", "Ms. Lee", False),
+        ("Ann Lee", "Dr. Lee", False),
+        ("Alex Morgan", "Ms. Morgan", False),
+        ("Mary James", "Dr. James", False),
+        ("Mary King", "Mrs King", False),
+        ("Ann Lee", "Mr. Ruiz", False),
+    ],
+)
+def test_relatives_share_a_surname_and_differ_in_gender(first, second, apart):
+    def sentence(name):
+        leading, surname = name.split()
+        return f"{leading}/PROPN/3/nsubj {surname}/PROPN/1/flat ran/VERB/0/root"
+
+    assert fires("Relatives", sentence(first), sentence(second)) == apart

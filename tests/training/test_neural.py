@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 import torch
 from conftest import toy_document
+from safetensors import safe_open
+from safetensors.torch import load_file, save
 
 import corefer
 from corefer.analysis.neural.spans import offset_classes
@@ -20,7 +22,7 @@ from corefer.training.neural.examples import Example, from_corpus
 from corefer.training.neural.export import export, load_exported
 from corefer.training.neural.finish import finish
 from corefer.training.neural.fit import Course, Schedule, Trainer, varied
-from corefer.training.neural.pretrained import resume, student_of
+from corefer.training.neural.pretrained import resume, save_checkpoint, student_of, with_cues, with_hard_pointers
 from corefer.training.neural.shards import labelled_once
 from corefer.training.neural.silver import Teacher, labelled_by
 from corefer.training.neural.views import fixed_views
@@ -40,7 +42,7 @@ def test_the_bundled_weights_compute_the_same_in_torch(bundled, en, tmp_path):
     rng = np.random.default_rng(0)
     with torch.no_grad():
         expected = bundled.network({name: torch.as_tensor(value) for name, value in window.inputs.items()})
-        i, j, cues = np.arange(6), np.arange(6, 12), rng.integers(0, 100, (6, 13))
+        i, j, cues = np.arange(6), np.arange(6, 12), rng.integers(0, 100, (6, len(bundled.cues)))
         hidden = bundled.network.pairs(expected["vector"], *map(torch.as_tensor, (i, j, cues)))
         scores = bundled.network.pairs.scores(hidden, "ontonotes")
     for folder in (BUNDLED / "en", tmp_path):
@@ -51,6 +53,35 @@ def test_the_bundled_weights_compute_the_same_in_torch(bundled, en, tmp_path):
         assert Runtime(1).session(folder / "pairs.onnx").run(["scores"], given)[0] == pytest.approx(
             scores.numpy(), abs=0.3
         )
+
+
+def test_hard_pointers_compute_the_same_in_torch(bundled, tmp_path):
+    model = with_hard_pointers(bundled)
+    export(model, tmp_path)
+    (window,) = Windower(model.tokenizer)(Document("Ann sold her old car to the farmer .".split()))
+    with torch.no_grad():
+        expected = model.network.eval()({name: torch.as_tensor(value) for name, value in window.inputs.items()})
+    inputs = window.inputs | {"offsets": offset_classes(window.end)}
+    (found,) = Runtime(1).session(tmp_path / "analyser.onnx").run(["vector"], inputs)
+    assert np.corrcoef(expected["vector"].ravel(), found.ravel())[0, 1] > 0.98
+
+
+def test_a_further_cue_starts_without_effect(bundled):
+    wider = with_cues(bundled, ["persons", bundled.cues[0]])
+    assert wider.cues == (*bundled.cues, "persons")
+    old, new = (model.network.pairs.cues.weight for model in (bundled, wider))
+    assert torch.equal(new[: len(old)], old) and len(new) > len(old) and not new[len(old) :].any()
+
+
+def test_a_checkpoint_without_the_later_sizes_resumes(bundled, tmp_path):
+    student, path = student_of(bundled), tmp_path / "checkpoint"
+    save_checkpoint(student, path, 70)
+    with safe_open(path, "pt") as file:
+        metadata = file.metadata()
+    older = metadata | {"network": metadata["network"].replace(', "hard_pointers": false', "")}
+    assert older != metadata
+    path.write_bytes(save(load_file(path), older))
+    assert resume(student, path) == 70
 
 
 def test_a_student_learns_from_its_teacher_and_is_saved(bundled, en, toy_corpus, tmp_path):

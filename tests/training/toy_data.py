@@ -23,6 +23,13 @@ _NAME_COUNTS = [
     "! lee\t50\t50\t0\t0",
     "fern\t1\t1\t900\t1",
 ]
+_ARTICLES = (
+    "Eve Lee\nEve Lee (born 1950) is a pilot.\nLife.\nEve met Ann in Rome. She flew home.",
+    "Thornby\nThornby is a village by a lake. It has a mill.",
+    "Quill\nQuill is a small company.",
+    "Low Tide\nLow Tide is a film.",
+    "Grebe\nThe Grebe is a bird.",
+)
 _PROSE = ("wikipedia-2021", "wikipedia-2015", "pratham-stories", "peps", "wikinews", "openstax-us-history")
 
 
@@ -56,6 +63,7 @@ def write_data(folder):
         **{f"{name}.conllu": conllu for name in treebanks.split()},
         **{f"{name}.jsonl": records for name in corpora.split()},
         **{f"prose-en/{name}.jsonl": records + json.dumps(couple) for name in _PROSE},
+        "prose-en/wikipedia-2021.jsonl": records + "".join(json.dumps({"text": text}) + "\n" for text in _ARTICLES),
         "litbank/train.conll": "".join(to_conll2012(document, number) for number, document in enumerate(documents())),
         "gap/development.tsv": _GAP_HEADER + _GAP_ROW,
         "gender/counts.tsv": "\n".join(["phrase\tm\tf\tn\tp", *_NAME_COUNTS]),

@@ -88,7 +88,8 @@ def _choices(teacher: Teacher, linked: Linked, entities: Ints) -> dict[int, dict
     i, j = evidence.i[asked].astype(np.int64), evidence.j[asked].astype(np.int64)
     if not len(i):
         return {}
-    shares = choice_probabilities(teacher.classifier.outputs(Pairs(m, i, j))[:, 0], j)
+    known_apart = (entities[i] != NO_ENTITY) & (entities[j] != NO_ENTITY)  # such an anaphor is its entity's first
+    shares = choice_probabilities(teacher.classifier.outputs(Pairs(m, i, j))[:, 0] - _SURE * known_apart, j)
     linked_share = np.bincount(j, shares, len(m))
     choices = {int(m.head[k]): {NO_ANTECEDENT: round(1 - float(linked_share[k]), 3)} for k in np.unique(j)}
     for pair in np.flatnonzero(shares > _LEAST_CHOICE):

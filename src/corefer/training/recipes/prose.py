@@ -20,7 +20,7 @@ _PASSAGE_CHARACTERS = 1500  # about one window of the encoder, so that nothing i
 _RIVALS_CHARACTERS = 380
 _WORDS_PER_PRONOUN = 60  # a passage with fewer pronouns teaches too little
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\. )|(?<=\n\n)")
-_WIKIPEDIA_HEADING = re.compile(r"^([^\n.,]{3,40})\.$", re.MULTILINE)
+_WIKIPEDIA_HEADING = re.compile(r"^([^\n.,]{3,40})\.$", re.MULTILINE)  # or a very short paragraph
 _NAME = re.compile(r"\b([A-Z][a-z]+)(?: [A-Z][\w.]*)*")  # its first word is the group
 _NEUTER = re.compile(r"\b[Ii]ts?\b")
 _GENDERED = {

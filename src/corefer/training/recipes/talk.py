@@ -25,7 +25,7 @@ from corefer.training.recipes.prose import cut, gender_of_text, texts_of
 
 _FRAME_WEIGHTS = {
     "person": 2, "place": 2, "organisation": 1, "work": 2, "other": 1, "shopping": 5, "news": 6, "errands": 4,
-    "couples": 4,
+    "couples": 4, "nobody": 1.5,
 }  # fmt: skip
 _KINDS = {
     "person": re.compile(r"\((?:[^)]*\bborn\b|[^)]*\d{4} ?[–-][^)]*\d{4})[^)]*\)\W* (?:is|was) an? "),
@@ -38,7 +38,7 @@ _PRONOUNS = {"masculine": ("he", "him", "his"), "feminine": ("she", "her", "her"
 _SPEAKERS = (("user", "assistant"), ("User", "Assistant"), ("Customer", "Agent"))
 _TITLE_WORDS = 4
 _ANSWER_CHARACTERS = (1, 1, 150, 300)
-_LABELLED_SHARE, _LOWER_CASE_SHARE, _ORDINARY_NAME_SHARE = 0.4, 0.2, 0.1
+_LABELLED_SHARE, _LOWER_CASE_SHARE, _ORDINARY_NAME_SHARE = 0.4, 0.2, 0.15
 _GROUP, _MEMBERS = "3", ("1", "2")
 _SLOT = re.compile(r"\{(\w+)\}")
 _MARK = re.compile(r"<(\d) ([^<>]*)>")
@@ -93,6 +93,7 @@ def _values(grammar: Grammar, names: Names, towns: Sequence[str], gender: str, r
     proper = {
         "name": first_names,
         "other_name": names.given[rng.choice(list(_PRONOUNS))],
+        "noun": names.ordinary,
         "family": names.family,
         "other_family": names.family,
         "brand": rng.choice([names.ordinary, names.family]),
