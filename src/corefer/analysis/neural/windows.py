@@ -1,6 +1,7 @@
 """The encoder's input: word pieces, word shapes and breaks, in windows that end where sentences do."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,6 +102,8 @@ class Windower:
         marks = breaks(document)
         words = self._pieces(document, marks)
         before = np.cumsum([0] + [len(word.ids) for word in words])
+        all_ids = np.fromiter(chain.from_iterable([word.ids for word in words]), np.int64, before[-1])
+        all_shapes = np.fromiter(chain.from_iterable([word.shapes for word in words]), np.int64, before[-1])
         cuts = marks > 0
         if not document.sentence_starts:
             cuts[likely_sentence_starts(document.words)] = True
@@ -110,9 +113,9 @@ class Windower:
             end = int(np.searchsorted(before, before[context] + limit - 2, side="right")) - 1
             if end < len(words) and len(inner := np.flatnonzero(cuts[start + 1 : end + 1])):
                 end = start + 1 + int(inner[-1])
-            read = words[context:end]
-            ids = np.array([self._open, *(piece for word in read for piece in word.ids), self._close], np.int64)
-            shapes = np.array([0, *(value for word in read for value in word.shapes), 0], np.int64)
+            read = slice(before[context], before[end])
+            ids = np.concatenate([[self._open], all_ids[read], [self._close]])
+            shapes = np.concatenate([[0], all_shapes[read], [0]])
             first = np.flatnonzero(shapes > 1).astype(np.int64)
             last = (before[context + 1 : end + 1] - before[context]).astype(np.int64)
             piece_breaks = np.zeros(len(ids), np.int64)
