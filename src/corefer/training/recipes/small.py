@@ -33,7 +33,7 @@ from corefer.training.recipes.talk import talk
 
 PROSE_WORDS, RIVALS_WORDS, TALK_WORDS = 680_000, 320_000, 50_000
 FURTHER_CUES = ("gender_signs", "earlier_uses")
-_COMPLETED = ("gap", "books", "ewt", "couples")  # of the teacher's own corpora
+_COMPLETED = ("gap", "books", "tne", "ewt", "couples")  # of the teacher's own corpora
 _STRANGERS = 0.4  # among namesakes
 
 
@@ -56,9 +56,9 @@ PLANS = {
     ),
 }
 TAUGHT_SHARES: Shares = {
-    "gum": (0.08, 0.3), "prose": (0.42, 0.25), "rivals": (0.22, 0.13), "gap": (0.09, 0.11), "books": (0.06, 0.05),
-    "ewt": (0.04, 0.035), "talk": (0.03, 0.04), "short": (0.025, 0.04), "turns": (0.01, 0.015),
-    "namesakes": (0.015, 0.02), "there": (0.005, 0.008), "couples": (0.002, 0.003),
+    "gum": (0.08, 0.3), "prose": (0.38, 0.21), "rivals": (0.2, 0.12), "gap": (0.09, 0.11), "books": (0.06, 0.05),
+    "tne": (0.06, 0.05), "ewt": (0.04, 0.035), "talk": (0.03, 0.04), "short": (0.025, 0.04),
+    "turns": (0.01, 0.015), "namesakes": (0.015, 0.02), "there": (0.005, 0.008), "couples": (0.002, 0.003),
 }  # fmt: skip
 
 
