@@ -1,6 +1,7 @@
 """`en` and `en-fast`: a first stage on the labelled corpora, then a second on the labels of `en-large`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +36,7 @@ PROSE_WORDS, RIVALS_WORDS, TALK_WORDS = 680_000, 320_000, 50_000
 FURTHER_CUES = ("gender_signs", "earlier_uses")
 _COMPLETED = ("gap", "books", "tne", "ewt", "couples")  # of the teacher's own corpora
 _STRANGERS = 0.4  # among namesakes
+_FAST_LEAST_LINKED = -3.5  # fewer candidates: as accurate on dev, and a twelfth faster
 
 
 class Plan(NamedTuple):
@@ -110,7 +112,7 @@ def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, S
     }
     model = with_cues(with_scheme(model, MEMBER), FURTHER_CUES)
     if name == "en-fast":
-        model = with_hard_pointers(model)
+        model = replace(with_hard_pointers(model), least_linked=_FAST_LEAST_LINKED)
     stream = partial(varied, language=language, names=names)
     job.train(f"{name}-taught", model, examples, TAUGHT_SHARES, PLANS[name].second, stream)
     return finish(model, language, job.corpus("ontogum/dev.conllu.gz"), UNTUNED, job.output, choosing_sieves=True)
