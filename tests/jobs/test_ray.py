@@ -53,3 +53,21 @@ def test_a_local_cluster_stays_on_loopback_and_survives_a_killed_worker(tmp_path
     assert b"Traceback" not in process.communicate()[1] and process.returncode == 0
     assert (tmp_path / "out.jsonl").read_bytes() == subprocess.check_output(resolve, cwd=tmp_path)
     assert unroutable_packets((tmp_path / "counters").read_text()) == 0
+
+
+def test_entities_merge_on_a_local_cluster_as_in_one_process(tmp_path):
+    if not can_isolate():
+        pytest.skip("no network namespace can be made here")
+    records = [{"id": n, "text": f"Maria Lopez had {n} hens. She sold them in Leeds."} for n in range(2, 22)]
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    entities = [*COMMAND, "entities", "in.jsonl", "--model", "en-fast", "--threads", "1"]
+    subprocess.run(
+        [*ISOLATED, THEN_COUNT, "sh", *entities, "--ray", "--jobs", "2", "-o", "out.jsonl"],
+        cwd=tmp_path,
+        env=os.environ | {"HOME": str(tmp_path)},
+        check=True,
+    )
+    written = (tmp_path / "out.jsonl").read_bytes()
+    assert json.loads(written.splitlines()[0])["name"] == "Maria Lopez"
+    assert written == subprocess.check_output(entities, cwd=tmp_path)
+    assert unroutable_packets((tmp_path / "counters").read_text()) == 0
