@@ -22,7 +22,14 @@ from corefer.training.neural.examples import Example, from_corpus
 from corefer.training.neural.export import export, load_exported
 from corefer.training.neural.finish import finish
 from corefer.training.neural.fit import Course, Schedule, Trainer, varied
-from corefer.training.neural.pretrained import resume, save_checkpoint, student_of, with_cues, with_hard_pointers
+from corefer.training.neural.pretrained import (
+    averaging,
+    resume,
+    save_checkpoint,
+    student_of,
+    with_cues,
+    with_hard_pointers,
+)
 from corefer.training.neural.shards import labelled_once
 from corefer.training.neural.silver import Teacher, labelled_by
 from corefer.training.neural.views import fixed_views
@@ -71,6 +78,15 @@ def test_a_further_cue_starts_without_effect(bundled):
     assert wider.cues == (*bundled.cues, "persons")
     old, new = (model.network.pairs.cues.weight for model in (bundled, wider))
     assert torch.equal(new[: len(old)], old) and len(new) > len(old) and not new[len(old) :].any()
+
+
+def test_averaging_takes_each_weight_part_of_the_way_back(bundled):
+    student = student_of(bundled)
+    weight = student.network.pairs.cues.weight
+    before = weight.detach().clone()
+    with averaging(student, 0.25), torch.no_grad():
+        weight += 1
+    assert torch.allclose(weight, before + 0.75, atol=1e-6)
 
 
 def test_a_checkpoint_without_the_later_sizes_resumes(bundled, tmp_path):

@@ -1,6 +1,7 @@
 """The texts that a teacher labels for the small models."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from toy_data import write_data
@@ -9,7 +10,7 @@ from corefer.languages.language import load_language
 from corefer.training.neural.augment import Names
 from corefer.training.recipes.given_names import gendered_names
 from corefer.training.recipes.prose import rivals, texts_of
-from corefer.training.recipes.talk import talk
+from corefer.training.recipes.talk import ANSWERS, FOLLOW_UPS, is_faithful, talk
 
 NAMES = Names(
     given={"masculine": ["bob"], "feminine": ["ann", "eve"]},
@@ -27,7 +28,7 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def views(data):
-    return list(talk(data, load_language("en"), NAMES, 8000))
+    return list(talk(data, load_language("en"), NAMES, 8000, FOLLOW_UPS | ANSWERS))
 
 
 def test_talk_leaves_no_mark_of_its_grammar(views):
@@ -50,6 +51,15 @@ def test_a_couple_has_two_members_and_each_turn_a_speaker(views):
     assert couples and all(len({group, *parts}) == 3 for members in couples for group, parts in members.items())
     chats = [view.shown for view in views if "\n" in view.shown.text]
     assert chats and all(len(set(chat.speakers)) == 2 and all(chat.speakers) for chat in chats)
+
+
+def test_labels_that_part_an_entity_or_join_a_speakers_label_to_it_are_not_faithful(views):
+    drawn = next(view.example for view in views if re.match(r"User: .*\bIs it\b", view.shown.text, re.DOTALL))
+    ((scheme, marked),) = drawn.entities.items()
+    name = min(marked)
+    assert is_faithful(drawn, drawn)
+    assert not is_faithful(drawn, replace(drawn, entities={scheme: marked | {name: 99}}))
+    assert not is_faithful(drawn, replace(drawn, entities={scheme: marked | {0: marked[name]}}))
 
 
 def test_rivals_are_two_names_of_one_gender_before_its_pronoun(data):

@@ -1,7 +1,8 @@
 """Starting points and checkpoints of the network."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -161,6 +162,15 @@ def with_hard_pointers(model: Trainable) -> Trainable:
     network = Network(replace(model.network.sizes, hard_pointers=True))
     network.load_state_dict(model.network.state_dict())
     return replace(model, network=network)
+
+
+@contextmanager
+def averaging(model: Trainable, kept: float) -> Iterator[None]:
+    """Afterwards each weight goes back, by the share `kept`, to what it was before."""
+    before = {name: value.clone() for name, value in model.network.state_dict().items()}
+    yield
+    for name, value in model.network.state_dict().items():
+        value.lerp_(before[name], kept)
 
 
 def _identity(model: Trainable) -> str:

@@ -46,7 +46,7 @@ class Teacher(NamedTuple):
 
 
 def _known_entities(m: Mentions, example: Example) -> Ints:
-    """The corpus's entity for each mention. Schemes disagree on predicates and appositives, so those get none."""
+    """The corpus's entity for each mention. Other schemes disagree on predicates and appositives, so those get none."""
     marked = dict(next(iter(example.entities.values()), {}))
     row_of = {root: row for row, root in enumerate(m.root.tolist()) if not m.coordination[row]}
     appositive = m.has_relation("appos")
@@ -55,6 +55,7 @@ def _known_entities(m: Mentions, example: Example) -> Ints:
         if (whole := row_of.get(m.governor[row])) is not None:  # OntoNotes links the whole apposition
             entities[whole] = entities[row]
     predicate = np.array([bool(m.document.dependents(root, "cop")) for root in m.root.tolist()], np.bool_)
+    predicate &= MAIN_SCHEME not in example.entities
     return np.where(appositive | predicate | m.has_relation("xcomp", "compound"), NO_ENTITY, entities)
 
 

@@ -18,6 +18,7 @@ from corefer.training.neural.finish import UNTUNED, finish
 from corefer.training.neural.fit import Schedule, varied
 from corefer.training.neural.pretrained import (
     Trainable,
+    averaging,
     from_encoder,
     student_of,
     with_cues,
@@ -30,11 +31,12 @@ from corefer.training.recipes import corpora, large
 from corefer.training.recipes.derived import namesakes, places, self_contained
 from corefer.training.recipes.job import Job, Shares, frequent_labels
 from corefer.training.recipes.prose import prose, rivals
-from corefer.training.recipes.talk import talk
+from corefer.training.recipes.talk import ANSWERS, is_faithful, talk
 
-PROSE_WORDS, RIVALS_WORDS, TALK_WORDS = 680_000, 320_000, 50_000
+PROSE_WORDS, RIVALS_WORDS, TALK_WORDS, ANSWERS_WORDS = 680_000, 320_000, 50_000, 25_000
 FURTHER_CUES = ("gender_signs", "earlier_uses")
 _COMPLETED = ("gap", "books", "tne", "ewt", "couples")  # of the teacher's own corpora
+_KEPT = 0.35  # the share of the weights from before a round; the mix beats both ends on dev
 _STRANGERS = 0.4  # among namesakes
 _FAST_LEAST_LINKED = -3.5  # fewer candidates: as accurate on dev, and a twelfth faster
 
@@ -43,6 +45,7 @@ class Plan(NamedTuple):
     first: Schedule
     first_shares: Shares
     second: Schedule
+    last: Schedule
 
 
 PLANS = {
@@ -50,11 +53,13 @@ PLANS = {
         Schedule(3_600_000),
         {"gum": (0.32, 0.5), "ewt": (0.14, 0.06), "litbank": (0.16, 0.16), "tne": (0.28, 0.16), "gap": (0.1, 0.12)},
         Schedule(2_000_000, encoder_rate=1.2e-4, head_rate=6e-4, step_words=600),
+        Schedule(350_000, encoder_rate=5e-5, head_rate=3e-4, step_words=600),
     ),
     "en-fast": Plan(
         Schedule(6_000_000, head_rate=2e-3),
         {"gum": (0.15, 0.35), "ewt": (0.17, 0.13), "litbank": (0.16, 0.14), "tne": (0.4, 0.26), "gap": (0.12, 0.12)},
         Schedule(4_000_000, head_rate=1.4e-3, step_words=800),
+        Schedule(500_000, head_rate=5e-4, step_words=800),
     ),
 }
 TAUGHT_SHARES: Shares = {
@@ -62,6 +67,7 @@ TAUGHT_SHARES: Shares = {
     "tne": (0.06, 0.05), "ewt": (0.04, 0.035), "talk": (0.03, 0.04), "short": (0.025, 0.04),
     "turns": (0.01, 0.015), "namesakes": (0.015, 0.02), "there": (0.005, 0.008), "couples": (0.002, 0.003),
 }  # fmt: skip
+LAST_SHARES: Shares = {corpus: (last, last) for corpus, (_, last) in TAUGHT_SHARES.items()} | {"answers": (0.1, 0.1)}
 
 
 def first_stage(job: Job, name: str, encoder: str, teacher: str) -> Trainable:
@@ -89,14 +95,15 @@ def texts_to_label(job: Job) -> dict[str, list[View]]:
         "prose": fixed_views(prose(job.data, language, job.scale * PROSE_WORDS), language),
         "rivals": fixed_views(rivals(job.data, language, names, job.scale * RIVALS_WORDS), language),
         "talk": list(talk(job.data, language, names, job.scale * TALK_WORDS)),
+        "answers": list(talk(job.data, language, names, job.scale * ANSWERS_WORDS, ANSWERS)),
     }
 
 
 def taught_examples(job: Job, teacher: str | Path) -> dict[str, list[Example]]:
-    labeller = Teacher.load(teacher)
-    examples = {
-        corpus: [one.example for one in job.labelled(labeller, views)] for corpus, views in texts_to_label(job).items()
-    }
+    labeller, texts = Teacher.load(teacher), texts_to_label(job)
+    examples = {corpus: [one.example for one in job.labelled(labeller, views)] for corpus, views in texts.items()}
+    answers = zip(texts["answers"], examples["answers"], strict=True)
+    examples["answers"] = [labelled for drawn, labelled in answers if is_faithful(drawn.example, labelled)]
     return examples | {"gum": list(corpora.gum(job.data, load_language("en")))}
 
 
@@ -114,5 +121,8 @@ def second_stage(job: Job, name: str, model: Trainable, examples: Mapping[str, S
     if name == "en-fast":
         model = replace(with_hard_pointers(model), least_linked=_FAST_LEAST_LINKED)
     stream = partial(varied, language=language, names=names)
-    job.train(f"{name}-taught", model, examples, TAUGHT_SHARES, PLANS[name].second, stream)
+    rounds = {"taught": (TAUGHT_SHARES, PLANS[name].second), "last": (LAST_SHARES, PLANS[name].last)}
+    for stage, (shares, schedule) in rounds.items():
+        with averaging(model, _KEPT):
+            job.train(f"{name}-{stage}", model, examples, shares, schedule, stream)
     return finish(model, language, job.corpus("ontogum/dev.conllu.gz"), UNTUNED, job.output, choosing_sieves=True)

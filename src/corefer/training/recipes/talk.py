@@ -23,10 +23,12 @@ from corefer.training.neural.views import View
 from corefer.training.recipes.corpora import marked_record
 from corefer.training.recipes.prose import cut, gender_of_text, texts_of
 
-_FRAME_WEIGHTS = {
+# Each frame's weight.
+FOLLOW_UPS = {
     "person": 2, "place": 2, "organisation": 1, "work": 2, "other": 1, "shopping": 5, "news": 6, "errands": 4,
     "couples": 4, "nobody": 1.5,
 }  # fmt: skip
+ANSWERS = {"who_answer": 6, "where_answer": 2, "thing_answer": 4, "word_as_name": 3, "nobody": 2}
 _KINDS = {
     "person": re.compile(r"\((?:[^)]*\bborn\b|[^)]*\d{4} ?[–-][^)]*\d{4})[^)]*\)\W* (?:is|was) an? "),
     "place": re.compile(r" is (?:an?|the) (?:\w+ ){0,2}(?:village|town|city|island|park|district|municipality)\b"),
@@ -137,11 +139,24 @@ def _as_view(marked: str, language: Language, rng: random.Random) -> View:
     return View(example, replace(document, sentence_starts=()), language)
 
 
-def talk(data: Path, language: Language, names: Names, words: float) -> Iterator[View]:
+def is_faithful(drawn: Example, labelled: Example) -> bool:
+    """The teacher kept each of the grammar's entities whole, and joined no speaker's label to it."""
+    words, chain_of = labelled.document.words, labelled.entities[MAIN_SCHEME]
+    of_labels = {chain for head, chain in chain_of.items() if ":" in words[head + 1 : head + 2]}
+    chains_of_entity = defaultdict(list)
+    for head, entity in drawn.entities[MAIN_SCHEME].items():
+        chains_of_entity[entity].append(chain_of.get(head))
+    linked = [set(chains) for chains in chains_of_entity.values() if len(chains) > 1]
+    return all(len(chains) == 1 and chains.isdisjoint({None, *of_labels}) for chains in linked)
+
+
+def talk(
+    data: Path, language: Language, names: Names, words: float, frames: Mapping[str, float] = FOLLOW_UPS
+) -> Iterator[View]:
     rng, grammar, articles = random.Random(0), Grammar.read(), _articles(data)
     towns = [article.title.partition(",")[0] for article in articles["place"]]
     while words > 0:
-        (frame,) = rng.choices(list(_FRAME_WEIGHTS), list(_FRAME_WEIGHTS.values()))
+        (frame,) = rng.choices(list(frames), list(frames.values()))
         article = rng.choice(articles[frame]) if frame in _KINDS else _Article("", "", "")
         answer = next(cut(article.opening, rng.choice(_ANSWER_CHARACTERS)), "").strip()
         values = _values(grammar, names, towns, article.gender, rng) | {"title": article.title, "answer": answer}
