@@ -85,6 +85,18 @@ def test_which_pairs_merge(a, b, related, unrelated):
         assert (len(merged([first], [second], contexts=[STORY, OTHER_STORY])) == 1) == unrelated
 
 
+def test_a_name_alone_is_no_context_for_merging_two_types():
+    contexts = [{"jordan": 0.8, "kingdom": 0.6}, {"jordan": 0.8, "points": 0.6}]
+    assert len(merged([place("Jordan")], [named("Jordan")], contexts=contexts)) == 2
+    assert len(merged([named("Jordan")], [named("Jordan")], contexts=contexts)) == 1
+
+
+def test_of_two_entities_with_a_noun_the_one_described_most_alike_is_joined():
+    shed, store = described("shed"), described("shed")._replace(name="the store", nouns=("shed", "store", "depot"))
+    entities = merged([store, shed], [shed])
+    assert [len(entity.mentions) for entity in entities if entity.name == "the shed"] == [2]
+
+
 def test_a_surname_joins_the_namesake_whose_story_it_shares_and_is_no_bridge():
     nearly = {word: weight * 0.8 for word, weight in STORY.items()} | {"goal": 0.6}
     documents = [named("John Smith")], [named("Jane Smith")], [named("Smith")]

@@ -8,7 +8,7 @@ from corefer.entities.digest import Digest, LocalEntity
 
 _NAMESAKES = 4  # the latest entities with a name that a later one meets, besides the first
 _DOCUMENTS_PER_WORD = 30
-_NEIGHBOURS = 8  # the earlier documents, most like it, in which a document's entities look for a shared word
+_NEIGHBOURS = 12  # the earlier documents, most like it, in which a document's entities look for a shared word
 _PER_NEIGHBOUR = 3  # the entities with one word that are met in each of those
 
 Block = dict[str, list[int]]  # a key -> the entities that have it, in order

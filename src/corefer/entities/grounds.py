@@ -24,7 +24,9 @@ class Ground(Enum):
         self.wording, self.least_cosine, self.least_shared = wording, least_cosine, least_shared
 
 
-_OTHER_TYPE = 0.25  # added to the least cosine where the types differ, since a type may be wrong
+_OTHER_TYPE = 0.15  # added to the least cosine where the types differ, since a type may be wrong
+_OTHER_TYPE_SHARED = 3  # the words that must then be shared, since in short texts the name alone gives that cosine
+_SAME_NOUNS = 0.3  # lets the entities that are described most alike choose first
 _SALIENCE = 0.05  # lets the entities that their documents mention more than once choose first
 _NEAR_TYPES = {"organization", "place"}  # a country, a hospital or a school is either
 _TELLING_LETTERS = 3  # of an acronym
@@ -52,10 +54,16 @@ def ground_of(a: LocalEntity, b: LocalEntity) -> Ground | None:
 
 def score(a: LocalEntity, b: LocalEntity, ground: Ground, likeness: Likeness) -> float:
     """0 for a pair that should not merge; else the higher, the sooner."""
-    margin = likeness.cosine - ground.least_cosine - _OTHER_TYPE * _differ_in_type(a, b)
-    if margin <= 0 or likeness.shared < ground.least_shared:
+    other_type = _differ_in_type(a, b)
+    margin = likeness.cosine - ground.least_cosine - _OTHER_TYPE * other_type
+    needs_context = other_type and ground.least_cosine > 0
+    if margin <= 0 or likeness.shared < max(ground.least_shared, _OTHER_TYPE_SHARED * needs_context):
         return 0.0
-    return margin + _SALIENCE * ((len(a.mentions) > 1) + (len(b.mentions) > 1))
+    salience = _SALIENCE * ((len(a.mentions) > 1) + (len(b.mentions) > 1))
+    if ground != Ground.SAME_NOUN:
+        return margin + salience
+    shared_nouns, all_nouns = {*a.nouns} & {*b.nouns}, {*a.nouns, *b.nouns}
+    return margin + salience + _SAME_NOUNS * len(shared_nouns) / len(all_nouns)
 
 
 def named_apart(chain: Sequence[LocalEntity]) -> Iterator[tuple[int, int]]:

@@ -3,6 +3,7 @@
 import regex
 
 from corefer.core.document import Document
+from corefer.languages.given_names import given_names
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
 
@@ -84,6 +85,13 @@ def _name_core(m: Mentions, index: int) -> range:
     return range(_name_start(m, index), _name_end(m, index))
 
 
+def _is_wifes_title(m: Mentions, word: int) -> bool:
+    """Without it, *Mrs. John Lee* would name her husband."""
+    title, name = m.document.lower[word : word + 2]
+    known = m.language.words
+    return title in known.titles & known.feminine and given_names(m.language.code).get(name) == "masculine"
+
+
 def _name_start(m: Mentions, index: int) -> int:
     lower, known = m.document.lower, m.language.words
     start, head, root = int(m.start[index]), int(m.head[index]), int(m.root[index])
@@ -93,6 +101,8 @@ def _name_start(m: Mentions, index: int) -> int:
         # A title or a role goes if a full name is left: "Patient Rosa Delgado".
         while head - first > 1 and (lower[first] in known.titles or m.document.tags[first] == "NOUN"):
             first += 1
+        if first > start and _is_wifes_title(m, first - 1):
+            first -= 1
     else:
         while first > start and (_is_capitalised(m, first - 1) or (first - 1 > start and lower[first - 1] in _JOINERS)):
             first -= 1
