@@ -22,6 +22,7 @@ PARADIGMS = {
 PARADIGM_OF = {form: name for name, forms in PARADIGMS.items() for form in forms}
 COLUMNS = ("Linked to an earlier mention", "To an earlier noun", "To an earlier mention, or its coordination")
 TIMED_TURNS = 20
+THRESHOLDS = (0, 0.4, 0.5, 0.6, 0.75)
 
 
 def found_mentions(resolver, dialogue):
@@ -86,6 +87,32 @@ def accuracy(resolver, dialogues, show_misses):
         print(f"| {row} | {total[row]} | {shares} |")
 
 
+def marked_pronouns(dialogue):
+    """Each third-person pronoun with an antecedent, and the spans of its entity."""
+    for cluster in map(sorted, dialogue["clusters"]):
+        for start, end in cluster[1:]:
+            if dialogue["text"][start:end].lower() in PARADIGM_OF:
+                yield (start, end), cluster
+
+
+def edits(resolver, dialogues):
+    """Of the marked pronouns, each in its own turn. An edit is right if its name overlaps a mention of the entity."""
+    total, made, right = 0, Counter(), Counter()
+    for dialogue in dialogues:
+        for (start, end), cluster in marked_pronouns(dialogue):
+            turns = [turn for turn in dialogue["speakers"] if turn[0] <= start]
+            result = resolver.resolve(dialogue["text"][: turns[-1][1]], speakers=turns)
+            total += 1
+            for least in THRESHOLDS:
+                found = (edit for edit in result.rewrite(min_confidence=least).edits if edit.start < end <= edit.end)
+                if edit := next(found, None):
+                    made[least] += 1
+                    right[least] += any(s.start < b and a < s.end for s in edit.sources for a, b in cluster)
+    print("| Least confidence | Right | Reached |\n|---|---|---|")
+    for least in THRESHOLDS:
+        print(f"| {least} | {right[least] / max(made[least], 1):.1%} | {right[least] / total:.1%} |")
+
+
 def cost(resolver, dialogues, turns):
     """The same stretch of talk is timed early and late in one long chat."""
     talk = [(speaker, d["text"][start:end]) for d in dialogues for start, end, speaker in d["speakers"]]
@@ -115,6 +142,7 @@ def main():
     dialogues = [record.fields for record in read_records(str(arguments.data / "mudoco/dev.jsonl.gz"))]
     random.Random(0).shuffle(dialogues)
     accuracy(resolver, dialogues[: arguments.dialogues], arguments.misses)
+    edits(resolver, dialogues[: arguments.dialogues])
     if arguments.turns:
         cost(resolver, dialogues, arguments.turns)
 
