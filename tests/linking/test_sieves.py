@@ -169,3 +169,9 @@ def test_relatives_share_a_surname_and_differ_in_gender(first, second, apart):
         return f"{leading}/PROPN/3/nsubj {surname}/PROPN/1/flat ran/VERB/0/root"
 
     assert fires("Relatives", sentence(first), sentence(second)) == apart
+
+
+@pytest.mark.parametrize(("given", "surname"), [("Karen", "Davis"), ("Mary", "King"), ("Tom", "Lindsay")])
+def test_a_bare_surname_tells_no_gender(given, surname):
+    full = f"{given}/PROPN/3/nsubj {surname}/PROPN/1/flat ran/VERB/0/root"
+    assert not fires("Relatives", full, f"{surname}/PROPN/2/nsubj ran/VERB/0/root")

@@ -15,6 +15,7 @@ from corefer.languages.inflection import inflection_of
 from corefer.languages.language import Language
 from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass, is_amount, read_attributes
 from corefer.mentions.binding import local_subject
+from corefer.mentions.gender_signs import gender_signs
 from corefer.mentions.speakers import find_speakers
 from corefer.mentions.surface import Surface, document_order, read_surface
 
@@ -66,6 +67,11 @@ class Mentions(Surface):
     @cached_property
     def is_he_or_she(self) -> Mask:
         return self.is_pronoun & np.isin(self.gender, (Gender.MASCULINE, Gender.FEMININE))
+
+    @cached_property
+    def leading_gender_sign(self) -> Ints:
+        """The `GenderSign` of a title or given name before the head."""
+        return gender_signs(self.document, self.language, self.start, self.end, self.head, leading_only=True)
 
     @cached_property
     def characters(self) -> list[Span]:

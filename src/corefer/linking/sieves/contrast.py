@@ -33,12 +33,12 @@ def ContrastingModifiers(pairs: Pairs) -> Mask:
 
 @per_mention
 def _is_mans_name(side: Side) -> Mask:
-    return side.is_name & np.isin(side.gender_sign, (GenderSign.MASCULINE_NAME, GenderSign.MASCULINE_WORD))
+    return side.is_name & np.isin(side.leading_gender_sign, (GenderSign.MASCULINE_NAME, GenderSign.MASCULINE_WORD))
 
 
 @per_mention
 def _is_womans_name(side: Side) -> Mask:
-    return side.is_name & np.isin(side.gender_sign, (GenderSign.FEMININE_NAME, GenderSign.FEMININE_WORD))
+    return side.is_name & np.isin(side.leading_gender_sign, (GenderSign.FEMININE_NAME, GenderSign.FEMININE_WORD))
 
 
 @built_in("negative")

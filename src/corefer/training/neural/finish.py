@@ -29,6 +29,8 @@ _SIEVES = tuple("DistantProInTalk" if name == "DistantPro" else name for name in
 UNTUNED = Settings(sieves=_SIEVES, mixture=(0.35, 0.35, 0.0), boundary=-0.25)  # near what tuning finds
 # Dev cannot tell their effect from noise. Users can: in a transcript's labels, in contrasts, and among relatives.
 _ALWAYS = ("SameNE", "ContrastingModifiers", "Relatives")
+# This printed form can gain on dev, but it takes a generic *you* for the other speaker.
+_INSTEAD = {"SpeakerAliasProAsPrinted": "SpeakerAliasPro"}
 _LINKS_TO_TUNE_ON = 300  # with fewer, tuning would fit noise, so the settings stay as they are
 
 
@@ -69,8 +71,8 @@ def finish(
             settings = replace(settings, mixture=_mixture(samples, classifier, settings))
             classifier = NeuralClassifier(folder, settings.mixture, Runtime(1))
             if choosing_sieves:
-                settings = choose_sieves(samples, classifier, settings)
-                settings = replace(settings, sieves=tuple(dict.fromkeys([*settings.sieves, *_ALWAYS])))
+                chosen = [_INSTEAD.get(name, name) for name in choose_sieves(samples, classifier, settings).sieves]
+                settings = replace(settings, sieves=tuple(dict.fromkeys([*chosen, *_ALWAYS])))
         evidence = [weigh(sample.mentions, settings, classifier) for sample in samples]
         if enough:
             settings = tune_decoder(samples, evidence, settings, weigh_unlinks=True)

@@ -33,7 +33,7 @@ from corefer.training.recipes.job import Job, Shares, frequent_labels
 from corefer.training.recipes.prose import prose, rivals
 from corefer.training.recipes.talk import ANSWERS, is_faithful, talk
 
-PROSE_WORDS, RIVALS_WORDS, TALK_WORDS, ANSWERS_WORDS = 680_000, 320_000, 50_000, 25_000
+PROSE_WORDS, RIVALS_WORDS, TALK_WORDS, ANSWERS_WORDS = 680_000, 320_000, 50_000, 35_000
 FURTHER_CUES = ("gender_signs", "earlier_uses")
 _COMPLETED = ("gap", "books", "tne", "ewt", "couples")  # of the teacher's own corpora
 _KEPT = 0.35  # the share of the weights from before a round; the mix beats both ends on dev
@@ -67,7 +67,7 @@ TAUGHT_SHARES: Shares = {
     "tne": (0.06, 0.05), "ewt": (0.04, 0.035), "talk": (0.03, 0.04), "short": (0.025, 0.04),
     "turns": (0.01, 0.015), "namesakes": (0.015, 0.02), "there": (0.005, 0.008), "couples": (0.002, 0.003),
 }  # fmt: skip
-LAST_SHARES: Shares = {corpus: (last, last) for corpus, (_, last) in TAUGHT_SHARES.items()} | {"answers": (0.1, 0.1)}
+LAST_SHARES: Shares = {corpus: (last, last) for corpus, (_, last) in TAUGHT_SHARES.items()} | {"answers": (0.14, 0.14)}
 
 
 def first_stage(job: Job, name: str, encoder: str, teacher: str) -> Trainable:

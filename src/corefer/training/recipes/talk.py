@@ -28,7 +28,9 @@ FOLLOW_UPS = {
     "person": 2, "place": 2, "organisation": 1, "work": 2, "other": 1, "shopping": 5, "news": 6, "errands": 4,
     "couples": 4, "nobody": 1.5,
 }  # fmt: skip
-ANSWERS = {"who_answer": 6, "where_answer": 2, "thing_answer": 4, "word_as_name": 3, "nobody": 2}
+ANSWERS = {
+    "who_answer": 6, "where_answer": 2, "thing_answer": 4, "empty_it": 8, "maker": 2, "word_as_name": 4, "nobody": 1.5,
+}  # fmt: skip
 _KINDS = {
     "person": re.compile(r"\((?:[^)]*\bborn\b|[^)]*\d{4} ?[–-][^)]*\d{4})[^)]*\)\W* (?:is|was) an? "),
     "place": re.compile(r" is (?:an?|the) (?:\w+ ){0,2}(?:village|town|city|island|park|district|municipality)\b"),
