@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from corefer.errors import InputError
 from corefer.model import check_replaceable, locate
 from corefer.resolver import load
 from corefer.training.features.config import Config
@@ -61,6 +62,8 @@ def build(
     check_replaceable(output)
     job = Job(data, output, work, scale, workers, bfloat16)
     if name == "hi":
+        if not data.is_dir():  # said before the teacher's encoder is downloaded
+            raise InputError(f"{data}: there is no such folder")
         # The default teacher is that of en-fast, which reads no Hindi.
         hindi.build(data, load("multi" if teacher == "en" else teacher), output, work, round(hindi.WORDS * scale))
         return
