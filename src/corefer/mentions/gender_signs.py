@@ -25,7 +25,7 @@ class GenderSign(IntEnum):
 
 @lru_cache(maxsize=64)
 def _signs_of_forms(language: Language) -> Mapping[str, int]:
-    genders = {form: pronoun.gender for form, pronoun in language.pronouns.items()}
+    genders: dict[str, str] = {form: pronoun.gender for form, pronoun in language.pronouns.items()}
     genders |= dict.fromkeys(language.words.masculine, "masculine") | dict.fromkeys(language.words.feminine, "feminine")
     of_word = {"masculine": GenderSign.MASCULINE_WORD, "feminine": GenderSign.FEMININE_WORD}
     of_name = {"masculine": GenderSign.MASCULINE_NAME, "feminine": GenderSign.FEMININE_NAME}
