@@ -45,21 +45,27 @@ def groups_around(text, found, start, end):
     return [entity for a, b, head, entity in found if a <= start and end <= b and text.startswith("and ", head)]
 
 
+def marked_pronouns(dialogue):
+    """Each third-person pronoun with an antecedent: its span, its entity's spans, and those before it."""
+    for cluster in map(sorted, dialogue["clusters"]):
+        for position, (start, end) in enumerate(cluster[1:], 1):
+            if dialogue["text"][start:end].lower() in PARADIGM_OF:
+                yield (start, end), cluster, cluster[:position]
+
+
 def judged(dialogue, found):
     """For each third-person pronoun with an antecedent: its span, its earlier nouns, and a verdict for each column.
 
     Where *them* stands for *Ann and Bob*, the key often marks *Bob* alone. The last column accepts the whole.
     """
     text = dialogue["text"]
-    for cluster in map(sorted, dialogue["clusters"]):
-        for position, (start, end) in enumerate(cluster[1:], 1):
-            if paradigm := PARADIGM_OF.get(text[start:end].lower()):
-                entity, earlier = entity_at(found, start, end), cluster[:position]
-                nouns = [(a, b) for a, b in earlier if text[a:b].lower() not in PARADIGM_OF] or earlier
-                of_any, of_nouns = ([entity_at(found, *span) for span in spans] for spans in (earlier, nouns))
-                groups = [group for span in nouns if paradigm == "they" for group in groups_around(text, found, *span)]
-                verdicts = [entity is not None and entity in right for right in (of_any, of_nouns, of_any + groups)]
-                yield (start, end), nouns, dict(zip(COLUMNS, verdicts, strict=True))
+    for (start, end), _, earlier in marked_pronouns(dialogue):
+        entity, paradigm = entity_at(found, start, end), PARADIGM_OF[text[start:end].lower()]
+        nouns = [(a, b) for a, b in earlier if text[a:b].lower() not in PARADIGM_OF] or earlier
+        of_any, of_nouns = ([entity_at(found, *span) for span in spans] for spans in (earlier, nouns))
+        groups = [group for span in nouns if paradigm == "they" for group in groups_around(text, found, *span)]
+        verdicts = [entity is not None and entity in right for right in (of_any, of_nouns, of_any + groups)]
+        yield (start, end), nouns, dict(zip(COLUMNS, verdicts, strict=True))
 
 
 def print_miss(text, found, pronoun, antecedent):
@@ -87,19 +93,11 @@ def accuracy(resolver, dialogues, show_misses):
         print(f"| {row} | {total[row]} | {shares} |")
 
 
-def marked_pronouns(dialogue):
-    """Each third-person pronoun with an antecedent, and the spans of its entity."""
-    for cluster in map(sorted, dialogue["clusters"]):
-        for start, end in cluster[1:]:
-            if dialogue["text"][start:end].lower() in PARADIGM_OF:
-                yield (start, end), cluster
-
-
 def edits(resolver, dialogues):
     """Of the marked pronouns, each in its own turn. An edit is right if its name overlaps a mention of the entity."""
     total, made, right = 0, Counter(), Counter()
     for dialogue in dialogues:
-        for (start, end), cluster in marked_pronouns(dialogue):
+        for (start, end), cluster, _ in marked_pronouns(dialogue):
             turns = [turn for turn in dialogue["speakers"] if turn[0] <= start]
             result = resolver.resolve(dialogue["text"][: turns[-1][1]], speakers=turns)
             total += 1

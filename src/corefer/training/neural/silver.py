@@ -46,7 +46,7 @@ class Teacher(NamedTuple):
 
 
 def _known_entities(m: Mentions, example: Example) -> Ints:
-    """The corpus's entity for each mention. Other schemes disagree on predicates and appositives, so those get none."""
+    """The corpus's entity for each mention. Appositives get none, nor do the predicates of another scheme."""
     marked = dict(next(iter(example.entities.values()), {}))
     row_of = {root: row for row, root in enumerate(m.root.tolist()) if not m.coordination[row]}
     appositive = m.has_relation("appos")
