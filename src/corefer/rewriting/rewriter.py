@@ -15,6 +15,7 @@ from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
 from corefer.rewriting.edits import Excerpt, Located, Replacement, Rewrite, apply
 from corefer.rewriting.naming import ChainName, Choice, Group, Identity, Namer
+from corefer.rewriting.obstacles import Obstacle, Unwritten
 from corefer.rewriting.renaming import ProperNames
 from corefer.rewriting.slots import opens_sentence, pro_forms, slot_of
 from corefer.rewriting.sources import Sources
@@ -75,6 +76,24 @@ class Rewriter:
                 named_in[entity] = sentence
             replacements += made
         return apply(self._document.text, replacements, 0, len(self._document.text))
+
+    def unwritten(self, pronouns: Iterable[int], style: Style, names: ChosenNames | None = None) -> list[Unwritten]:
+        """For pronouns that `rewrite` left. Low confidence is given as the cause only if nothing else is."""
+        chosen, wanted = self._prepare(style, names)
+        return [self._unwritten(pronoun, style, chosen, wanted) for pronoun in pronouns]
+
+    def _unwritten(self, pronoun: int, style: Style, chosen: ChosenNames, wanted: Mask) -> Unwritten:
+        m = self._m
+        if m.reflexive[pronoun] or m.demonstrative[pronoun]:
+            return Unwritten(Obstacle.REFLEXIVE if m.reflexive[pronoun] else Obstacle.DEMONSTRATIVE)
+        if m.quote[pronoun] or not wanted[pronoun]:
+            return Unwritten(Obstacle.QUOTED if m.quote[pronoun] else Obstacle.SPEAKER_OR_LISTENER)
+        if isinstance(obstacle := self._attempt(pronoun, style._replace(min_confidence=0), chosen), Obstacle):
+            return Unwritten(obstacle)
+        if self._choice(pronoun, style, chosen):
+            return Unwritten(Obstacle.ALREADY_NAMED)
+        closest = max(self.namer.choices(pronoun, 0, chosen), key=lambda choice: choice.confidence)
+        return Unwritten(Obstacle.LOW_CONFIDENCE, closest.name.text, closest.confidence)
 
     def chunks(self, offsets: Iterable[Sequence[int]], style: Style, names: ChosenNames | None = None) -> list[Chunk]:
         """Each stretch names once each entity from outside it. Spoken words are glossed, and not replaced."""
@@ -139,22 +158,29 @@ class Rewriter:
         return Choice(own.name._replace(text=self._inflection.cite(own.name)), (mention,), 1.0)
 
     def _replacements(self, mention: int, style: Style, chosen: ChosenNames) -> list[Replacement]:
+        made = self._attempt(mention, style, chosen)
+        return [] if isinstance(made, Obstacle) else made
+
+    def _attempt(self, mention: int, style: Style, chosen: ChosenNames) -> list[Replacement] | Obstacle:
         m = self._m
-        choice = self._choice(mention, style, chosen)
-        if choice is None or (slot := slot_of(m, mention)) is None:
-            return []
+        if (choice := self._choice(mention, style, chosen)) is None:
+            return Obstacle.NO_NAME
+        if (slot := slot_of(m, mention)) is None:
+            return Obstacle.GRAMMAR
         name = choice.name._replace(plural=choice.name.plural and not m.is_singular[mention])
         if self._pro_forms[mention]:
             slot = slot._replace(of_subject=self._belongs_to_subject(mention))
-            if self._inflection.leaves_alone(slot) or self._is_joined_to_itself(mention):
-                return []
+            if self._inflection.leaves_alone(slot):
+                return Obstacle.GRAMMAR
+            if self._is_joined_to_itself(mention):
+                return Obstacle.JOINED_TO_ITSELF
         elif self._says_as_much(mention, name):
-            return []
+            return Obstacle.ALREADY_NAMED
         changes = None if style.gloss else self._changes(mention, slot, name, chosen)
         changes = changes or [self._inflection.gloss(slot, name)]
         touched = [self._inflection.put(slot, ""), *changes]
         if any(self._protection.touches(change.start, change.end) for change in touched):
-            return []
+            return Obstacle.PROTECTED
         sources = tuple(map(self._describe, choice.sources))
         markup = self._document.markup
         return [
