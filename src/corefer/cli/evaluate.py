@@ -23,22 +23,20 @@ def evaluate(
     sieves: options.Sieves = None,
     without_sieve: options.Without = None,
     decoder: options.Decoder = None,
+    threads: options.Threads = None,
     plugin: options.Plugins = None,
 ) -> None:
     """Run a model on an annotated corpus, and score it."""
-    from corefer.evaluation import predict
     from corefer.formats.records import read_corpus
-    from corefer.resolver import shared_resolver
-    from corefer.scoring.compare import compare
     from corefer.scoring.matching import Match
 
     matching = Match(match)
     check_not_input(html, [corpus])
-    spec = options.model_spec(model, sieves=sieves, without=without_sieve, decoder=decoder, plugins=plugin)
-    resolver = shared_resolver(spec)
+    spec = options.model_spec(
+        model, sieves=sieves, without=without_sieve, decoder=decoder, plugins=plugin, threads=threads
+    )
     keys = read_corpus(corpus, from_format)
-    responses = [predict(resolver, key, raw, gold_mentions) for key in scoreboard.each_key(keys)]
-    comparison = compare(keys, responses, matching, singletons)
+    comparison = scoreboard.evaluated(spec, keys, matching, singletons=singletons, raw=raw, gold_mentions=gold_mentions)
     if html:
         title = f"{Path(model).name} on {Path(corpus).name}"
         scoreboard.write_page(

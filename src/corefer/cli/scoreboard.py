@@ -12,7 +12,9 @@ from corefer.errors import InputError
 
 if TYPE_CHECKING:
     from corefer.core.document import Document
+    from corefer.model import ModelSpec
     from corefer.scoring.compare import Comparison
+    from corefer.scoring.matching import Match as Matching
 
 Match = Annotated[str, typer.Option(help="When two mentions are the same: exact, partial, head or overlap.")]
 Singletons = Annotated[bool, typer.Option(help="Count entities with one mention.")]
@@ -31,6 +33,25 @@ def each_key(keys: "Sequence[Document]") -> "Iterator[Document]":
         for done, key in enumerate(keys, 1):
             yield key
             advance(done)
+
+
+def evaluated(
+    spec: "ModelSpec",
+    keys: "Sequence[Document]",
+    match: "Matching",
+    *,
+    singletons: bool = False,
+    raw: bool = False,
+    gold_mentions: bool = False,
+) -> "Comparison":
+    """A model's answers to a corpus, against its key."""
+    from corefer.evaluation import predict
+    from corefer.resolver import shared_resolver
+    from corefer.scoring.compare import compare
+
+    resolver = shared_resolver(spec)
+    responses = [predict(resolver, key, raw, gold_mentions) for key in each_key(keys)]
+    return compare(keys, responses, match, singletons)
 
 
 def show(summary: Mapping[str, Any], *, as_json: bool) -> None:

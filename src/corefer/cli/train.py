@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corefer.cli import options, training_options
+from corefer.cli import options, scoreboard, training_options
 from corefer.cli.terminal import warn
 from corefer.errors import InputError, require
 
@@ -55,6 +55,7 @@ def train(
     ] = None,
     init: Annotated[str | None, _option("Fine-tune this neural model, such as en.", _NEURAL)] = None,
     epochs: Annotated[int | None, _option("Passes over the corpus, with --encoder or --init.", _NEURAL)] = None,
+    match: scoreboard.Match = "exact",
     exclude: training_options.Exclude = None,
     seed: training_options.Seed = None,
     plugin: options.Plugins = None,
@@ -64,8 +65,10 @@ def train(
 
     from corefer.formats.records import read_corpus
     from corefer.model import check_replaceable
+    from corefer.scoring.matching import Match
     from corefer.training.features.config import read_config
 
+    matching = Match(match)
     options.load_plugins(plugin)
     flags = {
         "language": language, "parse": parse, "mentions": mentions, "all_pairs": all_pairs, "max_pairs": max_pairs,
@@ -76,10 +79,13 @@ def train(
     config = read_config(config_file, flags)
     _check_cache(cache, config, output)
     check_replaceable(output)
+    _check_holds_no_data(output)
     for module in ("torch", "onnx", "safetensors") if config.init or config.encoder else ():
         require(module, "neural")
     training_options.show_progress()
-    f1 = _trained(read_corpus(corpus), read_corpus(dev), config, output, cache)
+    documents, keys = read_corpus(corpus), read_corpus(dev)
+    _train(documents, keys, config, output, cache)
+    f1 = scoreboard.evaluated(options.model_spec(str(output.resolve()), plugins=plugin), keys, matching).conll_f1
     print(f"Wrote {output}. CoNLL F1 on dev: {f1:.2f}")
 
 
@@ -90,14 +96,24 @@ def _check_cache(cache: Path | None, config: "Config", output: Path) -> None:
         raise InputError(f"the cache {cache} lies in {output}, which training replaces; choose another place")
 
 
-def _trained(
+def _check_holds_no_data(folder: Path) -> None:
+    """Training replaces the whole folder, and with it any corpus or notes that were put beside the model."""
+    from corefer.formats.records import files_under
+    from corefer.formats.table import format_of
+
+    for path in files_under(folder):
+        if format_of(path) not in (None, "json"):
+            raise InputError(f"{path} is no part of a model, and training replaces {folder}; move it elsewhere")
+
+
+def _train(
     train: "Sequence[Document]", dev: "Sequence[Document]", config: "Config", output: Path, cache: Path | None
-) -> float:
-    """Write the model, and give its CoNLL F1 on dev."""
+) -> None:
     if config.encoder or config.init:
         from corefer.training.neural.own_corpus import train_neural
 
-        return train_neural(train, dev, config, output, cache)
+        train_neural(train, dev, config, output, cache)
+        return
     from corefer.training.features.experiment import Bench
 
     bench = Bench(train, dev, config)
@@ -109,4 +125,3 @@ def _trained(
             "--parse analyser (English) or --encoder NAME (any language)",
             "note",
         )
-    return fitted.dev_f1

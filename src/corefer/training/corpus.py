@@ -33,11 +33,21 @@ def corpus_language(documents: Sequence[Document], given: str = "") -> Language:
     return language
 
 
+def check_names(documents: Sequence[Document]) -> None:
+    """Two of one name are mostly two saves of one text, which may contradict each other."""
+    named: dict[str, Document] = {}
+    for document in documents:
+        first = named.setdefault(document.name, document)
+        if first is not document:
+            raise InputError(f"{document.where()} has the name of {first.where()}; delete one, or rename it")
+
+
 def annotated_documents(
     documents: Sequence[Document], language: Language, exclude: Sequence[str] = ()
 ) -> list[Document]:
     """`exclude` holds patterns for the names of documents to leave out."""
     wanted = [document for document in documents if not any(fnmatch(document.name, pattern) for pattern in exclude)]
+    check_names(wanted)
     if not any(len(cluster) > 1 for document in wanted for cluster in document.clusters):
         raise InputError(
             f"{documents[0].where()}: no document here marks coreference, so there is nothing to learn or score"
