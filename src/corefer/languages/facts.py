@@ -71,10 +71,15 @@ class Words:
     units: Forms = Forms()
     company_suffixes: Forms = Forms()
     generations: Forms = Forms()
+    place_words: Forms = Forms()
+    institution_words: Forms = Forms()
     outside_mentions: Forms = Forms()
 
     # People and pronouns
     titles: Forms = Forms()
+    roles: Forms = Forms()
+    given_name_titles: Forms = Forms()
+    marital_titles: Forms = Forms()
     masculine: Forms = Forms()
     feminine: Forms = Forms()
     speech_verbs: Forms = Forms()

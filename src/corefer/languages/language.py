@@ -19,6 +19,7 @@ FORMAT = 2
 FOLDER = Path(__file__).parent
 FILE = "language.toml"
 NEUTRAL = FOLDER / "neutral.toml"
+INTERNATIONAL = FOLDER / "international.toml"
 UNDETERMINED = "und"  # ISO 639's code for no particular language
 PERSONS = (1, 2, 3)
 # Release 0.1.0 copied the bundled English file into every English model. These begin its copies' SHA-256.
@@ -68,6 +69,12 @@ def language_for(code: str) -> Language:
 def neutral_language(code: str = UNDETERMINED) -> Language:
     source = _read(NEUTRAL).replace(f'code = "{UNDETERMINED}"', f'code = "{code}"')
     return parse_language(source, str(NEUTRAL))
+
+
+@cache
+def international_words() -> Words:
+    """The particles and legal forms of names, which travel with them into every language."""
+    return _parsed(_read(INTERNATIONAL), str(INTERNATIONAL))[0].words
 
 
 def stored_language(path: Path) -> Language:

@@ -13,6 +13,8 @@ from corefer.core.document import Ints, Mask
 from corefer.errors import ModelError
 from corefer.mentions.gender_signs import GenderSign
 from corefer.mentions.surface import ABSENT, Surface
+from corefer.names import Match, compare
+from corefer.names.finding import NO_NAME
 
 GROUPS = 10
 CueFunction = Callable[[Surface, Ints, Ints], Ints | Mask]
@@ -152,6 +154,19 @@ _USES = ("0", "1", "2", "3", "4 or more")
 def earlier_uses(m: Surface, i: Ints, j: Ints) -> Ints:
     """How often the antecedent's head has come before it."""
     return np.minimum(m.earlier_uses, len(_USES) - 1)[i] + len(_USES) * (m.group[j] > 0)
+
+
+@_cue("not two names", *(f"{match.verdict.value}: {match.name.lower().replace('_', ' ')}" for match in Match))
+def names(m: Surface, i: Ints, j: Ints) -> Ints:
+    """The `Match` of two proper names."""
+    values = np.zeros(len(i), np.int64)
+    a, b = m.proper_name[i], m.proper_name[j]
+    both = np.flatnonzero((a != NO_NAME) & (b != NO_NAME))
+    count = len(m.proper_names)
+    distinct, places = np.unique((np.minimum(a, b) * count + np.maximum(a, b))[both], return_inverse=True)
+    matches = [compare(m.proper_names[pair // count], m.proper_names[pair % count]) for pair in distinct.tolist()]
+    values[both] = np.array(matches, np.int64)[places]
+    return values
 
 
 def named_cues(names: Sequence[str]) -> list[Cue]:

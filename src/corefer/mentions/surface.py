@@ -1,5 +1,6 @@
 """What can be read off mentions without tags or trees, as one array for each property."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, compress
 from typing import NamedTuple
@@ -9,6 +10,8 @@ import numpy as np
 from corefer.core.document import Document, Ints, Mask
 from corefer.languages.language import Language
 from corefer.mentions.gender_signs import gender_signs
+from corefer.names import Name
+from corefer.names.finding import find_names
 from corefer.text.lookalikes import is_acronym
 from corefer.text.quotes import quotations
 
@@ -40,6 +43,8 @@ class Surface:
     distinctive: Mask  # mentions × BAG: capitalised, or a number
     gender_sign: Ints  # a `GenderSign`
     earlier_uses: Ints  # how many mentions before this one have its head
+    proper_name: Ints  # its place in `proper_names`, or `NO_NAME`
+    proper_names: Sequence[Name]  # the distinct ones, found by their capitals
 
     def __len__(self) -> int:
         return len(self.start)
@@ -148,7 +153,9 @@ def read_surface(document: Document, language: Language, start: Ints, end: Ints,
     rows = [reader.pronoun(*mention) or reader.phrase(*mention) for mention in mentions]
     table = np.array(rows, np.int64).reshape(-1, len(_Forms._fields))
     forms = dict(zip(_Forms._fields, np.ascontiguousarray(table.T), strict=True))
-    bag, distinctive = reader.bags(start, np.where(forms["group"] > 0, start, end), head)  # a pronoun's is empty
+    noun_end = np.where(forms["group"] > 0, start, end)  # a pronoun has neither content words nor a name
+    bag, distinctive = reader.bags(start, noun_end, head)
+    proper_name, proper_names = find_names(document, language, start, noun_end, head)
     voice, turn, quote = _word_columns(document)
     return Surface(
         start=start,
@@ -162,5 +169,7 @@ def read_surface(document: Document, language: Language, start: Ints, end: Ints,
         distinctive=distinctive,
         gender_sign=gender_signs(document, language, start, end, head),
         earlier_uses=_earlier_uses(forms["head_form"]),
+        proper_name=proper_name,
+        proper_names=proper_names,
         **forms,
     )
