@@ -83,10 +83,10 @@ def test_french_without_trees_is_sent_to_an_encoder():
 
 def test_training_on_raw_text_gives_a_model_that_reads_raw_text(run, tmp_path):
     with open(tmp_path / "mine.jsonl", "w") as file:
-        for name, other in [("Ann", "Bob"), ("Eve", "Tom"), ("Mia", "Raj"), ("Zoe", "Ivo")] * 6:
+        for number, (name, other) in enumerate([("Ann", "Bob"), ("Eve", "Tom"), ("Mia", "Raj"), ("Zoe", "Ivo")] * 6):
             text = f"{name} bought a lamp. {other} sold the lamp and a kite."
             as_the_viewer_saves = {
-                "id": name,
+                "id": number,
                 "speakers": [[0, 18, "A"], [19, len(text), "B"]],
                 "text": text,
                 "clusters": [[[11, 17], [28, 36]], [[0, 3]]],
