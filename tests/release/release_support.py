@@ -15,6 +15,8 @@ from pathlib import Path
 RELEASE = "ed688a6"
 HERE = Path(__file__).parent
 STORED = HERE / "stored"
+STORED_0_3 = STORED / "0.3.0"
+ENCODERS = STORED_0_3 / "encoders"
 ROOT = HERE.parents[1]
 ONTOGUM_DEV = ROOT.parent / "shared/data/ontogum/dev.conllu.gz"
 ENVIRONMENT = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1", "COLUMNS": "300"}
@@ -57,9 +59,9 @@ def corefer_command(*arguments, cwd=None, status=0):
     return python("-m", "corefer", *arguments, cwd=cwd, status=status)
 
 
-def place_job_model(folder):
+def place_job_model(folder, stored=STORED):
     """A job knows its model by the names, sizes and times of its files, and git keeps no times."""
-    for path in shutil.copytree(STORED / "models/linear-raw", folder / "linear-raw").iterdir():
+    for path in shutil.copytree(stored / "models/linear-raw", folder / "linear-raw").iterdir():
         os.utime(path, (MODEL_TIME, MODEL_TIME))
 
 

@@ -1,7 +1,7 @@
 """Writes `stored/` with the first release. It imports that release's private modules, and runs with no other:
 
     git archive ed688a6 | tar -x -C COPY
-    PYTHONPATH=COPY/src python tests/release/make_fixtures.py [STEP...]
+    PYTHONPATH=COPY/src python tests/release/make_fixtures_0_1.py [STEP...]
 
 What is in `stored/` is evidence of what users hold. Never write it again to make a test pass.
 """
