@@ -16,7 +16,8 @@ import numpy as np
 
 import corefer
 from corefer.formats.records import read_corpus
-from corefer.linking.identity import rewriter_of
+from corefer.rewriting.naming import namer_of
+from corefer.rewriting.rewriter import Rewriter
 from corefer.rewriting.style import SURE, Style
 from corefer.text.heads import root_of
 from corefer.training.naming import fit_naming, labelled
@@ -81,7 +82,7 @@ def calibration_error(edits):
 
 def report(keys, documents, thresholds=THRESHOLDS):
     wanted = [pronouns_to_name(key, document.linked) for key, document in zip(keys, documents, strict=True)]
-    rewriters = [rewriter_of(document.linked) for document in documents]
+    rewriters = [Rewriter(namer_of(document.linked)) for document in documents]
     totals = [sum(len(starts[kind]) for starts in wanted) for kind in (0, 1)]
     print(f"| Least confidence | Edits | Right | Of {totals[0]} with a proper name | Of {totals[1]} with any noun |")
     print("|---|---|---|---|---|")

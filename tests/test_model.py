@@ -8,11 +8,10 @@ from conftest import STORED_MODELS
 
 import corefer
 from corefer.core.runtime import Runtime
-from corefer.languages.language import load_language, neutral_language
+from corefer.languages.language import neutral_language
 from corefer.linking.plugins import Plugin
-from corefer.linking.settings import Settings
 from corefer.linking.sieves import SIEVES
-from corefer.model import ModelSpec, read_model, write_model
+from corefer.model import FORMAT, ModelSpec, read_model, write_model
 
 TEXT = "Ann met Bob. Ann bought a lamp. She painted the lamp."
 PLUGIN = """
@@ -38,17 +37,11 @@ def stored(folder):
 def test_format_1_migrates_with_nothing_lost(tmp_path, name, language):
     folder = copy_of(name, tmp_path)
     before = read_model(folder)
-    assert stored(folder)["format"] == 1 and before[0].bare_subject
+    assert stored(folder)["format"] == 1
     write_model(folder, *before)
-    assert (stored(folder)["format"], stored(folder)["language"]) == (2, language)
+    assert (stored(folder)["format"], stored(folder)["language"]) == (FORMAT, language)
     assert (folder / "language.toml").exists() == (language == "language.toml")
     assert read_model(folder) == before
-
-
-def test_a_new_model_asks_for_no_patches(tmp_path):
-    write_model(tmp_path, Settings(), load_language("en"))
-    settings, _ = read_model(tmp_path)
-    assert not settings.bare_subject and not settings.second_pass
 
 
 def test_a_model_of_any_language_takes_each_texts_own(tmp_path):
@@ -63,7 +56,7 @@ def test_a_model_of_any_language_takes_each_texts_own(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 3}, "format 3 is unknown"),
+        ({"format": 99}, "format 99 is unknown"),
         ({"format": 2}, "'language' is missing"),
         ({"format": 2, "language": "../x"}, "has no language '../x'"),
         ({"decoder": "guess"}, "decoder 'guess'"),

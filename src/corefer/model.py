@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from corefer import migrations
 from corefer.analysis.base import Analyser
 from corefer.core.runtime import Runtime
 from corefer.errors import InputError, ModelError
@@ -23,7 +24,7 @@ from corefer.linking.plugins import Plugin
 from corefer.linking.settings import Settings
 from corefer.linking.sieves import named_sieves
 
-FORMAT = 2
+FORMAT = migrations.MODEL_FORMAT
 AUTO = "auto"  # in place of a language's code: that of each document
 BUNDLED = Path(__file__).parent / "models"
 SETTINGS_FILE, LANGUAGE_FILE = "model.json", "language.toml"
@@ -45,11 +46,6 @@ def locate(name_or_folder: str | Path) -> Path:
     )
 
 
-def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 always had a language file, and always trusted bare subjects."""
-    return stored | {"language": LANGUAGE_FILE, "bare_subject": True}
-
-
 def _language_of(folder: Path, name: str) -> Language:
     if name == LANGUAGE_FILE:
         return stored_language(folder / LANGUAGE_FILE)
@@ -65,12 +61,11 @@ def read_model(folder: Path) -> tuple[Settings, Language]:
     try:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
         version = stored.pop("format", None)
-        if version == 1:
-            stored = _migrated(stored)
-        elif version != FORMAT:
+        if version not in range(1, FORMAT + 1):
             raise ModelError(
                 f"{path}: format {version} is unknown to this release, which reads 1 to {FORMAT}; upgrade corefer"
             )
+        stored = migrations.model_settings(stored, version)
         language = _language_of(folder, stored.pop("language"))
         return Settings.from_json(stored), language
     except KeyError as error:

@@ -41,7 +41,7 @@ def mentions_of(
         document = analysis.document
     if analyser is None or settings.mentions == "rules":
         analysis = tree_analysis(document, language, sorted(given))
-    return find_mentions(analysis, language, given, detect, entities=entities, bare_subjects=settings.bare_subject)
+    return find_mentions(analysis, language, given, detect, entities=entities)
 
 
 class Resolver:

@@ -2,14 +2,16 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefer.linking.decoders import DECODERS
+from corefer.linking.decoders import DECODERS, Decisions
 
-RULE = 1e4
+RULE = 100  # in these tables, for a pair that a sieve decided
 
 
 def decode(decoder, count, pairs):
     i, j, score = np.array(pairs, float).reshape(-1, 3).T
-    return DECODERS[decoder](count, i.astype(np.int64), j.astype(np.int64), score.astype(np.float32))
+    ruled = np.abs(score) == RULE
+    decisions = Decisions(i.astype(np.int64), j.astype(np.int64), score > 0, np.abs(score) * ~ruled, ruled.astype(int))
+    return DECODERS[decoder](count, decisions)
 
 
 def test_an_anaphor_that_is_barred_from_its_best_chain_takes_the_next():

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import corefer
-from corefer.linking.decoders import best_link, easy_first, first_link
+from corefer.linking.decoders import Decisions, best_link, easy_first, first_link
 from corefer.linking.decoders.ilp import solve
 
 
@@ -47,9 +47,9 @@ def test_confidence_must_be_a_number():
 
 def test_decoders_differ_as_they_should():
     i, j, score = np.array([0, 0, 1]), np.array([1, 2, 2]), np.array([-3.0, 2.0, 1.0])
-    assert best_link(3, i, j, score).chains() == [[0, 2]]
-    assert first_link(3, i, j, score).chains() == [[1, 2]]
-    assert easy_first(3, i, j, score).refused == {2: 0}
+    assert best_link(3, Decisions.of_scores(i, j, score)).chains() == [[0, 2]]
+    assert first_link(3, Decisions.of_scores(i, j, score)).chains() == [[1, 2]]
+    assert easy_first(3, Decisions.of_scores(i, j, score)).refused == {2: 0}
 
 
 def partitions(items):
@@ -70,10 +70,10 @@ def test_ilp_finds_the_best_partition(scores):
     def total(clusters):
         return sum(weight[pair] for cluster in clusters for pair in combinations(sorted(cluster), 2))
 
-    found = solve(6, *np.array(pairs).T, np.array(scores, float), seconds=60)
+    found = solve(6, Decisions.of_scores(*np.array(pairs).T, np.array(scores, float)), seconds=60)
     assert total(found.chains()) == max(map(total, partitions(list(range(6)))))
 
 
 def test_ilp_out_of_time_keeps_efmp():
     i, j, score = np.array([0, 0, 1]), np.array([1, 2, 2]), np.array([-3.0, 2.0, 1.0])
-    assert solve(3, i, j, score, seconds=0).chains() == [[0, 2]]
+    assert solve(3, Decisions.of_scores(i, j, score), seconds=0).chains() == [[0, 2]]

@@ -11,7 +11,7 @@ def test_explanations(en):
     together, apart = result.explain("Mr. Brandt", span(text, "his")), result.explain("Mr. Brandt", "She")
     assert together.together and together.score > 0 and len(together.features) == 5
     assert together.settled_by[0].startswith("link “Mr. Brandt” (20:30) and “his” (35:38), by the classifier")
-    assert (apart.together, apart.sieve) == (False, "PronounAgreement")
+    assert (apart.together, apart.sieve) == (False, "Agreement")
 
 
 def test_an_explanation_names_the_unlink_that_came_first(en):

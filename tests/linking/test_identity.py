@@ -11,10 +11,12 @@ from corefer.core.document import Document
 from corefer.languages.language import load_language
 from corefer.linking.decoders import connect
 from corefer.linking.evidence import MUST_LINK, Evidence, Linked
-from corefer.linking.identity import Identity, rewriter_of
+from corefer.linking.identity import Identity
 from corefer.linking.settings import Settings
 from corefer.linking.sieves import UNDECIDED
 from corefer.mentions.table import find_mentions
+from corefer.rewriting.naming import namer_of
+from corefer.rewriting.rewriter import Rewriter
 from corefer.rewriting.style import SURE, Style
 from corefer.training.naming import Labelled, fit_naming
 
@@ -38,7 +40,7 @@ def chain(odds, fired=UNDECIDED, **settings):
 
 
 def confidences(linked):
-    return [edit.confidence for edit in rewriter_of(linked).rewrite(Style(min_confidence=0)).edits]
+    return [edit.confidence for edit in Rewriter(namer_of(linked)).rewrite(Style(min_confidence=0)).edits]
 
 
 def test_one_weak_link_makes_every_later_name_unsure():

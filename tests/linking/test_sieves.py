@@ -76,7 +76,7 @@ def test_table_1_is_complete():
         ("ProNonproAsPrinted", ["Ann", "She"], ["She", "Ann"]),
         ("DistantPro", ["Ann", "Bob", "She"], ["Ann", "She"]),
         ("DistantProAsPrinted", ["She", "Bob", "She"], ["She", "She"]),
-        ("PronounAgreement", ["Dogs", "He"], ["Dogs", "Dog"]),
+        ("Agreement", ["Dogs", "He"], ["Dogs", "Dog"]),
         ("AgreementAsPrinted", ["Dogs", "Dog"], ["Dogs", "Cats"]),
         ("AgreementAsPrinted", ["He", "She"], ["Ann", "She"]),
         ("PronounsAsPrinted", ["We", "You"], ["We", "I"]),
@@ -121,10 +121,10 @@ def test_c_command(tree, commands):
 
 def test_which_forms_of_agreement_trust_the_semantic_class():
     dawn = {"classes": [SemanticClass.TIME, SemanticClass.UNKNOWN]}
-    assert fires("Agreement", "Dog", "She", **dawn) and not fires("PronounAgreement", "Dog", "She", **dawn)
+    assert not fires("Agreement", "Dog", "She", **dawn)
     apart = {"classes": [SemanticClass.ANIMAL, SemanticClass.PLACE]}
     assert fires("AgreementAsPrinted", "Dogs", "Cats", **apart) and not fires("Agreement", "Dogs", "Cats", **apart)
-    assert forms_of("Agreement") == {"Agreement", "PronounAgreement", "AgreementAsPrinted"}
+    assert forms_of("Agreement") == {"Agreement", "AgreementAsPrinted"}
     assert forms_of("Span") == {"Span"}
 
 
@@ -137,8 +137,9 @@ def test_printed_speaker_sieves_respect_the_speaker():
 
 def test_sieves_outrank_every_classified_pair():
     odds, fired = np.array([1e9, -1e9, -5, 5], np.float32), np.array([-1, -1, 1, 0])
-    scores = Evidence(np.zeros(4), np.zeros(4), odds, fired, named_sieves(["SameNE", "Span"])).scores(Settings())
-    assert scores[3] < scores[1] < 0 < scores[0] < scores[2]
+    decisions = Evidence(np.zeros(4), np.zeros(4), odds, fired, named_sieves(["SameNE", "Span"])).decisions(Settings())
+    assert decisions.link.tolist() == [True, False, True, False]
+    assert decisions.easiest_first(np.arange(4)).tolist() == [3, 2, 0, 1]
 
 
 def test_each_sieve_can_be_switched(en):
@@ -160,18 +161,19 @@ def test_each_sieve_can_be_switched(en):
         ("Alex Morgan", "Ms. Morgan", False),
         ("Mary James", "Dr. James", False),
         ("Mary King", "Mrs King", False),
-        ("Ann Lee", "Mr. Ruiz", False),
+        ("Ann Lee", "Mr. Ruiz", True),
+        ("Apollo 11", "Apollo 13", True),
     ],
 )
-def test_relatives_share_a_surname_and_differ_in_gender(first, second, apart):
+def test_names_that_conflict_are_an_unlink(first, second, apart):
     def sentence(name):
         leading, surname = name.split()
         return f"{leading}/PROPN/3/nsubj {surname}/PROPN/1/flat ran/VERB/0/root"
 
-    assert fires("Relatives", sentence(first), sentence(second)) == apart
+    assert fires("ConflictingNames", sentence(first), sentence(second)) == apart
 
 
 @pytest.mark.parametrize(("given", "surname"), [("Karen", "Davis"), ("Mary", "King"), ("Tom", "Lindsay")])
 def test_a_bare_surname_tells_no_gender(given, surname):
     full = f"{given}/PROPN/3/nsubj {surname}/PROPN/1/flat ran/VERB/0/root"
-    assert not fires("Relatives", full, f"{surname}/PROPN/2/nsubj ran/VERB/0/root")
+    assert not fires("ConflictingNames", full, f"{surname}/PROPN/2/nsubj ran/VERB/0/root")

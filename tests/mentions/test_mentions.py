@@ -72,12 +72,6 @@ def test_an_object_knows_the_subject_of_its_verb():
     assert dict(zip(m.text, m.local_subject.tolist(), strict=True)) == {"Mrs. Diaz": -1, "her lamps": 1, "her": -1}
 
 
-def test_bare_subjects_count_only_for_a_model_that_asks():
-    sentence = "Dinner/NOUN/NN/2/nsubj ended/VERB/VBD/0/root"
-    assert mentions_in(sentence, bare_subjects=True).bare_subject.tolist() == [True]
-    assert mentions_in(sentence).bare_subject.tolist() == [False]
-
-
 @given(st.lists(st.sampled_from("the of , Red red cat 7 Inc. and mill".split()), min_size=1, max_size=24), st.data())
 def test_a_bag_holds_the_content_words_nearest_to_the_head(words, data):
     start, head, last = sorted(data.draw(st.integers(0, len(words) - 1)) for _ in range(3))

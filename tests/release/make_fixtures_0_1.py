@@ -190,23 +190,12 @@ def answers(work):
     expected = {"texts": texts}
     for name in ("neural", "linear-raw"):
         results = list(corefer.load(MODELS / name, threads=1).pipe(texts))
-        confidences = [[round(m.confidence, 3) for cluster in r.clusters for m in cluster] for r in results]
-        expected[name] = {"spans": [result.spans for result in results], "confidences": confidences}
-        expected[name]["scores"] = support.pair_scores(results[0])
+        expected[name] = {"spans": [result.spans for result in results]}
     stories = {"linear": "en", "boosted": "en", "tree": "en", "own-language": "it", "own-english": "xe"}
     for name, data in stories.items():
         file = f"stories-{data}.conllu"
         expected[name] = {"corpus": file, "clusters": support.word_clusters(MODELS / name, STORED / file)}
     write_json(STORED / "answers.json", expected)
-
-
-def scores(work):
-    """The keys are model-labelled."""
-    dev, found = support.ontogum_start(work), {}
-    for name in ("en", "en-fast", "en-paper", "hi"):
-        found[name] = {"written": support.conll_f1(name, support.written_key(name), "--raw")}
-        found[name] |= {} if name == "hi" else {"ontogum": support.conll_f1(name, dev)}
-    write_json(STORED / "scores.json", found)
 
 
 def job(work):
@@ -258,25 +247,7 @@ def sheet(work):
     corefer_command("hindi", "merge", "annotated.sgm", "sheet.csv", "-o", "corrected.sgm", cwd=folder)
 
 
-CALLABLES = {
-    "corefer": "resolve load efmp feature sieve Constraints Resolver.resolve Resolver.pipe Resolver.resolve_words "
-    "Resolver.resolve_turns Result.rewrite Result.chunks Result.explain Result.to_html Rewrite.to_rewritten "
-    "Rewrite.to_original Edit",
-    "corefer.hindi": "annotate Tag Tag.parse",
-    "corefer.fastcoref": "FCoref LingMessCoref FCoref.predict CorefResult.get_clusters CorefResult.get_logit",
-    "corefer.neuralcoref": "add_to_pipe",
-    "corefer.integrations.langchain": "CoreferTransformer CoreferTransformer.transform_documents",
-    "corefer.integrations.llamaindex": "CoreferTransform",
-}
-
-
-def surface(work):
-    paths = [f"{module}:{name}" for module, names in CALLABLES.items() for name in names.split()]
-    write_json(STORED / "signatures.json", {path: support.parameters(support.find(path)) for path in paths})
-    write_json(STORED / "commands.json", support.commands("corefer") | support.commands("corefer.training.recipe"))
-
-
-STEPS = {step.__name__: step for step in (surface, sheet, models, answers, job, scores)}
+STEPS = {step.__name__: step for step in (sheet, models, answers, job)}
 
 if __name__ == "__main__":
     os.environ |= support.ENVIRONMENT

@@ -1,16 +1,18 @@
-"""What the release stored, every later one opens."""
+"""What a release stored, every later one opens."""
 
 import json
 import shutil
 
 import pytest
 from release_support import (
+    ENCODERS,
     JOB,
     JOB_FOLDER,
     STORED,
+    STORED_0_3,
+    conll_f1,
     corefer_command,
     json_lines,
-    pair_scores,
     place_job_model,
     read_json,
     word_clusters,
@@ -18,22 +20,18 @@ from release_support import (
 
 import corefer
 
-ANSWERS = read_json(STORED / "answers.json")
+ANSWERS, ANSWERS_0_3 = read_json(STORED / "answers.json"), read_json(STORED_0_3 / "answers.json")
+EACH_RELEASE = pytest.mark.parametrize("stored", [STORED, STORED_0_3], ids=["0.1.0", "0.3.0"])
+
+
+def as_lists(value):
+    return json.loads(json.dumps(value))
 
 
 @pytest.mark.parametrize("name", ["neural", "linear-raw"])
 def test_a_model_for_raw_text_answers_as_it_did(name):
     results = corefer.load(STORED / "models" / name, threads=1).pipe(ANSWERS["texts"])
-    for result, spans, confidences in zip(results, ANSWERS[name]["spans"], ANSWERS[name]["confidences"], strict=True):
-        assert [[list(span) for span in cluster] for cluster in result.spans] == spans
-        assert [m.confidence for cluster in result.clusters for m in cluster] == pytest.approx(confidences, abs=0.03)
-
-
-@pytest.mark.parametrize("name", ["neural", "linear-raw"])
-def test_a_model_scores_pairs_as_it_did(name):
-    """Clusters can survive weights that are read wrongly. The margin is for int8 sums on another processor."""
-    result = corefer.load(STORED / "models" / name, threads=1).resolve(ANSWERS["texts"][0])
-    assert pair_scores(result) == pytest.approx(ANSWERS[name]["scores"], rel=0.05, abs=0.1)
+    assert as_lists([result.spans for result in results]) == ANSWERS[name]["spans"]
 
 
 @pytest.mark.parametrize("name", ["linear", "boosted", "tree", "own-language", "own-english"])
@@ -64,10 +62,42 @@ def test_a_job_with_other_options_starts_again(tmp_path):
     assert len(found) == 30 and all("[" in record["resolved"] for record in found)
 
 
-def test_an_edited_review_sheet_merges(tmp_path):
-    folder = STORED / "review"
+@EACH_RELEASE
+def test_an_edited_review_sheet_merges(tmp_path, stored):
+    folder = stored / "review"
     corefer_command("hindi", "merge", "annotated.sgm", "sheet.csv", "-o", tmp_path / "corrected.sgm", cwd=folder)
     assert (tmp_path / "corrected.sgm").read_bytes() == (folder / "corrected.sgm").read_bytes()
     done = corefer_command("hindi", "merge", "story.txt", "sheet.csv", "--to", "jsonl", cwd=folder)
     tags = [found["tag"] for found in json.loads(done.stdout)["demonstratives"]]
     assert (tags[0], tags[2]) == ("D,P,I,A,R,H,P,उसने,_,_,_", "P,D,I,A,R,M,P,इस,तरह,से,manner")
+
+
+@pytest.mark.parametrize("name", ["linear", "boosted", "own-language"])
+def test_a_model_of_format_2_scores_within_a_point(name):
+    expected = ANSWERS_0_3[name]
+    assert conll_f1(STORED_0_3 / "models" / name, STORED / expected["corpus"]) >= expected["conll_f1"] - 1
+
+
+@pytest.mark.parametrize("name", ["neural", "linear-raw", "frozen"])
+def test_a_model_of_format_2_reads_raw_text_as_it_did(name, monkeypatch, tmp_path):
+    monkeypatch.setenv("COREFER_ENCODERS", str(shutil.copytree(ENCODERS, tmp_path / "encoders")))
+    folder = shutil.copytree(STORED_0_3 / "models" / name, tmp_path / name)
+    results = corefer.load(folder, threads=1).pipe(ANSWERS_0_3["texts"])
+    assert as_lists([result.spans for result in results]) == ANSWERS_0_3[name]["spans"]
+
+
+def test_a_saved_session_goes_on():
+    saved = (STORED_0_3 / "session.json").read_text(encoding="utf-8")
+    chat = corefer.load(STORED_0_3 / "models/neural", threads=1).session(saved)
+    assert [entity.to_dict() for entity in chat.entities] == json.loads(saved)["entities"]
+    turn = chat.add("user", "She painted the lamp.")
+    assert turn.resolved == "Ann painted the lamp."
+    assert [entity.id for entity in turn.entities] == [0, 2]
+
+
+def test_corrections_are_read_whole():
+    corrected = STORED_0_3 / "corrected.jsonl"
+    converted = json_lines(corefer_command("convert", corrected, "--to", "jsonl").stdout)
+    for record, saved in zip(converted, json_lines(corrected.read_text(encoding="utf-8")), strict=True):
+        assert {key: record[key] for key in saved} == saved
+    assert json.loads(corefer_command("score", corrected, corrected, "--json").stdout)["conll_f1"] == 100

@@ -78,7 +78,7 @@ def test_inflection(tree, expected):
 def test_a_name_is_short_and_fit_to_print(mention, name):
     written = Written(f"{{{mention}}} . I/PRP/nsubj+1 met/VBD {{him/PRP/obj-1}} .")
     assert last(written.rewritten()) == f"I met {name}."
-    assert written.rewriter.name(0).text == name
+    assert written.rewriter.namer.chain_name(0).text == name
 
 
 @pytest.mark.parametrize(
@@ -128,8 +128,10 @@ def test_what_is_left_alone_at_any_confidence(tree):
 
 def test_a_chain_with_no_name_is_called_neither_by_a_bare_verb_nor_by_a_conjunction():
     event = Written("Ann/NNP/nsubj+1 {sold/VBD} cars/NNS/obj-1 ." + IT_GREW, classes=("event", "event"))
-    assert event.rewriter.name(0).text == "Ann sold cars"
-    assert Written("{Ann/NNP or/CC/cc+1 Eve/NNP/conj-2} ." + THEY_LEFT).rewriter.name(0).text == "Ann or Eve"
+    assert event.rewriter.namer.chain_name(0).text == "Ann sold cars"
+    assert (
+        Written("{Ann/NNP or/CC/cc+1 Eve/NNP/conj-2} ." + THEY_LEFT).rewriter.namer.chain_name(0).text == "Ann or Eve"
+    )
 
 
 def test_a_coordination_never_names_one_person_twice():

@@ -12,6 +12,7 @@ from corefer.analysis.base import Analysis
 from corefer.core.document import Document
 from corefer.languages.language import load_language
 from corefer.mentions.table import find_mentions
+from corefer.rewriting.naming import Namer
 from corefer.rewriting.rewriter import Rewriter
 from corefer.rewriting.style import SURE, Style
 from corefer.text.heads import head_in_tree
@@ -39,7 +40,7 @@ class Written:
             return np.array([(sure or {}).get(m.text[source], 1.0) for source in sources])
 
         self.text = document.text
-        self.rewriter = Rewriter(m, [chain for chain in chains if len(chain) > 1], identity, groups)
+        self.rewriter = Rewriter(Namer(m, [chain for chain in chains if len(chain) > 1], identity, groups))
 
     def rewritten(self, **style):
         return self.rewriter.rewrite(Style(**style)).text

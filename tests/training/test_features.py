@@ -17,7 +17,7 @@ from corefer.linking.features.binarise import Binariser, in_ranges, range_edges
 from corefer.linking.features.registry import FEATURES, named_features
 from corefer.linking.pairs import Pairs
 from corefer.linking.settings import Settings
-from corefer.linking.sieves import DEFAULT_SIEVES, SIEVES, TABLE_1
+from corefer.linking.sieves import SIEVES, TABLE_1
 from corefer.model import BUNDLED
 from corefer.scoring.compare import compare
 from corefer.training.features import learners
@@ -169,7 +169,8 @@ def test_pairs_that_are_scored_once_give_the_evidence_of_any_narrower_sieving(be
     cheap, direct = scored.evidence(settings), weigh(mentions, settings, fitted.classifier)
     assert len(cheap.i) < len(scored.pairs)
     assert (cheap.i.tolist(), cheap.j.tolist()) == (direct.i.tolist(), direct.j.tolist())
-    assert cheap.scores(settings) == pytest.approx(direct.scores(settings), abs=1e-4)
+    assert cheap.decisions(settings).confidence == pytest.approx(direct.decisions(settings).confidence, abs=1e-4)
+    assert (cheap.decisions(settings).link == direct.decisions(settings).link).all()
 
 
 @pytest.fixture
@@ -202,7 +203,7 @@ def test_dev_may_choose_a_printed_form(bench):
     samples = [with_classes(sample) for sample in bench.dev]
     chosen = choose_sieves(samples, lambda pairs: np.ones(len(pairs)), Settings(sieves=("Agreement", "Span")))
     assert chosen.sieves == ("AgreementAsPrinted", "Span")
-    assert bench.fit(Config(sieves=("auto",))).settings.sieves == DEFAULT_SIEVES
+    assert bench.fit(Config(sieves=("auto",))).settings.sieves == TABLE_1
 
 
 def test_a_later_declaration_leaves_a_loaded_model_alone(bench, toy_corpus, tmp_path, own_declarations, caplog):

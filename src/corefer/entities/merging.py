@@ -14,7 +14,7 @@ from corefer.entities.digest import Digest, Likeness, LocalEntity, commonest, di
 from corefer.entities.entity import Entity
 from corefer.entities.grounds import ground_of, named_apart, score
 from corefer.errors import InputError
-from corefer.linking.decoders import easy_first
+from corefer.linking.decoders import Decisions, easy_first
 from corefer.result import Result
 
 Pair = tuple[int, int]
@@ -141,7 +141,9 @@ class Collection:
 
     def _decode(self, i: np.ndarray, j: np.ndarray, scores: np.ndarray) -> tuple[list[int], list[Pair]]:
         """Each entity's chain, and the pairs that merged."""
-        partition = easy_first(len(self._entities), i, j, scores, _Unlinks(self._entities, self._document_of))
+        partition = easy_first(
+            len(self._entities), Decisions.of_scores(i, j, scores), _Unlinks(self._entities, self._document_of)
+        )
         links = zip(i[partition.links].tolist(), j[partition.links].tolist(), strict=True)
         return partition.chain.tolist(), list(links)
 

@@ -4,14 +4,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cache
-from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args
 
 import regex
-import tomli
+import tomllib
 
+from corefer import migrations
 from corefer.errors import InputError
 from corefer.languages.facts import Agreement, Gender, Number, Pronoun, Role, Tables, Words
 
@@ -22,12 +22,13 @@ NEUTRAL = FOLDER / "neutral.toml"
 INTERNATIONAL = FOLDER / "international.toml"
 UNDETERMINED = "und"  # ISO 639's code for no particular language
 PERSONS = (1, 2, 3)
-# Release 0.1.0 copied the bundled English file into every English model. These begin its copies' SHA-256.
-_COPIES_OF_ENGLISH = ("8453cda12ae79660", "b15c036b470fd584")
-_LISTS_OF_FORMAT_1 = """
-    abbreviations bound_prefixes clitics fused field_labels definite indefinite demonstrative proximal quantifiers
-    possessive_markers conjunctions disjunctions prepositions relativisers units outside_mentions titles masculine
-    feminine speech_verbs argument_prepositions object_or_possessive number_from_tags""".split()
+_KEYS = {
+    "file": ["format", "code", "pronouns", "words", "tables"],
+    "pronouns": ["person", "number", "gender", *get_args(Role)],
+    "words": [*(fact.name for fact in fields(Words)), "agreement"],
+    "agreement": [fact.name for fact in fields(Agreement)],
+    "tables": [fact.name for fact in fields(Tables)],
+}
 _TOML_TYPES: dict[type, str] = {str: "a string", dict: "a table", list: "a list of tables"}
 _MISSPELT = 0.8  # how alike two keys must be for one to pass for a slip of the other
 
@@ -74,41 +75,29 @@ def neutral_language(code: str = UNDETERMINED) -> Language:
 @cache
 def international_words() -> Words:
     """The particles and legal forms of names, which travel with them into every language."""
-    return _parsed(_read(INTERNATIONAL), str(INTERNATIONAL))[0].words
+    return parse_language(_read(INTERNATIONAL), str(INTERNATIONAL)).words
 
 
 def stored_language(path: Path) -> Language:
-    """The file in a model's folder. An unchanged copy of an earlier English file stands for today's."""
+    """The file in a model's folder."""
     source = _read(path)
-    if sha256(source.encode()).hexdigest().startswith(_COPIES_OF_ENGLISH):
-        return _bundled("en")
-    return parse_language(source, str(path), stored=True)
+    return _bundled("en") if migrations.is_copy_of_english(source) else parse_language(source, str(path), trained=True)
 
 
-def parse_language(source: str, origin: str, *, stored: bool = False) -> Language:
-    """`stored` says that a model was trained with this file as it is, slips and all."""
-    language, version = _parsed(source, origin, stored)
-    if version == FORMAT or language.code not in bundled_languages():
-        return language
-    # Format 1 had no keys for the later lists, so they come from the bundled language of that code.
-    later = {
-        key: getattr(language.words, key) or forms
-        for key, forms in vars(_bundled(language.code).words).items()
-        if key not in _LISTS_OF_FORMAT_1
-    }
-    return replace(language, words=replace(language.words, **later))
-
-
-def _parsed(source: str, origin: str, stored: bool = False) -> tuple[Language, int]:
+def parse_language(source: str, origin: str, *, trained: bool = False) -> Language:
+    """`trained` says that a model was trained with this file as it is."""
     try:
-        data = tomli.loads(source)
+        data = tomllib.loads(source)
         version = data.get("format", 1)
         if version not in (1, FORMAT):
             raise InputError(f"format {version!r} is unknown to this release, which reads 1 to {FORMAT}")
-        return _Reader(version, stored).language(data, source), version
+        if version < FORMAT:
+            bundled = tomllib.loads(_bundled(data["code"]).source) if data.get("code") in bundled_languages() else {}
+            data = migrations.language_file(data, _KEYS, bundled.get("words", {}), trained=trained)
+        return _language(data, source)
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
-    except tomli.TOMLDecodeError as error:
+    except tomllib.TOMLDecodeError as error:
         raise InputError(f"{origin}: not a language file: {error}") from error
 
 
@@ -118,7 +107,7 @@ def _bundled(code: str) -> Language:
     source = _read(path)
     if (path.parent / "paradigm.py").is_file():  # pronouns that are generated from stems and endings
         source += import_module(f"corefer.languages.{code}.paradigm").pronoun_tables()
-    return _parsed(source, str(path))[0]
+    return parse_language(source, str(path))
 
 
 def _read(path: Path) -> str:
@@ -126,10 +115,6 @@ def _read(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text: {error}") from error
-
-
-def _keys(facts: type) -> list[str]:
-    return [fact.name for fact in fields(facts)]
 
 
 def _typed(value: Any, kind: type, place: str) -> Any:
@@ -144,71 +129,68 @@ def _one_of(value: Any, choices: Collection[object], place: str) -> Any:
     return value
 
 
-@dataclass(frozen=True)
-class _Reader:
-    version: int
-    stored: bool
+def _language(data: dict[str, Any], source: str) -> Language:
+    data = _known(data, _KEYS["file"], "the file")
+    if "code" not in data:
+        raise InputError("the key 'code' is missing")
+    lists = _known(data.get("words", {}), _KEYS["words"], "[words]")
+    forms = {key: _typed(value, str, f"[words] {key}").split() for key, value in lists.items()}
+    switches = _known(dict.fromkeys(forms.pop("agreement", ()), True), _KEYS["agreement"], "[words] agreement")
+    return Language(
+        code=_typed(data["code"], str, "code"),
+        source=source,
+        pronouns=_pronouns(data.get("pronouns", [])),
+        agreement=Agreement(**switches),
+        words=_words(forms),
+        tables=_tables(data.get("tables", {})),
+    )
 
-    def language(self, data: dict[str, Any], source: str) -> Language:
-        data = self.known(data, ("format", "code", "pronouns", "words", "tables"), "the file")
-        if "code" not in data:
-            raise InputError("the key 'code' is missing")
-        lists = self.known(data.get("words", {}), [*_keys(Words), "agreement"], "[words]")
-        forms = {key: _typed(value, str, f"[words] {key}").split() for key, value in lists.items()}
-        switches = self.known(dict.fromkeys(forms.pop("agreement", ()), True), _keys(Agreement), "[words] agreement")
-        return Language(
-            code=_typed(data["code"], str, "code"),
-            source=source,
-            pronouns=self.pronouns(data.get("pronouns", [])),
-            agreement=Agreement(**switches),
-            words=self.words(forms),
-            tables=self.tables(data.get("tables", {})),
-        )
 
-    def known(self, table: object, keys: Collection[str], place: str) -> dict[str, Any]:
-        """The entries under `keys`. Format 1 allowed any other key, so there only a likely slip is an error."""
-        entries = _typed(table, dict, place)
-        for key in sorted(entries.keys() - set(keys)):
-            meant = get_close_matches(key.lower(), keys, n=1, cutoff=_MISSPELT)
-            if self.version > 1 or (meant and not self.stored):
-                hint = f"did you mean {meant[0]!r}?" if meant else f"the keys are: {', '.join(keys)}"
-                raise InputError(f"{place} has the unknown key {key!r}; {hint}")
-        return {key: value for key, value in entries.items() if key in keys}
+def _known(table: object, keys: Collection[str], place: str) -> dict[str, Any]:
+    entries = _typed(table, dict, place)
+    for key in sorted(entries.keys() - set(keys)):
+        meant = get_close_matches(key.lower(), keys, n=1, cutoff=_MISSPELT)
+        hint = f"did you mean {meant[0]!r}?" if meant else f"the keys are: {', '.join(keys)}"
+        raise InputError(f"{place} has the unknown key {key!r}; {hint}")
+    return entries
 
-    def pronouns(self, paradigms: object) -> dict[str, Pronoun]:
-        """A form that stands in two paradigms belongs to the first."""
-        pronouns: dict[str, Pronoun] = {}
-        for group, paradigm in enumerate(_typed(paradigms, list, "pronouns"), 1):
-            place = f"[[pronouns]] number {group}"
-            entry = self.known(paradigm, ("person", "number", "gender", *get_args(Role)), place)
-            if "person" not in entry:
-                raise InputError(f"{place}: the key 'person' is missing")
-            person = entry["person"] if self.stored else _one_of(entry["person"], PERSONS, f"{place}: person")
-            number = _one_of(entry.get("number", ""), get_args(Number), f"{place}: number")
-            gender = _one_of(entry.get("gender", ""), get_args(Gender), f"{place}: gender")
-            for role in get_args(Role):
-                for form in _typed(entry.get(role, ""), str, f"{place}: {role}").split():
-                    pronouns.setdefault(_folded(form), Pronoun(group, person, number, gender, role))
-        return pronouns
 
-    def words(self, forms: Mapping[str, list[str]]) -> Words:
-        for form in forms.get("fused", ()):
-            if "|" not in form.strip("|"):
-                raise InputError(f"[words] fused: {form!r} needs a | where it is cut")
-        for script in map(_folded, forms.get("unspaced_scripts", ())):
-            _compiles(rf"\p{{Script={script}}}", f"[words] unspaced_scripts: {script!r} is no Unicode script")
-        folded = Words(**{key: frozenset(map(_folded, words)) for key, words in forms.items()})
-        return replace(folded, abbreviations=frozenset(forms.get("abbreviations", ())))
+def _pronouns(paradigms: object) -> dict[str, Pronoun]:
+    """A form that stands in two paradigms belongs to the first."""
+    pronouns: dict[str, Pronoun] = {}
+    for group, paradigm in enumerate(_typed(paradigms, list, "pronouns"), 1):
+        place = f"[[pronouns]] number {group}"
+        entry = _known(paradigm, _KEYS["pronouns"], place)
+        if "person" not in entry:
+            raise InputError(f"{place}: the key 'person' is missing")
+        person = _one_of(entry["person"], PERSONS, f"{place}: person")
+        number = _one_of(entry.get("number", ""), get_args(Number), f"{place}: number")
+        gender = _one_of(entry.get("gender", ""), get_args(Gender), f"{place}: gender")
+        for role in get_args(Role):
+            for form in _typed(entry.get(role, ""), str, f"{place}: {role}").split():
+                pronouns.setdefault(_folded(form), Pronoun(group, person, number, gender, role))
+    return pronouns
 
-    def tables(self, data: object) -> Tables:
-        tables = self.known(data, _keys(Tables), "[tables]")
-        for name, table in tables.items():
-            for key, value in _typed(table, dict, f"[tables.{name}]").items():
-                _typed(value, str, f"[tables.{name}] {key}")
-        for name in ("tags", "morphology"):
-            for pattern in tables.get(name, ()):
-                _compiles(pattern, f"[tables.{name}]: {pattern!r} is no regular expression")
-        return Tables(**tables)
+
+def _words(forms: Mapping[str, list[str]]) -> Words:
+    for form in forms.get("fused", ()):
+        if "|" not in form.strip("|"):
+            raise InputError(f"[words] fused: {form!r} needs a | where it is cut")
+    for script in map(_folded, forms.get("unspaced_scripts", ())):
+        _compiles(rf"\p{{Script={script}}}", f"[words] unspaced_scripts: {script!r} is no Unicode script")
+    folded = Words(**{key: frozenset(map(_folded, words)) for key, words in forms.items()})
+    return replace(folded, abbreviations=frozenset(forms.get("abbreviations", ())))
+
+
+def _tables(data: object) -> Tables:
+    tables = _known(data, _KEYS["tables"], "[tables]")
+    for name, table in tables.items():
+        for key, value in _typed(table, dict, f"[tables.{name}]").items():
+            _typed(value, str, f"[tables.{name}] {key}")
+    for name in ("tags", "morphology"):
+        for pattern in tables.get(name, ()):
+            _compiles(pattern, f"[tables.{name}]: {pattern!r} is no regular expression")
+    return Tables(**tables)
 
 
 def _compiles(pattern: str, complaint: str) -> None:

@@ -12,9 +12,8 @@ from corefer.core.document import Floats, Ints, Mask
 from corefer.errors import InputError
 from corefer.linking.candidates import candidate_pairs
 from corefer.linking.classifiers import Classifier
-from corefer.linking.decoders import DECODERS, HONOURING_CONSTRAINTS, Partition, easy_first
+from corefer.linking.decoders import DECODERS, HONOURING_CONSTRAINTS, Decisions, Partition, easy_first
 from corefer.linking.exclusions import has_verbatim, is_verbatim, label_with_third_person
-from corefer.linking.orphans import adopt
 from corefer.linking.pairs import Pairs
 from corefer.linking.settings import Settings
 from corefer.linking.sieves import UNDECIDED, Sieve, first_to_fire, has_verdict, named_sieves
@@ -23,10 +22,6 @@ from corefer.mentions.table import Mentions
 
 MAX_EXHAUSTIVE_MENTIONS = 10_000
 MUST_LINK, CANNOT_LINK = -2, -3  # in `Evidence.fired`
-_MAX_ODDS = 100.0
-_SIEVE_CONFIDENCE = 1e4
-_MUST_LINK_CONFIDENCE = 1e5
-_CANNOT_LINK_CONFIDENCE = _MUST_LINK_CONFIDENCE + 1
 
 
 class _SieveLabel(NamedTuple):
@@ -64,17 +59,24 @@ class Evidence:
     def by_constraint(self) -> Mask:
         return (self.fired == MUST_LINK) | (self.fired == CANNOT_LINK)
 
-    def scores(self, settings: Settings) -> Floats:
+    @cached_property
+    def ruled_in(self) -> Mask:
+        """A sieve or a constraint links the pair."""
+        return has_verdict(self.fired, self.sieves, "positive") | (self.fired == MUST_LINK)
+
+    @cached_property
+    def ruled_out(self) -> Mask:
+        return (self.fired != UNDECIDED) & ~self.ruled_in
+
+    def decisions(self, settings: Settings) -> Decisions:
         """Constraints outrank sieves, sieves outrank later sieves, and all outrank the classifier."""
-        scores = np.clip(self.odds - np.float32(settings.boundary), -_MAX_ODDS, _MAX_ODDS)
-        if settings.unlink_weight != 1:
-            scores[scores < 0] *= settings.unlink_weight
-        signs = np.array([1 if sieve.verdict == "positive" else -1 for sieve in self.sieves])
-        sieve_scores = signs * (_SIEVE_CONFIDENCE - np.arange(len(signs)))
-        scores[self.by_sieve] = sieve_scores[self.fired[self.by_sieve]]
-        scores[self.fired == MUST_LINK] = _MUST_LINK_CONFIDENCE
-        scores[self.fired == CANNOT_LINK] = -_CANNOT_LINK_CONFIDENCE
-        return scores
+        margins = self.odds - np.float32(settings.boundary)
+        margins[margins < 0] *= settings.unlink_weight
+        count = len(self.sieves)
+        ranks = [self.by_sieve, self.fired == MUST_LINK, self.fired == CANNOT_LINK]
+        rank = np.select(ranks, [count - self.fired, count + 1, count + 2]).astype(np.int16)
+        link = np.where(rank > 0, self.ruled_in, margins > 0)
+        return Decisions(self.i, self.j, link, np.abs(margins) * (rank == 0), rank)
 
     def constrained(self, constraints: Sequence[tuple[int, int, int]]) -> "Evidence":
         """With further pairs, each (mention, mention, MUST_LINK or CANNOT_LINK)."""
@@ -150,12 +152,7 @@ def decode(mentions: Mentions, evidence: Evidence, settings: Settings) -> Partit
     """Where there are constraints, EFMP stands in for a decoder that cannot honour them."""
     unable = evidence.by_constraint.any() and settings.decoder not in HONOURING_CONSTRAINTS
     decoder = easy_first if unable else DECODERS[settings.decoder]
-    scores = evidence.scores(settings)
-    partition = decoder(len(mentions), evidence.i, evidence.j, scores)
-    if not settings.second_pass:
-        return partition
-    barred = (evidence.fired != UNDECIDED) & (scores < 0)
-    return adopt(mentions, partition, evidence.i, evidence.j, evidence.odds, barred)
+    return decoder(len(mentions), evidence.decisions(settings))
 
 
 @dataclass(frozen=True)
@@ -196,10 +193,9 @@ class Linked:
     def support(self) -> Ints:
         """For each mention, the pair that best ties it to its chain, to an earlier mention if any; or -1."""
         evidence, chain = self.evidence, self.partition.chain
-        scores = evidence.scores(self.settings)
-        inside = np.concatenate([np.flatnonzero(scores > 0), np.array(sorted(self.partition.adopted), np.int64)])
-        inside = inside[chain[evidence.i[inside]] == chain[evidence.j[inside]]]
-        inside = inside[np.lexsort((evidence.odds[inside], scores[inside]))][::-1]
+        decisions = evidence.decisions(self.settings)
+        inside = np.flatnonzero(decisions.link & (chain[evidence.i] == chain[evidence.j]))
+        inside = inside[np.lexsort((evidence.odds[inside], decisions.rank[inside]))][::-1]
         support = np.full(len(self.mentions), -1)
         for side in (evidence.i, evidence.j):
             mentions, first = np.unique(side[inside], return_index=True)

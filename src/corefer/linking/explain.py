@@ -46,8 +46,7 @@ def decision(linked: Linked, pair: int) -> str:
     evidence = linked.evidence
     fired = evidence.fired[pair]
     if fired == UNDECIDED:
-        how = "as the best for a pronoun with nobody else" if pair in linked.partition.adopted else "by the classifier"
-        return f"{how}, with the score {evidence.odds[pair] - linked.settings.boundary:+.2f}"
+        return f"by the classifier, with the score {evidence.odds[pair] - linked.settings.boundary:+.2f}"
     return f"by the sieve {evidence.sieves[fired].name}" if evidence.by_sieve[pair] else "by your constraint"
 
 

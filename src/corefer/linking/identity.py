@@ -6,7 +6,6 @@ over rival chains are left out: the odds hold both, and with them the weights ca
 """
 
 import json
-from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -19,20 +18,11 @@ from corefer.linking.evidence import MUST_LINK, Linked
 from corefer.linking.paths import NO_PATH, Links, Paths, paths
 from corefer.linking.sieves import UNDECIDED
 from corefer.mentions.attributes import SemanticClass
-from corefer.rewriting.edits import Located
-from corefer.rewriting.naming import Group
-from corefer.rewriting.rewriter import Rewriter
-from corefer.rewriting.slots import pro_forms
 
 PRONOUN, OTHER = "pronoun", "other"  # the keys of `Settings.naming`
 _DECISIVE_SHARE = 4.0  # log-odds, beyond which a lack of rivals says no more
 _MAX_ODDS = -NO_PATH
 _GOOD_FIT = 1.0  # log-odds; a source that fits its chain better still cannot make up for a weak path to it
-
-
-def rewriter_of(linked: Linked, describe: Callable[[int], Located] | None = None) -> Rewriter:
-    groups = [Group(split.anaphor, split.antecedents, split.confidence) for split in linked.splits]
-    return Rewriter(linked.mentions, linked.chains, Identity(linked), groups, describe)
 
 
 @cache
@@ -45,7 +35,7 @@ class Identity:
     def __init__(self, linked: Linked) -> None:
         self._linked, self._m = linked, linked.mentions
         self._chain = linked.partition.chain
-        self._pro_forms = pro_forms(linked.mentions)
+        self._pro_forms = linked.mentions.is_pro_form
 
     def __call__(self, mentions: Ints, sources: Ints) -> Floats:
         signals, odds = self.signals(mentions, sources), np.zeros(len(mentions))
@@ -110,7 +100,7 @@ class Identity:
         slope, intercept, bonus = settings.calibration
         fired = evidence.fired[pairs]
         odds = np.clip(slope * evidence.odds[pairs] + intercept + bonus * (fired != UNDECIDED), NO_PATH, _MAX_ODDS)
-        odds[(fired != UNDECIDED) & (evidence.scores(settings)[pairs] < 0)] = NO_PATH
+        odds[evidence.ruled_out[pairs]] = NO_PATH
         odds[fired == MUST_LINK] = _MAX_ODDS
         i, j = evidence.i[pairs].astype(np.int64), evidence.j[pairs].astype(np.int64)
         return Links(i, j, odds.astype(np.float32), np.searchsorted(j, np.arange(len(self._m) + 1)).tolist())
@@ -119,7 +109,7 @@ class Identity:
     def _chain_share(self) -> Floats:
         """How much of each anaphor's odds its own chain has, against the other chains', as log-odds."""
         evidence, count = self._linked.evidence, len(self._m)
-        allowed = (evidence.fired == UNDECIDED) | (evidence.scores(self._linked.settings) > 0)
+        allowed = ~evidence.ruled_out
         i, j = evidence.i[allowed], evidence.j[allowed]
         weights = np.exp(np.clip(evidence.odds[allowed], NO_PATH, _MAX_ODDS), dtype=np.float64)
         own, total = np.bincount(j, weights * (self._chain[i] == self._chain[j]), count), np.bincount(j, weights, count)

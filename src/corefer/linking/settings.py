@@ -30,8 +30,6 @@ class Settings:
     decoder: str = "efmp"
     boundary: float = 0.0  # the log-odds above which a pair is labelled coreferent
     unlink_weight: float = 1.0  # scales the confidence of the pairs below it
-    second_pass: bool = False  # find someone for each chain of nothing but "he" or "she"
-    bare_subject: bool = False  # a subject of one capitalised word may be a person, whatever its class
     # A link is right with the probability sigmoid(slope × log-odds + intercept + bonus if a sieve made it).
     calibration: tuple[float, ...] = (1.0, 0.0, 2.0)
     # The weights that say how sure a name is, for linking/identity.py; empty for its defaults.

@@ -33,10 +33,7 @@ def _signs_of_forms(language: Language) -> Mapping[str, int]:
     return signs | {form: of_word[gender] for form, gender in genders.items() if gender in of_word}
 
 
-def gender_signs(
-    document: Document, language: Language, start: Ints, end: Ints, head: Ints, *, leading_only: bool = False
-) -> Ints:
-    """With `leading_only` the head has no say, since a surname may be anybody's given name or noun: *Davis*, *King*."""
+def gender_signs(document: Document, language: Language, start: Ints, end: Ints, head: Ints) -> Ints:
     words, lower, signs = document.words, document.lower, _signs_of_forms(language)
 
     def leading_words(start: int, head: int) -> Iterator[int]:
@@ -52,7 +49,7 @@ def gender_signs(
         # After them the head is a surname, so *James* says nothing of *Mary James*.
         head_tells = not leading or signs.get(lower[head], GenderSign.NONE) >= GenderSign.MASCULINE_WORD
         apposed = [head + 1] if end == head + 2 else []  # *my colleague Stefan*
-        telling = leading if leading_only else [*leading, *[head] * head_tells, *apposed]
+        telling = [*leading, *[head] * head_tells, *apposed]
         return next((signs[lower[word]] for word in telling if lower[word] in signs), GenderSign.NONE)
 
     has_sign = np.fromiter(map(signs.__contains__, lower), np.bool_, len(lower))

@@ -15,7 +15,6 @@ from corefer.languages.inflection import inflection_of
 from corefer.languages.language import Language
 from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass, is_amount, read_attributes
 from corefer.mentions.binding import local_subject
-from corefer.mentions.gender_signs import gender_signs
 from corefer.mentions.speakers import find_speakers
 from corefer.mentions.surface import Surface, document_order, read_surface
 
@@ -41,7 +40,6 @@ class Mentions(Surface):
     speaker_mention: Ints  # a mention that names the speaker, or -1
     vectors: np.ndarray | None = None
     attention: Attention | None = None  # between words, not mentions
-    bare_subjects: bool = False  # the model asks for `bare_subject`
     cache: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @cached_property
@@ -69,9 +67,10 @@ class Mentions(Surface):
         return self.is_pronoun & np.isin(self.gender, (Gender.MASCULINE, Gender.FEMININE))
 
     @cached_property
-    def leading_gender_sign(self) -> Ints:
-        """The `GenderSign` of a title or given name before the head."""
-        return gender_signs(self.document, self.language, self.start, self.end, self.head, leading_only=True)
+    def is_pro_form(self) -> Mask:
+        """It says nothing without its antecedent: a pronoun, or *there*."""
+        adverbs = np.array([word in self.language.words.place_adverbs for word in self.head_word], np.bool_)
+        return self.is_pronoun | (adverbs & (self.end - self.start == 1))
 
     @cached_property
     def characters(self) -> list[Span]:
@@ -110,14 +109,6 @@ class Mentions(Surface):
     def local_subject(self) -> Ints:
         return np.array([local_subject(self.document, self.language, root) for root in self.root.tolist()], np.int64)
 
-    @cached_property
-    def bare_subject(self) -> Mask:
-        """A subject of one capitalised word, which may be a name whatever its tag: *Dawn*, *Bill*, *Summer*."""
-        if not self.bare_subjects:
-            return np.zeros(len(self), np.bool_)
-        capital = np.array([self.document.words[head].istitle() for head in self.head.tolist()], np.bool_)
-        return capital & (self.end - self.start == 1) & ~self.is_pronoun & self.has_relation("nsubj")
-
     def class_of_chain(self, chain: Sequence[int]) -> SemanticClass:
         """The commonest class of its nouns, or else of its pronouns."""
         known = [index for index in chain if self.semantic_class[index]]
@@ -139,7 +130,6 @@ def find_mentions(
     detect: bool = True,
     *,
     entities: Mapping[Span, str] | None = None,
-    bare_subjects: bool = False,
 ) -> Mentions:
     """Without `detect`, only the spans in `given` are mentions. `entities` labels those of them that are names."""
     document, types = analysis.document, analysis.types
@@ -168,5 +158,4 @@ def find_mentions(
         language=language,
         vectors=None if analysis.vectors is None else analysis.vectors[kept],
         attention=analysis.attention,
-        bare_subjects=bare_subjects,
     )

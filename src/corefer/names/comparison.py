@@ -55,6 +55,9 @@ class Match(IntEnum):
         return self.verdict is Verdict.CONFLICT
 
 
+CONFLICTS = tuple(match for match in Match if match.conflicts)
+
+
 @lru_cache(maxsize=50_000)
 def compare(a: Name, b: Name) -> Match:
     """The order of the two does not matter."""

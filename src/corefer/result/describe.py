@@ -6,9 +6,9 @@ from typing import Any
 
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import decision, quoted
-from corefer.linking.identity import rewriter_of
 from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass
 from corefer.result.values import Cluster, Mention, SplitAntecedent
+from corefer.rewriting.naming import Namer, namer_of
 from corefer.rewriting.rewriter import Rewriter
 
 _KINDS, _NUMBERS, _GENDERS, _CLASSES = (
@@ -85,8 +85,12 @@ class Describer:
         return self._linked.chains + [[index] for index in self._linked.unlinked]
 
     @cached_property
+    def _namer(self) -> Namer:
+        return namer_of(self._linked)
+
+    @cached_property
     def rewriter(self) -> Rewriter:
-        return rewriter_of(self._linked, self.mention)
+        return Rewriter(self._namer, self.mention)
 
     @cached_property
     def chosen_names(self) -> dict[int, str]:
@@ -104,13 +108,13 @@ class Describer:
 
     def _proper_name(self, index: int) -> str:
         if index not in self._aliases:
-            return self.rewriter.proper_name(index)
+            return self._namer.proper_name(index)
         start, end = self._mentions.characters[index]
         return " ".join(self._mentions.document.text[start:end].split())
 
     def _cluster(self, number: int) -> Cluster:
         chain = self._chains[number]
-        name = self.rewriter.name(chain[0])
+        name = self._namer.chain_name(chain[0])
         mentions = tuple(map(self.mention, chain))
         chosen = self.chosen_names.get(number)
         aliases = dict.fromkeys(filter(None, [chosen, *map(self._proper_name, chain)]))

@@ -68,6 +68,11 @@ class Edit(_Positions):
     def _make(cls, values: Iterable[Any]) -> "Edit":  # type: ignore[override]
         return cls(*values)
 
+    def _replace(self, **changes: Any) -> "Edit":
+        return Edit(**self._asdict() | vars(self) | changes)
+
+    __replace__ = _replace  # for `copy.replace`
+
     @property
     def source(self) -> Located | None:
         return self.sources[0] if self.sources else None

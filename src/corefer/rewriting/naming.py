@@ -9,14 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.document import Floats, Ints
-from corefer.languages.inflection import Inflection, Name
+from corefer.languages.inflection import Name, inflection_of
+from corefer.linking.evidence import Linked
+from corefer.linking.identity import Identity
 from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.table import Mentions
-from corefer.rewriting.slots import pro_forms, slot_of
+from corefer.rewriting.slots import slot_of
 from corefer.rewriting.sources import Source, Sources, spell
+from corefer.text.protection import Protection
 
 # For mentions and sources of the same chains, pair by pair: the probability that the two are one entity.
-Identity = Callable[[Ints, Ints], Floats]
+Confidence = Callable[[Ints, Ints], Floats]
 
 _NEAREST = 4  # the sources before a mention that it may fall back on
 _MAX_OWNERS = 2  # "Dan's aunt's dog"
@@ -68,17 +71,22 @@ def _key(source: Source) -> str:
     return source.name.text.casefold()
 
 
+def namer_of(linked: Linked) -> "Namer":
+    groups = [Group(split.anaphor, split.antecedents, split.confidence) for split in linked.splits]
+    return Namer(linked.mentions, linked.chains, Identity(linked), groups)
+
+
 class Namer:
+    """The stage after decoding. Clusters take their names from it, and a `Rewriter` inflects them."""
+
     def __init__(
-        self,
-        mentions: Mentions,
-        chains: Sequence[Sequence[int]],
-        groups: Iterable[Group],
-        identity: Identity,
-        sources: Sources,
-        inflection: Inflection,
+        self, mentions: Mentions, chains: Sequence[Sequence[int]], identity: Confidence, groups: Iterable[Group] = ()
     ) -> None:
-        self._m, self._identity, self._sources, self._inflection = mentions, identity, sources, inflection
+        self.mentions = self._m = mentions
+        self.inflection = inflection_of(mentions.document, mentions.language)
+        self.protection = Protection(mentions.document)
+        self.sources = Sources(mentions, self.protection)
+        self._identity = identity
         self._chains = {mention: chain for chain in chains for mention in chain}
         self._groups = {self.entity(group.anaphor): group for group in groups}
         self._rosters: dict[int, _Roster] = {}
@@ -99,10 +107,15 @@ class Namer:
             for source in (main, *self._roster(mention).sources[:_NEAREST]):
                 if choice := self._spelled(source, confidence=1.0, least=0.0, chosen={}, within=(chain[0],)):
                     return ChainName(choice.name.text, source.mention)
-        ranked = sorted(chain, key=lambda member: (pro_forms(m)[member], m.kind[member] == Kind.EVENT))
-        labelled = [ChainName(self._sources.label(member), member) for member in ranked[:_NEAREST]]
+        ranked = sorted(chain, key=lambda member: (m.is_pro_form[member], m.kind[member] == Kind.EVENT))
+        labelled = [ChainName(self.sources.label(member), member) for member in ranked[:_NEAREST]]
         no_bare_verbs = (name for name in labelled if m.kind[name.mention] != Kind.EVENT or " " in name.text)
         return next(no_bare_verbs, labelled[0])
+
+    def proper_name(self, mention: int) -> str:
+        """The bare proper name that the mention holds, or ""."""
+        source = self.sources[mention]
+        return self.inflection.cite(source.name) if source and source.name.proper and source.name.words else ""
 
     def candidates(self, mention: int) -> list[Source]:
         """The sources that the mention may be named after, the most wanted first."""
@@ -142,7 +155,7 @@ class Namer:
     def _roster(self, mention: int) -> _Roster:
         chain = self.chain(mention)
         if chain[0] not in self._rosters:
-            self._rosters[chain[0]] = _Roster([source for member in chain if (source := self._sources[member])])
+            self._rosters[chain[0]] = _Roster([source for member in chain if (source := self.sources[member])])
         return self._rosters[chain[0]]
 
     def _estimate(self, pairs: Sequence[tuple[int, int]]) -> list[float]:
@@ -166,7 +179,7 @@ class Namer:
             return False
         if any(self._would_shift(pronoun, mention) for pronoun in source.pronouns):
             return False
-        if pro_forms(m)[mention] and not m.is_pronoun[mention]:
+        if m.is_pro_form[mention] and not m.is_pronoun[mention]:
             return m.semantic_class[source.mention] in _PLACES
         one_person = source.name.person and not source.name.plural
         return not (one_person and m.is_pronoun[mention] and self._may_be_several_people(mention))
@@ -185,7 +198,7 @@ class Namer:
     def _may_be_several_people(self, pronoun: int) -> bool:
         """*We* is never one person, and *they* is taken for one only with nobody else about."""
         m = self._m
-        if not self._inflection.may_be_several(int(m.head[pronoun])):
+        if not self.inflection.may_be_several(int(m.head[pronoun])):
             return False
         if m.person[pronoun] == 1:
             return True
@@ -214,13 +227,13 @@ class Namer:
             owner = next(self.choices(pronoun, least, chosen, within), None) if len(within) <= _MAX_OWNERS else None
             if owner is None or (not slot.possessive and owner.name.text in name.text):
                 return None
-            if changes := self._inflection.replace_pronoun(slot, owner.name):
+            if changes := self.inflection.replace_pronoun(slot, owner.name):
                 owners[slot.head] = changes[0].text
                 confidence *= owner.confidence
         if confidence < least:
             return None
         name = name._replace(text=spell(m.document, name.words, owners)) if owners else name
-        return Choice(name._replace(text=self._inflection.cite(name)), (source.mention,), round(confidence, 4))
+        return Choice(name._replace(text=self.inflection.cite(name)), (source.mention,), round(confidence, 4))
 
     def _has_name(self, pronoun: int, chosen: Mapping[int, str]) -> bool:
         m = self._m
@@ -239,5 +252,5 @@ class Namer:
         confidence = group.confidence * same_group * prod(member.confidence for member in members)
         if confidence >= least:
             proper, person = (all(getattr(member.name, kind) for member in members) for kind in ("proper", "person"))
-            name = Name(self._inflection.conjoin(names), proper=proper, plural=True, person=person)
+            name = Name(self.inflection.conjoin(names), proper=proper, plural=True, person=person)
             yield Choice(name, tuple(member.sources[0] for member in members), round(confidence, 4))

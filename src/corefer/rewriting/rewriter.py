@@ -10,17 +10,15 @@ import numpy as np
 from corefer.core.checks import checked_span
 from corefer.core.document import Mask, Span
 from corefer.errors import InputError
-from corefer.languages.inflection import Change, Name, Slot, inflection_of
+from corefer.languages.inflection import Change, Name, Slot
 from corefer.mentions.attributes import Kind
-from corefer.mentions.table import Mentions
 from corefer.rewriting.edits import Excerpt, Located, Replacement, Rewrite, apply
-from corefer.rewriting.naming import ChainName, Choice, Group, Identity, Namer
+from corefer.rewriting.naming import Choice, Namer
 from corefer.rewriting.obstacles import Obstacle, Unwritten
 from corefer.rewriting.renaming import ProperNames
-from corefer.rewriting.slots import opens_sentence, pro_forms, slot_of
-from corefer.rewriting.sources import Sources
+from corefer.rewriting.slots import opens_sentence, slot_of
 from corefer.rewriting.style import SURE, Style
-from corefer.text.protection import Protection, escaped
+from corefer.text.protection import escaped
 
 ChosenNames = Mapping[int, str]  # a caller's own name for the chain of each mention
 _MAX_CLAUSES = 6  # how far up the tree a subject is sought
@@ -35,30 +33,12 @@ class Chunk(NamedTuple):
 class Rewriter:
     """`describe` gives what an edit shows as its source, for a mention's number."""
 
-    def __init__(
-        self,
-        mentions: Mentions,
-        chains: Sequence[Sequence[int]],
-        identity: Identity,
-        groups: Iterable[Group] = (),
-        describe: Callable[[int], Located] | None = None,
-    ) -> None:
-        self._m, self._document = mentions, mentions.document
-        self._inflection = inflection_of(mentions.document, mentions.language)
-        self._protection = Protection(mentions.document)
-        self._sources = Sources(mentions, self._protection)
-        self._pro_forms = pro_forms(mentions)
+    def __init__(self, namer: Namer, describe: Callable[[int], Located] | None = None) -> None:
+        self.namer = namer
+        self._m, self._document = namer.mentions, namer.mentions.document
+        self._inflection, self._protection, self._sources = namer.inflection, namer.protection, namer.sources
+        self._pro_forms = namer.mentions.is_pro_form
         self._describe = describe or self._excerpt
-        self.namer = Namer(mentions, chains, groups, identity, self._sources, self._inflection)
-
-    def name(self, mention: int) -> ChainName:
-        """What the chain of this mention is called, and after which mention."""
-        return self.namer.chain_name(mention)
-
-    def proper_name(self, mention: int) -> str:
-        """The bare proper name that the mention holds, or ""."""
-        source = self._sources[mention]
-        return self._inflection.cite(source.name) if source and source.name.proper and source.name.words else ""
 
     def rewrite(self, style: Style, names: ChosenNames | None = None) -> Rewrite:
         chosen, wanted = self._prepare(style, names)

@@ -1,8 +1,6 @@
 """Where a name may be written: which words of a mention it stands for."""
 
-import numpy as np
-
-from corefer.core.document import Document, Mask
+from corefer.core.document import Document
 from corefer.languages.inflection import Slot
 from corefer.mentions.table import Mentions
 from corefer.rewriting.cores import core_words
@@ -12,21 +10,13 @@ _OPENING = frozenset("([{\"“‘'«„—–-*_#>•:¿¡") | {"``", "**", "--"
 _NO_ARGUMENTS = ("compound", "appos", "vocative", "root", "xcomp", "flat")
 
 
-def pro_forms(m: Mentions) -> Mask:
-    """The mentions that say nothing without their antecedent: pronouns, and *there*."""
-    if "pro-forms" not in m.cache:
-        adverbs = np.array([word in m.language.words.place_adverbs for word in m.head_word], np.bool_)
-        m.cache["pro-forms"] = m.is_pronoun | (adverbs & (m.end - m.start == 1))
-    return m.cache["pro-forms"]
-
-
 def opens_sentence(document: Document, word: int) -> bool:
     return word == document.sentence_starts[document.sentence_of[word]] or document.words[word - 1] in _OPENING
 
 
 def slot_of(m: Mentions, index: int) -> Slot | None:
     """None for a mention that no name can stand for."""
-    return _pronoun_slot(m, index) if pro_forms(m)[index] else _phrase_slot(m, index)
+    return _pronoun_slot(m, index) if m.is_pro_form[index] else _phrase_slot(m, index)
 
 
 def _pronoun_slot(m: Mentions, index: int) -> Slot | None:

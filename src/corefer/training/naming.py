@@ -10,10 +10,10 @@ from sklearn.linear_model import LogisticRegression
 
 from corefer.core.document import Document, Ints, Marked, Mask
 from corefer.linking.evidence import Evidence, Linked, decode
-from corefer.linking.identity import OTHER, PRONOUN, Identity, rewriter_of
+from corefer.linking.identity import OTHER, PRONOUN, Identity
 from corefer.linking.settings import Settings
 from corefer.mentions.attributes import Kind
-from corefer.rewriting.slots import pro_forms
+from corefer.rewriting.naming import namer_of
 from corefer.training.tuning import Sample
 
 _CASES_TO_FIT_ON = 150  # right ones, and as many wrong; with fewer, the default weights stay
@@ -74,8 +74,8 @@ class _Cases(NamedTuple):
 def _cases(document: Labelled) -> Iterator[_Cases]:
     """Each mention counts once, however many sources it has."""
     linked, m = document.linked, document.linked.mentions
-    namer, identity = rewriter_of(linked).namer, Identity(linked)
-    adverb = pro_forms(m) & ~m.is_pronoun  # most corpora do not mark *there*
+    namer, identity = namer_of(linked), Identity(linked)
+    adverb = m.is_pro_form & ~m.is_pronoun  # most corpora do not mark *there*
     editable = (m.kind != Kind.EVENT) & ~m.reflexive & ~(m.is_pronoun & m.demonstrative) & ~adverb
     pairs = [
         (mention, source.mention)

@@ -1,13 +1,9 @@
-"""From scored pairs to chains.
-
-A pair's score is positive for "coreferent" and negative for "not coreferent". Its size is the confidence.
-"""
+"""From decided pairs to chains."""
 
 from collections.abc import Callable
 
-import numpy as np
-
 from corefer.linking.decoders.allowed_link import allowed_link
+from corefer.linking.decoders.decisions import Decisions
 from corefer.linking.decoders.easyfirst import easy_first, efmp
 from corefer.linking.decoders.partition import Partition, connect
 from corefer.linking.decoders.single_link import best_link, first_link
@@ -15,6 +11,7 @@ from corefer.linking.decoders.single_link import best_link, first_link
 __all__ = [
     "DECODERS",
     "HONOURING_CONSTRAINTS",
+    "Decisions",
     "Decoder",
     "Partition",
     "best_link",
@@ -24,14 +21,13 @@ __all__ = [
     "first_link",
 ]
 
-# From the number of mentions, and each pair's antecedent, anaphor and score.
-Decoder = Callable[[int, np.ndarray, np.ndarray, np.ndarray], Partition]
+Decoder = Callable[[int, Decisions], Partition]  # the number is that of the mentions
 
 
-def _ilp(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray) -> Partition:
+def _ilp(count: int, pairs: Decisions) -> Partition:
     from corefer.linking.decoders.ilp import solve  # scipy is slow to import
 
-    return solve(count, i, j, score)
+    return solve(count, pairs)
 
 
 DECODERS: dict[str, Decoder] = {

@@ -2,29 +2,27 @@
 
 import numpy as np
 
+from corefer.linking.decoders.decisions import Decisions
 from corefer.linking.decoders.easyfirst import easy_first
 from corefer.linking.decoders.partition import Partition
 
-_RULED = 1e3  # only a sieve or a constraint gives a score of this size
-_IGNORED = np.float32(-1e-9)  # an unlink that comes after every link
 _CHOICES = 3
 
 
-def allowed_link(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray) -> Partition:
+def allowed_link(count: int, pairs: Decisions) -> Partition:
     """Each anaphor takes its best antecedent whose chain no sieve or constraint bars it from.
 
     EFMP decodes the ruled pairs and each anaphor's best. An anaphor that it refuses tries its next best.
     """
-    ruled = np.abs(score) > _RULED
-    linked_by_rule = np.isin(j, j[ruled & (score > 0)])
-    options = np.flatnonzero((score > 0) & ~linked_by_rule)
-    options = options[np.lexsort((-i[options], -score[options], j[options]))]
+    i, j, ruled = pairs.i, pairs.j, pairs.ruled
+    linked_by_rule = np.isin(j, j[ruled & pairs.link])
+    options = np.flatnonzero(pairs.link & ~linked_by_rule)
+    options = options[np.lexsort((-i[options], -pairs.confidence[options], j[options]))]
     refused: dict[int, int] = {}
     for _ in range(_CHOICES):
-        best = options[np.unique(j[options], return_index=True)[1]]
-        considered = np.where(ruled, score, _IGNORED)
-        considered[best] = score[best]
-        partition = easy_first(count, i, j, considered)
+        considered = ruled.copy()
+        considered[options[np.unique(j[options], return_index=True)[1]]] = True
+        partition = easy_first(count, pairs, among=considered)
         refused |= partition.refused
         if ruled[list(partition.refused)].all():
             break

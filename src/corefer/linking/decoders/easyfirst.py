@@ -5,7 +5,9 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
+from corefer.core.document import Mask
 from corefer.errors import InputError
+from corefer.linking.decoders.decisions import Decisions
 from corefer.linking.decoders.partition import Partition, connect, rows
 
 T = TypeVar("T", bound=Hashable)
@@ -51,19 +53,16 @@ class _Chains:
         self._members[merged] = []
 
 
-def _decode(
-    count: int, i: np.ndarray, j: np.ndarray, coreferent: np.ndarray, confidence: np.ndarray, veto: Veto | None = None
-) -> Partition:
-    """Of two pairs with equal confidence, the one given first comes first."""
-    # An unlink between mentions that no path of positive pairs joins could never block a merge.
-    reach = connect(count, i, j, np.flatnonzero(coreferent)).chain
-    relevant = np.flatnonzero(reach[i] == reach[j])
-    easiest_first = relevant[np.argsort(-confidence[relevant], kind="stable")]
+def easy_first(count: int, pairs: Decisions, veto: Veto | None = None, among: Mask | bool = True) -> Partition:
+    i, j = pairs.i, pairs.j
+    # An unlink between mentions that no path of links joins could never block a merge.
+    reach = connect(count, i, j, np.flatnonzero(pairs.link & among)).chain
+    easiest_first = pairs.easiest_first(np.flatnonzero((reach[i] == reach[j]) & among))
     chains = _Chains(count, veto)
     chain_of, unlinked = chains.chain_of, chains.unlinked
     links: list[int] = []
     refused: dict[int, int] = {}
-    for pair, first, second, positive in rows(easiest_first, i, j, coreferent):
+    for pair, first, second, positive in rows(easiest_first, i, j, pairs.link):
         a, b = chain_of[first], chain_of[second]
         if a == b:
             continue
@@ -76,10 +75,6 @@ def _decode(
         else:
             chains.unlink(a, b, pair)
     return Partition(np.array(chain_of, np.int64), links, refused)
-
-
-def easy_first(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray, veto: Veto | None = None) -> Partition:
-    return _decode(count, i, j, score > 0, np.abs(score), veto)
 
 
 def efmp(pairs: Iterable[tuple[T, T, bool, float]]) -> list[list[T]]:
@@ -95,7 +90,8 @@ def efmp(pairs: Iterable[tuple[T, T, bool, float]]) -> list[list[T]]:
     i, j, coreferent, confidence = np.array(table, np.float64).reshape(-1, 4).T
     if np.isnan(confidence).any():
         raise InputError(f"pair {int(np.isnan(confidence).argmax())} has a confidence that is not a number")
-    partition = _decode(len(index), i.astype(np.int64), j.astype(np.int64), coreferent > 0, confidence)
+    decisions = Decisions(i.astype(np.int64), j.astype(np.int64), coreferent > 0, confidence, rank=np.zeros(len(i)))
+    partition = easy_first(len(index), decisions)
     chains: dict[int, list[T]] = {}
     for mention, chain in zip(index, partition.chain.tolist(), strict=True):
         chains.setdefault(chain, []).append(mention)

@@ -6,13 +6,14 @@ import numpy as np
 from scipy.optimize import LinearConstraint, milp
 from scipy.sparse import csr_array
 
+from corefer.linking.decoders.decisions import Decisions
 from corefer.linking.decoders.easyfirst import easy_first
 from corefer.linking.decoders.partition import Partition, connect
 
 SECONDS_PER_DOCUMENT = 5.0
 _MAX_MENTIONS = 400  # in one program, whose variables grow with the square
 _MAX_NEW_CONSTRAINTS = 20_000
-_MAX_WEIGHT = 100.0  # the solver loses precision when sieves outweigh classified pairs a million times
+_MAX_WEIGHT = 100.0  # and a sieve's; the solver loses precision where weights differ far more
 
 
 def _broken_triangles(together: np.ndarray, variable: np.ndarray) -> np.ndarray:
@@ -55,15 +56,16 @@ def _best_partition(weights: np.ndarray, deadline: float) -> np.ndarray | None:
         chosen = solution.x > 0.5
 
 
-def solve(
-    count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray, seconds: float = SECONDS_PER_DOCUMENT
-) -> Partition:
+def solve(count: int, decisions: Decisions, seconds: float = SECONDS_PER_DOCUMENT) -> Partition:
     """One program for each set of mentions that positive pairs join, smallest first.
 
     A set that is too large, or is not solved when the time is up, keeps the chains of EFMP.
     """
     deadline = time.monotonic() + seconds
-    chain = easy_first(count, i, j, score).chain
+    i, j = decisions.i, decisions.j
+    weight = np.where(decisions.ruled, _MAX_WEIGHT, np.minimum(decisions.confidence, _MAX_WEIGHT))
+    score = np.where(decisions.link, weight, -weight)
+    chain = easy_first(count, decisions).chain
     keep = chain[i] == chain[j]
     sets = connect(count, i, j, np.flatnonzero(score > 0))
     inside = np.flatnonzero(sets.chain[i] == sets.chain[j])
@@ -74,8 +76,8 @@ def solve(
         if 2 < len(members) <= _MAX_MENTIONS and (score[pairs] < 0).any():
             a, b = np.searchsorted(members, i[pairs]), np.searchsorted(members, j[pairs])
             weights = np.zeros((len(members), len(members)))
-            weights[a, b] = np.clip(score[pairs], -_MAX_WEIGHT, _MAX_WEIGHT)
+            weights[a, b] = score[pairs]
             if (together := _best_partition(weights, deadline)) is not None:
                 keep[pairs] = together[a, b]
     chosen = np.flatnonzero(keep & (score > 0))
-    return connect(count, i, j, chosen[np.argsort(-score[chosen], kind="stable")])
+    return connect(count, i, j, decisions.easiest_first(chosen))

@@ -16,7 +16,6 @@ class Partition:
     chain: Ints  # for each mention, a number that its whole chain shares
     links: list[int]  # the pairs that merged two chains, in order
     refused: dict[int, int] = field(default_factory=dict)  # a positive pair -> the unlink that came first
-    adopted: frozenset[int] = frozenset()  # the links that a second pass added
 
     def chains(self) -> list[list[int]]:
         """The chains of two or more, in order of their first mentions."""

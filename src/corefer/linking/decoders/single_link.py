@@ -2,20 +2,25 @@
 
 import numpy as np
 
+from corefer.core.document import Ints
+from corefer.linking.decoders.decisions import Decisions
 from corefer.linking.decoders.partition import Partition, connect
 
 
-def _one_for_each_anaphor(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray, merit: np.ndarray) -> Partition:
-    positive = np.flatnonzero(score > 0)
-    positive = positive[np.lexsort((-i[positive], -merit[positive], j[positive]))]
-    return connect(count, i, j, positive[np.unique(j[positive], return_index=True)[1]])
+def _nearest_first(pairs: Decisions) -> Ints:
+    links = np.flatnonzero(pairs.link)
+    return links[np.argsort(-pairs.i[links], kind="stable")]
 
 
-def best_link(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray) -> Partition:
+def _first_of_each_anaphor(count: int, pairs: Decisions, links: Ints) -> Partition:
+    return connect(count, pairs.i, pairs.j, links[np.unique(pairs.j[links], return_index=True)[1]])
+
+
+def best_link(count: int, pairs: Decisions) -> Partition:
     """Ng & Cardie 2002: each anaphor takes its most confident antecedent."""
-    return _one_for_each_anaphor(count, i, j, score, score)
+    return _first_of_each_anaphor(count, pairs, pairs.easiest_first(_nearest_first(pairs)))
 
 
-def first_link(count: int, i: np.ndarray, j: np.ndarray, score: np.ndarray) -> Partition:
+def first_link(count: int, pairs: Decisions) -> Partition:
     """Soon et al. 2001: each anaphor takes the nearest antecedent that the classifier accepts."""
-    return _one_for_each_anaphor(count, i, j, score, i)
+    return _first_of_each_anaphor(count, pairs, _nearest_first(pairs))

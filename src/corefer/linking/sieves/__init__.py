@@ -12,11 +12,10 @@ from corefer.linking.sieves.registry import (
     named_sieves,
     sieve,
 )
-from corefer.linking.sieves.table1 import DEFAULT_SIEVES, TABLE_1
+from corefer.linking.sieves.table1 import TABLE_1
 
 __all__ = [
     "AS_PRINTED",
-    "DEFAULT_SIEVES",
     "SIEVES",
     "TABLE_1",
     "UNDECIDED",

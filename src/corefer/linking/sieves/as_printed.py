@@ -11,7 +11,6 @@ from corefer.mentions.table import Mentions
 
 AS_PRINTED = {
     "Agreement": "AgreementAsPrinted",
-    "PronounAgreement": "AgreementAsPrinted",
     "Syntax": "SyntaxAsPrinted",
     "Pronouns": "PronounsAsPrinted",
     "SpeakerAliasPro": "SpeakerAliasProAsPrinted",

@@ -3,11 +3,12 @@
 import numpy as np
 
 from corefer.core.document import Ints, Mask
-from corefer.linking.pairs import Pairs, Side, per_mention
+from corefer.linking.cues import names
+from corefer.linking.pairs import Pairs
 from corefer.linking.sieves.registry import built_in
 from corefer.mentions.attributes import Kind
-from corefer.mentions.gender_signs import GenderSign
 from corefer.mentions.table import Mentions
+from corefer.names import CONFLICTS
 
 
 def _attributes(mentions: Mentions, row: int) -> set[str]:
@@ -31,20 +32,9 @@ def ContrastingModifiers(pairs: Pairs) -> Mask:
     return fires
 
 
-@per_mention
-def _is_mans_name(side: Side) -> Mask:
-    return side.is_name & np.isin(side.leading_gender_sign, (GenderSign.MASCULINE_NAME, GenderSign.MASCULINE_WORD))
-
-
-@per_mention
-def _is_womans_name(side: Side) -> Mask:
-    return side.is_name & np.isin(side.leading_gender_sign, (GenderSign.FEMININE_NAME, GenderSign.FEMININE_WORD))
-
-
 @built_in("negative")
-def Relatives(pairs: Pairs) -> Mask:
-    """One surname, with a given name or title of each gender, as in *Ann Lee* and *Mr. Lee*."""
-    antecedent, anaphor = pairs.antecedent, pairs.anaphor
-    man_first = _is_mans_name(antecedent) & _is_womans_name(anaphor)
-    woman_first = _is_womans_name(antecedent) & _is_mans_name(anaphor)
-    return pairs.same("head_form") & (man_first | woman_first)
+def ConflictingNames(pairs: Pairs) -> Mask:
+    """Names that one entity cannot bear: *Ann Lee* and *Mr. Lee*, *Apollo 11* and *Apollo 13*."""
+    fires = pairs.antecedent.is_name & pairs.anaphor.is_name
+    fires[fires] = np.isin(names(pairs.mentions, pairs.i[fires], pairs.j[fires]), CONFLICTS)
+    return fires

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from corefer import migrations
 from corefer.core.document import Ints, Mask
 from corefer.errors import InputError
 from corefer.linking.pairs import Pairs
@@ -81,6 +82,7 @@ def sieve(verdict: Verdict) -> Callable[[Rule], Rule]:
 def named_sieves(names: Sequence[str]) -> list[Sieve]:
     """What the names stand for now, in the order in which they fire: negative, positive, irrelevant."""
     known = {name.lower(): found for name, found in SIEVES.items()}
+    names = [name if name.lower() in known else migrations.sieve_name(name) for name in names]
     if unknown := [name for name in names if name.lower() not in known]:
         raise InputError(
             f"no sieve is called {unknown[0]!r}. There are: {', '.join(SIEVES)}. Import your own first, or use --plugin"

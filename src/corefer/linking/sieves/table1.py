@@ -8,7 +8,7 @@ import numpy as np
 
 from corefer.core.document import Ints, Mask
 from corefer.linking.candidates import TURNS_BACK
-from corefer.linking.cues import shared_words
+from corefer.linking.cues import names, shared_words
 from corefer.linking.exclusions import is_label
 from corefer.linking.pairs import Pairs, Side, per_mention
 from corefer.linking.sieves.registry import built_in
@@ -19,16 +19,14 @@ from corefer.linking.sieves.terms import (
     is_speaker,
     is_third_person,
 )
-from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.table import Mentions
+from corefer.names import CONFLICTS
 
 TABLE_1 = (
     "Expletive", "Span", "Agreement", "Syntax", "SpeakerAliasProFalse", "Pronouns",
     "SpeakerAliasPro", "SpeakerAliasNE", "SameNE",
     "ProNonpro", "DistantPro", "DistantNP", "DistantNE",
 )  # fmt: skip
-# What a new model starts from. `Agreement` is there for the stored models that name it.
-DEFAULT_SIEVES = tuple("PronounAgreement" if name == "Agreement" else name for name in TABLE_1)
 
 
 @per_mention
@@ -72,27 +70,12 @@ def _rejects(pairs: Pairs, pronoun: Side, other: Side) -> Mask:
 
 
 @built_in("negative")
-def PronounAgreement(pairs: Pairs) -> Mask:
-    """They disagree in gender, or a third-person pronoun disagrees in number.
-
-    This is `Agreement` without its trust in the semantic class, which names such as *Dawn* and *June* mislead.
-    """
+def Agreement(pairs: Pairs) -> Mask:
+    """They disagree in gender, or a third-person pronoun disagrees in number."""
     antecedent, anaphor = pairs.antecedent, pairs.anaphor
     two_pronouns = is_personal_third(antecedent) & is_personal_third(anaphor)
     genders_differ = pairs.conflict("gender") & (two_pronouns | _has_natural_gender(pairs))
     return genders_differ | _rejects(pairs, antecedent, anaphor) | _rejects(pairs, anaphor, antecedent)
-
-
-@built_in("negative")
-def Agreement(pairs: Pairs) -> Mask:
-    """They disagree in gender, or a third-person pronoun disagrees in number or in being a person."""
-
-    def person_and_time(pronoun: Side, other: Side) -> Mask:
-        is_time = (other.semantic_class == SemanticClass.TIME) & (other.kind == Kind.NOMINAL)
-        return _needs_a_person(pairs, pronoun) & is_time & ~other.bare_subject
-
-    antecedent, anaphor = pairs.antecedent, pairs.anaphor
-    return PronounAgreement(pairs) | person_and_time(antecedent, anaphor) | person_and_time(anaphor, antecedent)
 
 
 @built_in("negative")
@@ -106,7 +89,8 @@ def Syntax(pairs: Pairs) -> Mask:
 def _different_names(mentions: Mentions, first: Ints, second: Ints) -> Mask:
     both_known = (first >= 0) & (second >= 0)
     both_names = mentions.is_name[first] & mentions.is_name[second]
-    return both_known & both_names & ~shared_words(mentions, first, second).any(1)
+    match = names(mentions, first, second)
+    return both_known & both_names & (~shared_words(mentions, first, second).any(1) | np.isin(match, CONFLICTS))
 
 
 def _two_speakers(pairs: Pairs) -> Mask:
@@ -201,7 +185,7 @@ def DistantNP(pairs: Pairs) -> Mask:
 @built_in("irrelevant", beyond="thr2")
 def DistantNE(pairs: Pairs) -> Mask:
     """A name, and a mention more than `thr2` sentences before it that does not match it."""
-    names = pairs.select(pairs.anaphor.is_name)  # matching is slow, and most anaphors are no names
+    named = pairs.select(pairs.anaphor.is_name)  # matching is slow, and most anaphors are no names
     unmatched = np.zeros(len(pairs), np.bool_)
-    unmatched[pairs.anaphor.is_name] = (names.cue("head_inclusion") == 0) & (names.cue("acronym") == 0)
+    unmatched[pairs.anaphor.is_name] = (named.cue("head_inclusion") == 0) & (named.cue("acronym") == 0)
     return unmatched

@@ -10,7 +10,7 @@ import tomli
 from corefer.errors import InputError
 from corefer.formats import files
 from corefer.linking.decoders import DECODERS
-from corefer.linking.sieves import DEFAULT_SIEVES, SIEVES, named_sieves
+from corefer.linking.sieves import SIEVES, TABLE_1, named_sieves
 from corefer.training.features.efi import CRITERIA
 from corefer.training.features.jim import MEASURES, JimParameters
 from corefer.training.features.learners import LEARNERS
@@ -77,7 +77,7 @@ class Config:
     @property
     def sieve_names(self) -> tuple[str, ...]:
         """ "all" is Table 1 and the user's own. Soon's first-link has none unless they are named."""
-        everything = [*DEFAULT_SIEVES, *(name for name, sieve in SIEVES.items() if sieve.own)]
+        everything = [*TABLE_1, *(name for name, sieve in SIEVES.items() if sieve.own)]
         default = [] if self.decoder == "first-link" else everything
         names = [name for given in self.sieves for name in (default if given in _ALL_SIEVES else [given])]
         return tuple(sieve.name for sieve in named_sieves(list(dict.fromkeys(names))))

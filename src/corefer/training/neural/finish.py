@@ -15,7 +15,7 @@ from corefer.languages.language import Language
 from corefer.linking.classifiers.neural import NeuralClassifier, signals
 from corefer.linking.evidence import sieved_pairs, weigh
 from corefer.linking.settings import Settings
-from corefer.linking.sieves import DEFAULT_SIEVES, has_verdict, named_sieves
+from corefer.linking.sieves import TABLE_1, has_verdict, named_sieves
 from corefer.model import AUTO, write_model
 from corefer.resolver import mentions_of
 from corefer.text.detection import language_of
@@ -25,10 +25,10 @@ from corefer.training.neural.pretrained import Trainable
 from corefer.training.sieve_choice import choose_sieves
 from corefer.training.tuning import Sample, calibrate, logistic_fit, measure, tune_decoder
 
-_SIEVES = tuple("DistantProInTalk" if name == "DistantPro" else name for name in DEFAULT_SIEVES)
+_SIEVES = tuple("DistantProInTalk" if name == "DistantPro" else name for name in TABLE_1)
 UNTUNED = Settings(sieves=_SIEVES, mixture=(0.35, 0.35, 0.0), boundary=-0.25)  # near what tuning finds
 # Dev cannot tell their effect from noise. Users can: in a transcript's labels, in contrasts, and among relatives.
-_ALWAYS = ("SameNE", "ContrastingModifiers", "Relatives")
+_ALWAYS = ("SameNE", "ContrastingModifiers", "ConflictingNames")
 # This printed form can gain on dev, but it takes a generic *you* for the other speaker.
 _INSTEAD = {"SpeakerAliasProAsPrinted": "SpeakerAliasPro"}
 _LINKS_TO_TUNE_ON = 300  # with fewer, tuning would fit noise, so the settings stay as they are

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from corefer.linking.sieves import AS_PRINTED, DEFAULT_SIEVES
+from corefer.linking.sieves import AS_PRINTED, TABLE_1
 from corefer.training.features.jim import JimParameters
 
 
@@ -20,12 +20,12 @@ class Experiment(NamedTuple):
 
 
 def _printed(*names: str) -> dict[str, Any]:
-    return {"sieves": tuple(AS_PRINTED[name] if name in names else name for name in DEFAULT_SIEVES)}
+    return {"sieves": tuple(AS_PRINTED[name] if name in names else name for name in TABLE_1)}
 
 
 _SOON: dict[str, Any] = {"decoder": "first-link", "all_pairs": True}
 _CAPPED_JIM: dict[str, Any] = {"induction": "jim", "jim": (JimParameters(),)}
-_NARROWED = ("PronounAgreement", "Syntax", "Pronouns", "SpeakerAliasPro")
+_NARROWED = ("Agreement", "Syntax", "Pronouns", "SpeakerAliasPro")
 
 FIRST_LINK = Experiment("first-link, all features, SVM", _SOON, paper=40.04)
 EFMP = Experiment("EFMP", {}, paper=55.38, tunes_cost=True)

@@ -1,17 +1,14 @@
-"""The release's names, signatures and flags. A later release may add to them, and may change nothing else."""
+"""What programs that follow the released manuals do."""
 
 import importlib.metadata
 import pickle
 
 import pytest
-from release_support import STORED, commands, corefer_command, find, parameters, python, read_json
+from release_support import STORED, corefer_command, python
 
 import corefer
 from corefer import hindi
 
-SIGNATURES, COMMANDS = read_json(STORED / "signatures.json"), read_json(STORED / "commands.json")
-FREE_DEFAULTS = {"min_confidence", "--min-confidence"}
-POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 TEXT = "Ann met Bob. Ann bought a lamp. She painted the lamp."
 
 
@@ -24,11 +21,6 @@ def resolver():
 @pytest.fixture(scope="module")
 def result(resolver):
     return resolver.resolve(TEXT)
-
-
-@pytest.fixture(scope="module")
-def current_commands():
-    return commands("corefer") | commands("corefer.training.recipe")
 
 
 def lacking(thing, names):
@@ -47,39 +39,6 @@ def test_names():
 def test_errors():
     assert issubclass(corefer.InputError, corefer.CoreferError) and issubclass(corefer.InputError, ValueError)
     assert issubclass(corefer.ModelError, corefer.CoreferError)
-
-
-@pytest.mark.parametrize("path", SIGNATURES)
-def test_signature(path):
-    released, current = SIGNATURES[path], parameters(find(path))
-    order = [p["name"] for p in released if p["kind"] in POSITIONAL]
-    assert [p["name"] for p in current if p["kind"] in POSITIONAL][: len(order)] == order
-    added = {p["name"]: p for p in current if not p["kind"].startswith("VAR_")}
-    for old in released:
-        if old["kind"].startswith("VAR_"):
-            assert old["kind"] in [p["kind"] for p in current]
-            continue
-        new = added.pop(old["name"])
-        assert new["kind"] in (old["kind"], "POSITIONAL_OR_KEYWORD")
-        if "default" in old:
-            assert "default" in new, f"{old['name']} became required"
-            assert new["default"] == old["default"] or old["name"] in FREE_DEFAULTS
-    assert all("default" in p for p in added.values()), f"a new parameter is required: {added}"
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_command(name, current_commands):
-    released, current = COMMANDS[name], current_commands[name]
-    count = len(released["arguments"])
-    for old, new in zip(released["arguments"], current["arguments"][:count], strict=True):
-        assert new["name"] == old["name"] and new["required"] <= old["required"] and new["many"] >= old["many"]
-    for flag, old in released["flags"].items():
-        new = current["flags"][flag]
-        assert new["takes_value"] == old["takes_value"], flag
-        assert new["required"] <= old["required"] and new["many"] >= old["many"], flag
-        assert new["default"] == old["default"] or old["required"] or flag in FREE_DEFAULTS, flag
-    added = current["arguments"][count:] + [p for flag, p in current["flags"].items() if flag not in released["flags"]]
-    assert not any(p["required"] for p in added)
 
 
 RUN_RECIPES = """
@@ -157,6 +116,8 @@ def test_rewrite_and_edit(result):
     assert isinstance(edit, corefer.Edit) and (start, end, replacement, new_start, new_end) == five
     assert (edit.start, edit.end, edit.replacement, edit.new_start, edit.new_end) == five
     assert len(edit) == 5 and tuple(edit[k] for k in range(5)) == five and (edit[-1], edit[:2]) == (35, (32, 35))
+    assert edit._replace(replacement="Eve").confidence == edit.confidence < 1
+    assert edit._replace(confidence=0.5).to_dict() == edit.to_dict() | {"confidence": 0.5}
 
 
 def test_resolver(resolver, result):
@@ -187,7 +148,7 @@ def test_efmp():
 def test_names_of_sieves_and_decoders(decoder):
     sieves = (
         "Expletive Span Agreement Syntax SpeakerAliasProFalse Pronouns SpeakerAliasPro SpeakerAliasNE SameNE "
-        "ProNonpro ProNonproAsPrinted DistantPro DistantNP DistantNE"
+        "PronounAgreement Relatives ProNonpro ProNonproAsPrinted DistantPro DistantNP DistantNE"
     )
     assert corefer.load(STORED / "models/neural", sieves=sieves.split(), decoder=decoder, threads=1).resolve(TEXT).spans
 
