@@ -31,11 +31,10 @@ def written(name="out.jsonl"):
     return [json.loads(line) for line in Path(name).read_text("utf-8").splitlines()]
 
 
-def test_a_replaced_field_is_reported_once_and_a_prefix_keeps_it(resolve, capsys):
+def test_a_field_of_the_user_s_own_is_refused_and_a_prefix_keeps_it(resolve, capsys):
     given = [{"text": TEXT, "resolved": True}] * 2
-    resolve("a.jsonl", given)
-    assert capsys.readouterr().err.count("line 1: the input's own 'resolved' is replaced") == 1
-    assert written()[0]["resolved"] == RESOLVED
+    with pytest.raises(InputError, match="line 1: the record's own 'resolved' would be lost.*--prefix"):
+        resolve("a.jsonl", given)
     resolve("a.jsonl", given, "--prefix", "coref_")
     assert written()[0] == given[0] | {"coref_clusters": [[[0, 3], [9, 12]]], "coref_resolved": RESOLVED}
     assert not capsys.readouterr().err
@@ -45,11 +44,12 @@ def test_endings_of_the_output(resolve, capsys):
     with pytest.raises(InputError, match="out.xlsx: .xlsx cannot be written"):
         resolve("a.txt", TEXT, output="out.xlsx")
     assert not Path("out.xlsx").exists()
-    for name in ("out.json", "out.tmp"):
-        resolve("a.txt", TEXT, output=name)
-        assert written(name)[0]["resolved"] == RESOLVED and "--to" in capsys.readouterr().err
-    resolve("a.txt", TEXT, "--to", "json", output="out.json")
+    resolve("a.txt", TEXT, output="out.tmp")
+    assert written("out.tmp")[0]["resolved"] == RESOLVED and "--to" in capsys.readouterr().err
+    resolve("a.txt", TEXT, output="out.json")
     assert json.loads(Path("out.json").read_text())[0]["resolved"] == RESOLVED
+    resolve("a.txt", TEXT, "--to", "jsonl", output="out.json")
+    assert written("out.json")[0]["resolved"] == RESOLVED
 
 
 def test_a_table_s_own_columns_are_not_taken_for_options(resolve):

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from corefer import InputError
 from corefer.core.document import Document, Marked
 from corefer.formats import conll2012, conllu, files
-from corefer.formats.csv import as_text, from_text
 from corefer.formats.e2e import e2e_record
 from corefer.formats.files import replacing, replacing_folder
+from corefer.formats.formulas import as_text, from_text
 from corefer.formats.jsonl import json_line
 from corefer.formats.raw import in_words
 from corefer.formats.records import read_corpus, read_records

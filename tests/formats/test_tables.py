@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from corefer import InputError
 from corefer.formats import parquet
 from corefer.formats.base import Output, Row
+from corefer.formats.csv import csv_row
 from corefer.formats.jsonl import json_line
 from corefer.formats.records import expand, read_records
 from corefer.formats.table import FORMATS
@@ -191,6 +192,101 @@ def test_a_quoted_empty_text_is_a_row(tmp_path):
     assert [record.fields["text"] for record in read(tmp_path / "a.csv", 'text\n""\n\nAnn\n')] == ["", "Ann"]
 
 
-def test_a_header_below_a_full_row_is_reported(tmp_path, caplog):
-    read(tmp_path / "a.csv", "id,type,body\n1,text,Ann left.\n2,text,Bob left.\n")
-    assert "line 2 is taken for the header" in caplog.text
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",kind,body\n0,photo,Ida left.\n1,text,Bo ran.\n2,text,Cy sat.\n",
+        "id,type,body\n1,text,Ann left.\n2,text,Bob left.\n",
+        "kind;body\nText;hello\nphoto;bye\n",
+        "Export\n\nkind,body\n\ntext,Bo ran.\n",
+        ",body\n0,text\n",
+        "body\nIda left.\ntext\n",
+        'id,body\n1,"A\n\ntext\nfollows"\n',
+    ],
+)
+def test_a_row_of_data_is_never_taken_for_the_header(tmp_path, content):
+    with pytest.raises(InputError, match="a.csv, line 1: no column is called 'text'.*--text-column"):
+        read(tmp_path / "a.csv", content)
+    assert read(tmp_path / "a.csv", content, column="body")
+
+
+@pytest.mark.parametrize(
+    "above", ["Reviews\n", "Reviews,,,\n,,,\n", "sep=,\n", "Reviews, May 2024\n", "Exported,2024-05-01\nBy,Ann\n\n"]
+)
+def test_a_title_or_notes_may_stand_above_the_header(tmp_path, above):
+    (record,) = read(tmp_path / "a.csv", f"{above}id,text,a,b\n1,Ann left.,,\n")
+    assert record.fields == {"id": "1", "text": "Ann left.", "a": "", "b": ""}
+
+
+@pytest.mark.parametrize("content", ["id,text\n1,  Ann \n", "text\n  Ann \n", "id\ttext\n1\t  Ann \n"])
+def test_a_cell_keeps_its_spaces(tmp_path, content):
+    assert texts(read(tmp_path / ("a.tsv" if "\t" in content else "a.csv"), content)) == ["  Ann "]
+
+
+def test_a_space_after_each_delimiter_of_the_header_belongs_to_the_dialect(tmp_path):
+    assert texts(read(tmp_path / "a.csv", 'id, text\n1, "Ann, Bo"\n2, Cy\n')) == ["Ann, Bo", "Cy"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_tsv_is_quoted_throughout_or_not_at_all(tmp_path, order):
+    def cells(*rows):
+        return texts(read(tmp_path / "a.tsv", "id\ttext\n" + "".join(f"1\t{row}\n" for row in rows[::order])))[::order]
+
+    assert cells('"Yes, sir."', '"A 5"" nail."') == ["Yes, sir.", 'A 5" nail.']
+    plain = ['"Yes, sir."', '"A 5"" nail."', '"Stop," said Ann.', 'She said "no".']
+    assert cells(*plain) == plain
+
+
+@pytest.mark.parametrize("number", ["-1e-5", "+1.5E+10", "-.5", "-1,234.50", "-1 234,5", "-5%", "-$3.20", "-inf", "-"])
+def test_the_guard_against_formulas_leaves_numbers_alone(number):
+    assert csv_row([number, -1e-05], ";") == f"{number};-1e-05\r\n"
+
+
+@pytest.mark.parametrize("formula", ["=1+1", "-1+1", "-1e5+A1", "+cmd|' /C calc'!A0", "@SUM(A1)", " =1", "-E1"])
+def test_a_formula_is_guarded(formula):
+    assert csv_row([formula]) == f"'{formula}\r\n"
+
+
+@pytest.mark.parametrize("form", ["csv", "tsv"])
+@given(st.text("'=-@ 1a\t", max_size=5))
+def test_a_table_is_the_same_after_any_number_of_passes(tmp_path_factory, form, cell):
+    path, rows = tmp_path_factory.mktemp("tables") / f"a.{form}", [{"=id": "1", "text": cell}]
+    with open(path, "wb") as stream:
+        FORMATS[form].write(map(Row, rows), Output(stream))
+    assert [record.fields for record in read_records(path)] == rows
+
+
+@pytest.mark.parametrize("mixed", [[1.5, True], [[1.5], [True]], [{"a": 1.5}, {"a": False}]])
+def test_parquet_makes_no_number_of_a_boolean(mixed):
+    with pytest.raises(InputError, match="'n' does not fit a Parquet column .it mixes numbers with true"):
+        as_parquet([{"n": mixed}])
+
+
+@pytest.mark.parametrize("rows_per_group", [1, 1024])
+@pytest.mark.parametrize("wrap", [lambda n: n, lambda n: [n], lambda n: {"a": [n]}])
+@pytest.mark.parametrize(("first", "second"), [(2**60 + 1, 0.5), (0.5, 2**60 + 1), (1, 10**30)])
+def test_of_a_large_integer_and_a_float_only_the_later_is_refused(monkeypatch, rows_per_group, wrap, first, second):
+    monkeypatch.setattr(parquet, "_ROWS_PER_GROUP", rows_per_group)
+    rows, refused = [{"n": wrap(number)} for number in (first, second, 2)], []
+    assert as_parquet(rows, lambda row, cause: refused.append(row.fields)).to_pylist() == rows[::2]
+    assert refused == [rows[1]]
+
+
+def test_parquet_holds_speakers_and_entities(tmp_path):
+    fields = {"speakers": [[0, 3, "Ann"]], "constraints": {"entities": [[0, 3, "PERSON"]], "mentions": [[0, 3]]}}
+    table = as_parquet([fields])
+    assert table["speakers"].to_pylist() == [[{"start": 0, "end": 3, "name": "Ann"}]]
+    pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
+    assert [record.fields for record in read_records(tmp_path / "a.parquet")] == [fields]
+
+
+def test_parquet_keeps_the_metadata_of_the_schema_and_of_each_column(tmp_path):
+    schema = pyarrow.schema([pyarrow.field("text", pyarrow.string(), metadata={"unit": "post"})], {"licence": "CC0"})
+    pyarrow.parquet.write_table(pyarrow.table({"text": ["a"]}, schema), tmp_path / "a.parquet")
+    written = as_parquet(Row(r.fields | {"resolved": "a"}, r) for r in read_records(tmp_path / "a.parquet")).schema
+    assert (written.metadata, written.field("text").metadata) == ({b"licence": b"CC0"}, {b"unit": b"post"})
+
+
+def test_bytes_are_written_as_base64():
+    assert json_line({"a": [b"\xff\x00"], "b": float("nan")}) == '{"a": ["/wA="], "b": null}\n'
+    assert csv_row([b"\xff\x00"]) == "/wA=\r\n"

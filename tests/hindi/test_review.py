@@ -174,3 +174,56 @@ def test_a_text_with_no_sentence_ends_gives_short_rows(tmp_path):
 def test_a_case_can_be_made_null(tmp_path, ending):
     row = Loop(tmp_path, ending).edit(case="_")
     assert (row["case"], row["rule"]) == ("", "review")
+
+
+def save(sheet, rows):
+    """As a spreadsheet does: a new file takes the old one's place."""
+    sheet.unlink()
+    with open(sheet, "w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+@pytest.mark.parametrize("edit", [{"antecedent": "सोहन"}, {"category": "no such"}, {"my notes": "ask Rita"}], ids=str)
+@pytest.mark.parametrize("command", ["review", "annotate"])
+def test_a_sheet_with_edits_is_never_overwritten(tmp_path, command, edit):
+    loop = Loop(tmp_path, "jsonl")
+    first, *others = sorted(loop.rows(), key=lambda row: row["pronoun"] != "उसने")
+    save(loop.sheet, [first | edit, *others])
+    edited = loop.sheet.read_bytes()
+    with pytest.raises(corefer.InputError, match="sheet.csv .* never overwritten"):
+        hindi(command, loop.annotated, "-o", loop.sheet)
+    assert loop.sheet.read_bytes() == edited
+
+
+def test_a_sheet_without_edits_is_exported_again(tmp_path):
+    loop = Loop(tmp_path, "jsonl")
+    rows = loop.rows()
+    save(loop.sheet, rows[::-1])
+    assert loop.rows() == rows
+
+
+@pytest.mark.parametrize("ending", ROUTES)
+def test_merged_corrections_are_replaced_only_by_later_ones(tmp_path, ending):
+    loop = Loop(tmp_path, ending)
+    loop.edit(antecedent="सोहन")
+    kept = loop.corrected.read_bytes()
+    with pytest.raises(corefer.InputError, match="holds a reviewer's corrections"):
+        hindi("annotate", loop.annotated, "-o", loop.corrected)
+    assert loop.corrected.read_bytes() == kept
+    later = [row | {"antecedent": "खाना"} if row["pronoun"] == "उसने" else row for row in loop.rows(loop.corrected)]
+    loop.merge(later)
+    assert row_of(loop.rows(loop.corrected))["antecedent"] == "खाना"
+
+
+def test_a_tag_that_was_edited_in_the_file_is_not_overwritten(tmp_path):
+    loop = Loop(tmp_path, "sgm")
+    written = loop.annotated.read_text(encoding="utf-8")
+    loop.annotated.unlink()
+    loop.annotated.write_text(written, encoding="utf-8")
+    Loop(tmp_path, "sgm")  # nothing is lost
+    loop.annotated.unlink()
+    loop.annotated.write_text(written.replace(",fact", ",event"), encoding="utf-8")
+    with pytest.raises(corefer.InputError, match="holds tags that may have been edited"):
+        Loop(tmp_path, "sgm")

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 from dataclasses import replace
 
 import pytest
@@ -17,9 +18,9 @@ TASK = Resolving(ModelSpec("en-fast"))
 RECORDS = [Record("in", line, "jsonl", {"text": str(line)}) for line in range(1, 31)]
 
 
-def interrupted(output, task):
+def interrupted(output, task, read_as=None):
     """Runs a job to its last answer, and fails. Returns how many answers it took over."""
-    with pytest.raises(KeyboardInterrupt), Journal(output, task) as journal:
+    with pytest.raises(KeyboardInterrupt), Journal(output, task, read_as) as journal:
         list(journal.answers(enumerate(RECORDS, 1), lambda records: ((record, {}) for _, record in records)))
         raise KeyboardInterrupt
     return journal.reused
@@ -79,3 +80,18 @@ def test_a_job_of_the_first_format_is_taken_over(tmp_path):
 @pytest.mark.parametrize("task", [with_plugin(b""), replace(TASK, entities=True), replace(TASK, language="en")])
 def test_the_first_format_had_no_later_option(task):
     assert not list(first_format_digests(task))
+
+
+def test_a_change_of_the_input_s_format_starts_the_job_again(tmp_path):
+    assert [interrupted(tmp_path / "out", TASK, form) for form in ("html", "html", "text", None)] == [0, 30, 0, 0]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+@pytest.mark.parametrize("was_there", [False, True])
+def test_only_its_owner_can_read_a_job(tmp_path, was_there):
+    journal = tmp_path / ".out.job/journal.jsonl"
+    if was_there:
+        journal.parent.mkdir(0o755)
+        journal.touch(0o644)
+    interrupted(tmp_path / "out", TASK)
+    assert [path.stat().st_mode & 0o777 for path in (journal.parent, journal)] == [0o700, 0o600]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -11,17 +12,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
+from conftest import STORED_MODELS
 from typer.testing import CliRunner
 
 from corefer.cli.app import app
 from corefer.errors import InputError
+from corefer.model import ModelSpec
 
 pytest.importorskip("fastapi")
 httpx, psutil = pytest.importorskip("httpx"), pytest.importorskip("psutil")
 
 TEXT = "Maria Lopez runs a bakery. She bakes bread."
 LONG = {"text": "Maria Lopez runs a bakery. She bakes bread every day.\n\n" * 200}
-TOKEN, LIMIT = "open-sesame", 100_000
+TOKEN, LIMIT = "ouvre-toi-तिल-voilà", 100_000
 SERVE = [sys.executable, "-m", "corefer", "serve", "--port", "0", "--model", "en-fast", "--max-bytes", str(LIMIT)]
 
 
@@ -42,13 +45,35 @@ def serving(*options, **variables):
 @pytest.fixture(scope="module")
 def server():
     with serving(COREFER_TOKEN=TOKEN) as (process, client):
-        client.headers["Authorization"] = f"Bearer {TOKEN}"
+        client.headers = {"Authorization": f"Bearer {TOKEN}".encode()}
         yield process, client
 
 
 @pytest.fixture
 def client(server):
     return server[1]
+
+
+@pytest.fixture(scope="module")
+def open_server():
+    with serving("--allow-host", "coref.example") as served:
+        yield served
+
+
+def metric(client, name):
+    lines = (line.rpartition(" ") for line in client.get("/metrics").text.splitlines())
+    return next((float(value) for key, _, value in lines if key == name), 0)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def connection_to(client):
+    return socket.create_connection(("127.0.0.1", client.base_url.port), timeout=60)
 
 
 def worker_of(process):
@@ -91,6 +116,8 @@ def test_messages_give_their_last_turn(client):
         ("", b'{"messages": [3]}', "turn 1"),
         ("", b'{"text": "a", "constraints": {"mentions": [[0, 9]]}}', "does not lie within"),
         ("", b'{"text": "a", "rewrite": {"glos": true}}', "rewrite: glos"),
+        ("", b'{"text": "a", "resolved": "no"}', "own 'resolved' would be lost; to keep it, give --prefix"),
+        ("", b'{"text": "a", "protect": "all"}', "protect must be"),
         ("?min_confidence=2", b'{"text": "a"}', "min_confidence"),
         ("?model=folder", b'{"text": "a"}', "model"),
         ("?plugin=own.py", b'{"text": "a"}', "plugin"),
@@ -112,7 +139,9 @@ def test_a_body_over_the_limit_gets_413(client):
 
 
 @pytest.mark.parametrize("route", ["/v1/resolve", "/v1/view"])
-@pytest.mark.parametrize("header", ["", "Bearer wrong", TOKEN, "Bearer é".encode()])
+@pytest.mark.parametrize(
+    "header", ["", "Bearer wrong", TOKEN.encode(), f"Bearer {TOKEN}".encode()[:-1], "Bearer é".encode()]
+)
 def test_texts_need_the_token(client, route, header):
     assert client.post(route, json={"text": TEXT}, headers={"Authorization": header}).status_code == 401
 
@@ -166,3 +195,106 @@ def test_a_port_in_use_and_an_empty_token_are_refused(client):
     with pytest.raises(InputError, match=f"cannot listen on 127.0.0.1, port {client.base_url.port}"):
         listen("127.0.0.1", client.base_url.port)
     assert "is empty" in str(CliRunner().invoke(app, ["serve", "--port", "0"], env={"COREFER_TOKEN": ""}).exception)
+
+
+def test_a_prefix_keeps_a_field_and_an_earlier_answer_is_replaced(client):
+    answer = client.post("/v1/resolve?prefix=c_", json={"text": TEXT, "resolved": "no"}).json()
+    assert (answer["resolved"], answer["c_resolved"]) == ("no", TEXT.replace("She", "Maria Lopez"))
+    assert client.post("/v1/resolve?prefix=c_", json=answer | {"c_resolved": "old"}).json() == answer
+
+
+@pytest.mark.parametrize("route", ["/v1/resolve", "/v1/view"])
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Host": "LocalHost:1", "Origin": "http://localhost:1"}, 200),
+        ({"Host": "[::1]:1", "Content-Type": "Application/JSON; charset=utf-8"}, 200),
+        ({"Host": "coref.example", "Origin": "https://coref.example"}, 200),
+        ({"Origin": "https://coref.example"}, 200),
+        ({"Host": "other.example", "Origin": "http://other.example"}, 403),
+        ({"Host": "localhost.other.example"}, 403),
+        ({"Host": "127.0.0.1.other.example"}, 403),
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "http://localhost:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Content-Type": "text/plain"}, 415),
+        ({"Content-Type": "text/plain; a=application/json"}, 415),
+        ({"Content-Type": "application/x-www-form-urlencoded"}, 415),
+        ({"Content-Type": ""}, 415),
+    ],
+    ids=str,
+)
+def test_without_a_token_only_programs_and_the_server_s_own_page_are_answered(open_server, route, headers, status):
+    assert open_server[1].post(route, json={"text": "Ann left."}, headers=headers).status_code == status
+
+
+@pytest.mark.parametrize("route", ["/", "/health", "/metrics", "/openapi.json"])
+def test_without_a_token_no_route_answers_to_another_host(open_server, route):
+    assert open_server[1].get(route, headers={"Host": "other.example"}).status_code == 403
+
+
+def test_with_a_token_a_proxy_may_pass_on_any_host(client):
+    assert client.post("/v1/resolve", json={"text": "a"}, headers={"Host": "proxy.example"}).status_code == 200
+
+
+def test_metrics_count_requests_and_hold_no_text(client):
+    answered = 'corefer_requests_total{route="/v1/resolve",status="200"}'
+    before = metric(client, answered)
+    client.post("/v1/resolve?prefix=Maria", json={"text": TEXT})
+    client.get("/Maria")
+    assert metric(client, answered) == before + 1
+    assert metric(client, 'corefer_requests_total{route="other",status="404"}') >= 1
+    assert metric(client, 'corefer_request_seconds_sum{route="/v1/resolve"}') > 0
+    assert "Maria" not in client.get("/metrics").text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_work_stops_for_clients_that_hang_up(open_server):
+    process, client = open_server
+    worker, body = worker_of(process), json.dumps([{"text": TEXT}] * 1500).encode()
+    head = "POST /v1/resolve HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    hung_up = 'corefer_requests_total{route="/v1/resolve",status="499"}'
+    worker.suspend()
+    try:
+        with connection_to(client) as at_work, connection_to(client) as queued:
+            for connection, gauge in ((at_work, "corefer_workers_busy"), (queued, "corefer_requests_waiting")):
+                connection.sendall(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
+                wait_until(lambda gauge=gauge: metric(client, gauge) == 1)
+        wait_until(lambda: metric(client, hung_up) == 1)
+        assert metric(client, "corefer_requests_waiting") == 0
+    finally:
+        worker.resume()
+    wait_until(lambda: metric(client, hung_up) == 2)
+    assert client.post("/v1/resolve", json={"text": TEXT}).status_code == 200 and worker_of(process) == worker
+
+
+def test_a_worker_stops_within_a_text_once_it_is_abandoned(monkeypatch):
+    from corefer.server import answers, pool
+    from corefer.server.schema import Options
+
+    class Flag:
+        """Raised after the first look at it, which comes before the text is read."""
+
+        looks = 0
+
+        @property
+        def value(self):
+            self.looks += 1
+            return self.looks > 1
+
+    monkeypatch.setattr(pool, "_abandoned", Flag())
+    with pytest.raises(pool.Abandoned) as stopped:
+        answers.resolved(json.dumps(LONG).encode(), Options(), ModelSpec(STORED_MODELS / "neural"))
+    assert any("analysis" in entry.path.parts for entry in stopped.traceback)
+
+
+def test_a_connection_that_never_finishes_its_headers_is_closed(client):
+    with connection_to(client) as silent, connection_to(client) as slow, connection_to(client) as reused:
+        reused.sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        answer = b""
+        while not answer.endswith(b"}"):
+            answer += reused.recv(999)
+        for connection in (slow, reused):
+            connection.sendall(b"GET /health HTTP/1.1\r\nHost: loc")
+        assert [connection.recv(1) for connection in (silent, slow, reused)] == [b""] * 3

@@ -10,7 +10,7 @@ INTERRUPTED = 130
 _EXTRA_OF_MODULE = {
     "sklearn": "train", "lightgbm": "train", "matplotlib": "train", "onnx": "neural",
     "torch": "large", "transformers": "large", "safetensors": "large", "huggingface_hub": "large",
-    "fastapi": "server", "uvicorn": "server",
+    "fastapi": "server", "uvicorn": "server", "prometheus_client": "server",
 }  # fmt: skip
 
 

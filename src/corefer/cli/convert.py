@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from corefer.cli import options
-from corefer.cli.terminal import check_not_input, output_stream, warn_all
+from corefer.cli.overwriting import check_not_input
+from corefer.cli.terminal import output_stream, warn_all
 from corefer.formats.files import write_parts
 
 

@@ -31,10 +31,6 @@ def _asked(to: str, output: Path | None, choices: Sequence[str]) -> str:
 def _by_ending(output: Path | None, choices: Sequence[str], default: str | None) -> str:
     ending = files.suffix(output) if output else ""
     named = format_of(output, FORMATS) if output else None
-    if named == "json" and default == "jsonl":
-        # Scripts, and tools such as Spark, expect JSON Lines under this ending.
-        warn(f"{output} gets JSON Lines" + "; for one array, give --to json" * ("json" in choices), "note")
-        return default
     if named in choices:
         return str(named)
     if named or ending in _FOREIGN:

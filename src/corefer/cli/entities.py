@@ -1,7 +1,6 @@
 """`corefer entities`."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +17,7 @@ To = Annotated[
     str | None, typer.Option(help="jsonl, json, csv, tsv or parquet. By default the ending of --output, or jsonl.")
 ]
 _OUTPUT_FORMATS = ("jsonl", "json", "csv", "tsv", "parquet")
+_COLUMNS = ("id", "name", "type", "aliases", "mentions", "merges")
 
 
 def entities(
@@ -57,7 +57,7 @@ def entities(
 
     def write(answers: "Answers", target: "Output") -> None:
         merged = _collection(answers, ids_of_one_type=form == "parquet").merged(singletons)
-        FORMATS[form].write((Row(entity.to_dict()) for entity in merged), target)
+        FORMATS[form].write((Row(entity.to_dict()) for entity in merged), target._replace(columns=lambda: _COLUMNS))
 
     task = Digesting(spec, column=text_column, aliases=options.alias_groups(alias), markup=markup, language=language)
     run.go(task, write)
@@ -80,7 +80,7 @@ def _collection(answers: "Answers", ids_of_one_type: bool) -> "Collection":
 
 def _id_of(record: "Record") -> str | int:
     """A number stays a number, so that it can be joined to the input."""
-    own = record.fields.get("id")
+    own = record.get("id")
     if own is None or own == "":
-        return replace(record, fields={key: value for key, value in record.fields.items() if key != "id"}).name
+        return record.name
     return own if type(own) is int else str(own)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from corefer.cli import options, scoreboard
-from corefer.cli.terminal import check_not_input
+from corefer.cli.overwriting import check_not_input
 
 
 def evaluate(

@@ -5,7 +5,8 @@ from itertools import chain, islice
 
 from corefer.cli.terminal import warn_all
 from corefer.formats.base import Record
-from corefer.formats.records import expand, read_records
+from corefer.formats.files import Input
+from corefer.formats.records import expand, records_of
 from corefer.formats.table import INPUT_FORMATS, format_name, format_of
 
 
@@ -15,14 +16,21 @@ class Inputs:
     def __init__(
         self, names: Sequence[str], from_format: str | None = None, *, column: str = "text", encoding: str | None = None
     ) -> None:
-        form = format_name(from_format, INPUT_FORMATS) if from_format else None
+        self.form = form = format_name(from_format, INPUT_FORMATS) if from_format else None
         skipped: list[str] = []
         self.paths = expand(names, skipped, form)
         warn_all([f"{path} is not read: {self._why_skipped(path)}" for path in skipped])
         one_text_each = all((form or format_of(path)) in ("text", "html") for path in self.paths)
         self.count = len(self.paths) if one_text_each else None
-        self._unread = (record for path in self.paths for record in read_records(path, form, column, encoding))
+        self.columns: list[str] = []  # of the first table, once it has been read
+        self._unread = self._read(column, encoding)
         self._first: list[Record] = []
+
+    def _read(self, column: str, encoding: str | None) -> Iterator[Record]:
+        for path in self.paths:
+            file = Input(path, encoding=encoding, column=column)
+            yield from records_of(file, self.form)
+            self.columns = self.columns or file.columns
 
     @staticmethod
     def _why_skipped(path: str) -> str:

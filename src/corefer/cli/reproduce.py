@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from corefer.cli import options, training_options
+from corefer.cli.overwriting import check_no_work_lost
 from corefer.errors import require
 
 
@@ -30,12 +31,13 @@ def reproduce(
 
     from corefer.formats.records import read_corpus
     from corefer.training.features.config import read_config
-    from corefer.training.paper.report import write_report
+    from corefer.training.paper.report import REPORT, write_report
     from corefer.training.paper.reproduce import run_experiments
 
     options.load_plugins(plugin)
     flags = {"language": language, "parse": parse, "max_pairs": max_pairs, "exclude": exclude or None, "seed": seed}
     config = read_config(config_file, flags)
+    check_no_work_lost(output / REPORT)
     output.mkdir(parents=True, exist_ok=True)
     training_options.show_progress()
     tested = read_corpus(test) if test else None

@@ -8,6 +8,7 @@ import typer
 
 from corefer.cli import options
 from corefer.cli.terminal import is_terminal, pretty, warn
+from corefer.errors import InputError
 from corefer.formats.files import write_parts
 from corefer.rewriting.style import SURE, Style
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from corefer.cli.inputs import Inputs
     from corefer.cli.runner import Answers
     from corefer.formats.base import Output, Row
+    from corefer.jobs.resolving import Resolving
 
 To = Annotated[
     str | None,
@@ -62,6 +64,7 @@ def resolve(
     from corefer.cli.endings import output_format
     from corefer.cli.inputs import Inputs
     from corefer.cli.runner import Run
+    from corefer.formats.base import Takes
     from corefer.formats.table import FORMATS
     from corefer.jobs.resolving import Resolving
     from corefer.jobs.workers import Workers
@@ -104,7 +107,8 @@ def resolve(
             write_parts(target.stream, (pretty(answer["output"], is_terminal(output)) for _, answer in answers))
         else:
             own_lines = form == "text" and (len(inputs.paths) > 1 or is_terminal(output))
-            FORMATS[form].write(_items(answers, own_lines), target)
+            items = _rows(task, answers, target) if FORMATS[form].takes is Takes.ROWS else _outputs(answers, own_lines)
+            FORMATS[form].write(items, target._replace(columns=lambda: task.columns(inputs.columns)))
 
     run.go(task, write, coloured=form == "pretty")
 
@@ -115,18 +119,25 @@ def _default_format(inputs: "Inputs", output: Path | None) -> str:
     return first if (first := inputs.first_format() or "") in ("conllu", "conll2012") else "jsonl"
 
 
-def _items(answers: "Answers", own_lines: bool) -> "Iterator[Row | Any]":
-    """What a writer takes. With `own_lines`, each text ends its line, so that the next one does not run on."""
+def _outputs(answers: "Answers", own_lines: bool) -> Iterator[Any]:
+    """With `own_lines`, each text ends its line, so that the next one does not run on."""
+    for _, answer in answers:
+        item = answer["output"]
+        yield item + "\n" if own_lines and not item.endswith("\n") else item
+
+
+def _rows(task: "Resolving", answers: "Answers", target: "Output") -> "Iterator[Row]":
     from corefer.formats.base import Row
 
-    reported: set[str] = set()
+    marked, told = task.prefix + "clusters", False
     for record, answer in answers:
-        if "output" in answer:
-            item = answer["output"]
-            yield item + "\n" if own_lines and not item.endswith("\n") else item
+        try:
+            fields = task.row(record, answer)
+        except InputError as error:
+            target.refuse(Row(record.fields, record), str(error))
             continue
-        replaced = {name for name in answer["fields"] if record.fields.get(name) is not None}
-        for name in sorted(replaced - reported):
-            warn(str(record.error(f"the input's own {name!r} is replaced, here and below; --prefix keeps both")))
-        reported |= replaced
-        yield Row(record.fields | answer["fields"], record)
+        is_key = record.fields.get(marked) and task.prefix + "resolved" not in record.fields
+        if is_key and marked in answer["fields"] and not told:
+            warn(str(record.error(f"the model's {marked!r} take the place of the input's; --prefix keeps both")))
+            told = True
+        yield Row(fields, record)

@@ -8,7 +8,8 @@ from typing import IO
 import typer
 
 from corefer.cli.inputs import Inputs
-from corefer.cli.terminal import check_not_input, harmless, is_terminal, output_stream, progress_bar, warn
+from corefer.cli.overwriting import check_not_input
+from corefer.cli.terminal import harmless, is_terminal, output_stream, progress_bar, warn
 from corefer.errors import InputError
 from corefer.formats import files
 from corefer.formats.base import Output, Record, Row
@@ -25,8 +26,9 @@ class Run:
     def __init__(self, inputs: Inputs, workers: Workers, output: Path | None, rejects: Path | None = None) -> None:
         self.inputs, self.workers, self.rejects = inputs, workers, rejects
         self.output = None if str(output) == files.STANDARD_STREAM else output
-        for path in (self.output, rejects):
-            check_not_input(path, inputs.paths)
+        check_not_input(self.output, inputs.paths)
+        if rejects:
+            check_not_input(rejects, inputs.paths)
         if self.output and rejects and self.output.resolve() == rejects.resolve():
             raise InputError(f"{rejects} cannot take both the output and the bad records")
         self._aside: IO[bytes] | None = None
@@ -39,7 +41,7 @@ class Run:
             if self.output and (self.output.is_file() or not self.output.exists()):
                 from corefer.jobs.journal import Journal
 
-                journal = stack.enter_context(Journal(self.output, task))
+                journal = stack.enter_context(Journal(self.output, task, self.inputs.form))
             stream = stack.enter_context(output_stream(self.output, coloured))
             self._aside = stack.enter_context(output_stream(self.rejects)) if self.rejects else None
 

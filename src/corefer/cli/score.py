@@ -6,7 +6,8 @@ from typing import Annotated, NamedTuple
 import typer
 
 from corefer.cli import options, scoreboard
-from corefer.cli.terminal import check_not_input, warn_all
+from corefer.cli.overwriting import check_not_input
+from corefer.cli.terminal import warn_all
 from corefer.errors import InputError
 
 _EVERY_DOCUMENT = "none"  # scorer.pl's word for it

@@ -17,6 +17,9 @@ TOKEN_VARIABLE = "COREFER_TOKEN"
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(help="Without a token: a further name to answer to, such as a proxy's.")
+    ] = None,
     model: options.Model = "en",
     workers: Annotated[int, typer.Option(min=1, help="Processes that resolve, each with its own model.")] = 1,
     queue: Annotated[int, typer.Option(min=0, help="Requests that may wait for a worker; more get 503.")] = 64,
@@ -41,6 +44,9 @@ def serve(
     with listen(host, port) as listener, Pool(spec, workers=workers, queue=queue) as pool:
         if token is None and not is_loopback(listener):
             warn(f"anyone who can reach {host} can use this server; set {TOKEN_VARIABLE} to ask for a token")
-        app = create_app(pool, max_bytes=max_bytes, token=token and token.strip())
+        hosts = [host, *(allow_host or ())]
+        app = create_app(
+            pool, max_bytes=max_bytes, token=token and token.strip(), loopback=is_loopback(listener), hosts=hosts
+        )
         warn(f"serving {model} at {url_of(listener)}", "note")
         run(app, listener)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-from corefer.errors import InputError
+from corefer.cli.overwriting import check_no_work_lost
 from corefer.formats.files import STANDARD_STREAM, replacing
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "bright_blue", "red", "bright_cyan", "bright_green", "bright_magenta")
@@ -40,13 +40,6 @@ def warn_all(messages: Sequence[str]) -> None:
         warn(f"and {len(messages) - _WARNINGS_SHOWN} more like these")
 
 
-def check_not_input(output: Path | None, inputs: Iterable[str | Path]) -> None:
-    if output and output.is_dir():
-        raise InputError(f"{output} is a folder; name the file to write")
-    if output and output.is_file() and any(Path(path).is_file() and output.samefile(path) for path in inputs):
-        raise InputError(f"{output} is also an input, and is never overwritten; choose another name")
-
-
 def is_terminal(output: Path | None) -> bool:
     return (output is None or str(output) == STANDARD_STREAM) and sys.stdout.isatty()
 
@@ -60,14 +53,19 @@ class _Terminal(io.RawIOBase):
 
 
 @contextmanager
-def output_stream(path: Path | None, coloured: bool = False) -> Iterator[IO[bytes]]:
-    """`coloured` lets escape codes through to a terminal, for output whose text has been made harmless."""
+def output_stream(path: Path | None, coloured: bool = False, *, keeps_work: bool = False) -> Iterator[IO[bytes]]:
+    """`coloured` lets escape codes through to a terminal, for output whose text has been made harmless.
+
+    A file that a person has worked in is refused, unless the caller has found that the output `keeps_work`.
+    """
     if is_terminal(path) and not coloured:
         yield cast(IO[bytes], _Terminal())
     elif path is None or str(path) == STANDARD_STREAM:
         sys.stdout.flush()
         yield sys.stdout.buffer
     else:
+        if not keeps_work:
+            check_no_work_lost(path)
         with replacing(path) as stream:
             yield stream
 

@@ -1,7 +1,7 @@
 """What a format is, what its reader gives, and what its writer takes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -26,10 +26,24 @@ class Record:
     origin: Any = field(default=None, compare=False)  # what the format's own writer needs to keep the rest as it was
 
     @property
+    def in_table(self) -> bool:
+        return self.format in ("csv", "parquet")
+
+    def key(self, name: str) -> str | None:
+        """How the record spells a field's name: letter case and the spaces around it do not count."""
+        alike = (key for key in self.fields if key.strip().casefold() == name.casefold())
+        return name if name in self.fields else next(alike, None)
+
+    def get(self, name: str) -> Any:
+        key = self.key(name)
+        return None if key is None else self.fields[key]
+
+    @property
     def name(self) -> str:
         if self.document is not None:
             return self.document.name
-        return str(self.fields.get("doc_key", self.fields.get("id", f"{Path(self.source).name}:{self.line}")))
+        given = (name for name in map(self.get, ("doc_key", "id")) if name not in (None, ""))
+        return str(next(given, f"{Path(self.source).name}:{self.line}"))
 
     def error(self, cause: object) -> InputError:
         if str(cause).startswith((f"{self.source}, ", f"{self.source}: ")):
@@ -65,6 +79,7 @@ class Output(NamedTuple):
 
     stream: IO[bytes]
     refuse: Callable[[Row, str], None] = stop
+    columns: Callable[[], Sequence[str]] = tuple  # of a table that turns out to have no row
 
 
 class Takes(Enum):

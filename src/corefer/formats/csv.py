@@ -2,33 +2,19 @@
 
 import csv
 import io
-import logging
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from corefer.errors import located
 from corefer.formats import files
 from corefer.formats.base import Format, Output, Record, Row, Takes
 from corefer.formats.files import Input, write_parts
-from corefer.formats.jsonl import to_json
-
-_DELIMITERS = ",;\t|"
-_ROWS_BEFORE_HEADER = 20
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
-_NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
-_log = logging.getLogger(__name__)
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that opens with = + - or @, unless an apostrophe comes first."""
-    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
-
-
-def from_text(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell[1:]) else cell
+from corefer.formats.formulas import as_text, from_text
+from corefer.formats.header import ROWS_SEARCHED, Header, header_of, header_place
+from corefer.formats.jsonl import as_string, to_json
 
 
 class Lines:
@@ -53,59 +39,50 @@ class Lines:
         self._given_back.extendleft(reversed(self.taken[count:]))
         del self.taken[count:]
 
-    def quoted_row(self, delimiter: str) -> list[str] | None:
-        return next(csv.reader(self, delimiter=delimiter, strict=True, skipinitialspace=True), None)
+    def row(self, **dialect: Any) -> list[str] | None:
+        """None at the end of the file."""
+        return next(csv.reader(self, strict=True, **dialect), None)
 
 
-class Header(NamedTuple):
-    names: list[str]
-    delimiter: str
-    quoted: bool
+NextRow = Callable[[], list[str] | None]
 
 
-Cells = Callable[[Lines, Header], list[str] | None]  # takes one row's lines; None at the end of the file
+def quoted_rows(lines: Lines, header: Header) -> NextRow:
+    return partial(lines.row, delimiter=header.delimiter, skipinitialspace=header.spaced)
 
 
-def _header(file: Input, lines: Lines, usual_delimiter: str) -> Header:
-    """The header is the first row that names the text's column, and it tells the delimiter."""
-    head = list(islice(lines, _ROWS_BEFORE_HEADER))
-    candidates = (
-        (row, -len(cells), delimiter != usual_delimiter, delimiter)
-        for row, line in enumerate(head)
-        for delimiter in _DELIMITERS
-        if file.column.casefold() in (cells := [cell.strip(' "\r\n').casefold() for cell in line.split(delimiter)])
-    )
-    if (found := min(candidates, default=None)) is None:
-        file.check(head[:1], 1)
-        shown = head[0].strip()[:80] if head else ""
-        raise located(file.label, 1, f"no column is called {file.column!r}; the first row reads {shown!r}")
-    row, *_, delimiter = found
-    file.check([head[row]], row + 1)
-    if row and len(first := head[0].split(delimiter)) > 1 and all(cell.strip() for cell in first):
-        _log.warning("%s: line %d is taken for the header, since line 1 has no %r", file.label, row + 1, file.column)
+def _read_header(file: Input, lines: Lines, usual_delimiter: str) -> Header:
+    head = list(islice(lines, ROWS_SEARCHED))
+    row, delimiter = header_place(file, head, usual_delimiter)
     lines.keep(row)
     try:
-        names = [name.strip() for name in lines.quoted_row(delimiter) or ()]
+        cells = lines.row(delimiter=delimiter, skipinitialspace=True) or []
     except csv.Error as error:
         raise located(file.label, row + 1, f"not valid CSV: {error}") from error
-    if repeated := [name for name in names if name and names.count(name) > 1]:
+    header = header_of(cells, head[row], delimiter, file.column)
+    if repeated := [name for name in header.names if name and header.names.count(name) > 1]:
         raise located(file.label, row + 1, f"two columns are called {repeated[0]!r}")
-    return Header(names, delimiter, quoted=f'"{file.column.casefold()}"' in head[row].casefold())
+    return header
 
 
-def quoted_cells(lines: Lines, header: Header) -> list[str] | None:
-    return lines.quoted_row(header.delimiter)
+def _columns(header: Header) -> list[str]:
+    """A column with no name counts if a named one follows it, as a data frame's index does."""
+    width = max(place for place, name in enumerate(header.names, 1) if name)
+    return [name or f"column {place}" for place, name in enumerate(header.names[:width], 1)]
 
 
-def records(file: Input, usual_delimiter: str = ",", next_cells: Cells = quoted_cells) -> Iterator[Record]:
+def records(
+    file: Input, usual_delimiter: str = ",", rows: Callable[[Lines, Header], NextRow] = quoted_rows
+) -> Iterator[Record]:
     csv.field_size_limit(files.MAX_RECORD_BYTES)
     lines = Lines(file)
-    header = _header(file, lines, usual_delimiter)
-    width = len(header.names)
+    header = _read_header(file, lines, usual_delimiter)
+    file.columns = _columns(header)
+    next_row, width = rows(lines, header), len(header.names)
     doubtful_until = 0  # lines that a badly quoted row ran over are either rows of their own, or its remains
     while True:
         try:
-            if (cells := next_cells(lines, header)) is None:
+            if (cells := next_row()) is None:
                 return
             fault = ""
         except csv.Error as error:
@@ -122,14 +99,14 @@ def records(file: Input, usual_delimiter: str = ",", next_cells: Cells = quoted_
             yield Record(file.label, number, "csv", {"raw": cells or raw}, fault=fault)
             continue
         named = enumerate(zip(header.names, cells + [""] * width, strict=False), 1)
-        fields = {name or f"column {place}": cell for place, (name, cell) in named if name or cell}
+        fields = {name or f"column {place}": from_text(cell) for place, (name, cell) in named if name or cell}
         yield Record(file.label, number, "csv", fields)
 
 
 def _spelled(value: Any) -> str:
     if value is None:
         return ""
-    return to_json(value) if isinstance(value, list | tuple | dict) else str(value)
+    return to_json(value) if isinstance(value, list | tuple | dict) else as_string(value)
 
 
 def csv_row(cells: Iterable[Any], delimiter: str = ",") -> str:
@@ -150,6 +127,8 @@ def write(rows: Iterable[Row], output: Output, delimiter: str = ",") -> None:
             output.refuse(row, f"{cause}; write JSON Lines")
         else:
             write_parts(output.stream, [csv_row(map(row.fields.get, names), delimiter)])
+    if not names:
+        write_parts(output.stream, [files.BOM + csv_row(output.columns(), delimiter)])
 
 
 FORMAT = Format(name="csv", endings=(".csv",), read=records, takes=Takes.ROWS, write=write)

@@ -7,13 +7,14 @@ from corefer.core.checks import words_document
 from corefer.core.document import Document, Source
 from corefer.errors import InputError
 from corefer.formats.base import Record
+from corefer.formats.fields import decoded
 from corefer.formats.spans import plain_spans
 
 
 def from_e2e(record: Record) -> Document:
     if "subtoken_map" in record.fields:
         raise InputError("the record has a subtoken_map, so its sentences hold word pieces; give words")
-    document = words_document(record.fields["sentences"], record.fields.get("speakers"))
+    document = words_document(decoded(record.get("sentences")), decoded(record.get("speakers")))
     return replace(document, name=record.name, source=Source("jsonl", record.source, record.line, (), {}))
 
 

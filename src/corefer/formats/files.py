@@ -3,6 +3,7 @@
 import codecs
 import glob
 import gzip
+import hashlib
 import io
 import os
 import shutil
@@ -22,6 +23,7 @@ STANDARD_STREAM = "-"
 _BATCH_CHARACTERS = 2**18
 BOM = "\ufeff"
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_STAMP = "user.corefer.sha256"  # an extended attribute
 _NAME_IT = "name the file's encoding with --encoding if the command has that, or save the file as UTF-8"
 
 
@@ -57,6 +59,7 @@ class Input:
         self.column = column  # the field that holds a record's text
         self.encoding = encoding or "utf-8"  # once reading has begun, it names the byte order that a BOM gave
         self.marks_only = marks_only  # of a corpus, words, sentences and coreference are enough
+        self.columns: list[str] = []  # of a table, once reading has begun
         self._ahead = 0  # characters to read at once, before the rest of their last line
         self._unread = self._read()
 
@@ -163,6 +166,25 @@ def _remove_leftovers(target: Path) -> None:
                 (shutil.rmtree if leftover.is_dir() else os.unlink)(leftover)
 
 
+def _digest(path: Path) -> bytes:
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest().encode()
+
+
+def _stamp(path: Path) -> None:
+    if sys.platform == "linux":
+        with suppress(OSError):  # some file systems have no extended attributes
+            os.setxattr(path, _STAMP, _digest(path))
+
+
+def is_as_written(path: Path) -> bool | None:
+    """Whether a file is as `replacing` left it. None where that is unknown, as for a copy or another program's file."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            return os.getxattr(path, _STAMP) == _digest(path)
+    return None
+
+
 @contextmanager
 def replacing(path: str | Path) -> Iterator[IO[bytes]]:
     """Write to a file with no name, which a kill cannot leave behind, and to `path` once the block has ended well."""
@@ -183,9 +205,10 @@ def replacing(path: str | Path) -> Iterator[IO[bytes]]:
                 yield nameless
             nameless.seek(0)
             with open(unfinished, "wb") as named:
+                if target.exists():
+                    shutil.copymode(target, unfinished)
                 shutil.copyfileobj(nameless, named)
-        if target.exists():
-            shutil.copymode(target, unfinished)
+        _stamp(unfinished)
         unfinished.replace(target)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error

@@ -1,5 +1,6 @@
 """JSON Lines: an object on each line."""
 
+import base64
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -32,12 +33,16 @@ def records(file: Input) -> Iterator[Record]:
             yield Record(file.label, number, "jsonl", {"raw": line} if fault else fields, fault=fault)
 
 
+def as_string(value: Any) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
 def to_json(value: Any) -> str:
-    """Of what JSON lacks, dates and decimals become strings, and NaN and the infinities null."""
+    """Of what JSON lacks, dates, decimals and bytes become strings, and NaN and the infinities null."""
     try:
-        text = json.dumps(value, ensure_ascii=False, default=str, allow_nan=False)
+        text = json.dumps(value, ensure_ascii=False, default=as_string, allow_nan=False)
     except ValueError:
-        return to_json(json.loads(json.dumps(value, default=str), parse_constant=lambda _: None))
+        return to_json(json.loads(json.dumps(value, default=as_string), parse_constant=lambda _: None))
     for separator in "\x85\u2028\u2029":  # line breaks to str.splitlines
         text = text.replace(separator, f"\\u{ord(separator):04x}")
     return text

@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from typing import Any, NamedTuple
@@ -9,8 +10,12 @@ from typing import Any, NamedTuple
 from corefer.errors import InputError, require
 from corefer.formats import files
 from corefer.formats.base import Format, Output, Record, Row, Takes
+from corefer.formats.labelled_spans import as_lists, as_structs
 
 _ROWS_PER_GROUP = 1024
+_EXACT_AS_FLOAT = 2**53
+
+Route = tuple[str, ...]  # the keys that lead to a value within a cell
 
 
 class Place(NamedTuple):
@@ -18,6 +23,7 @@ class Place(NamedTuple):
 
     batch: Any
     row: int
+    schema: Any  # the file's, with its metadata
 
 
 def _arrow() -> Any:
@@ -49,12 +55,15 @@ def records(file: files.Input) -> Iterator[Record]:
     with files.open_bytes(file.path) as stream:
         try:
             table = parquet.ParquetFile(stream if stream.seekable() else io.BytesIO(stream.read()))
-            if len(set(names := table.schema_arrow.names)) < len(names):
+            schema = table.schema_arrow
+            file.columns = names = schema.names
+            if len(set(names)) < len(names):
                 raise InputError(f"{file.label}: two columns are called {max(names, key=names.count)!r}")
             for batch in table.iter_batches(_ROWS_PER_GROUP):
                 for row, values in enumerate(zip(*map(_values, batch.columns), strict=True)):
-                    fields = dict(zip(names, values, strict=True))
-                    yield Record(file.label, number := number + 1, "parquet", fields, origin=Place(batch, row))
+                    fields = {name: as_lists(name, value) for name, value in zip(names, values, strict=True)}
+                    number += 1
+                    yield Record(file.label, number, "parquet", fields, origin=Place(batch, row, schema))
         except (arrow.ArrowException, OSError, OverflowError, UnicodeError) as error:
             raise InputError(f"{file.label}, row {number + 1}: not a readable Parquet file: {error}") from error
 
@@ -92,12 +101,32 @@ def _stored_table(table: Any, schema: Any) -> Any:
     return arrow.table(columns, schema=schema)
 
 
+def _numbers(value: Any, route: Route = ()) -> Iterator[tuple[Route, bool | int | float]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _numbers(item, (*route, key))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _numbers(item, route)
+    elif isinstance(value, int | float):
+        yield route, value
+
+
+def _check_booleans(value: Any) -> None:
+    """Arrow would store true as 1.0 after a float."""
+    is_boolean: dict[Route, bool] = {}
+    for route, number in _numbers(value):
+        if is_boolean.setdefault(route, isinstance(number, bool)) != isinstance(number, bool):
+            raise ValueError("it mixes numbers with true or false")
+
+
 def _cell(row: Row, name: str) -> Any:
     """An Arrow array of the one value."""
     arrow, value, place = _arrow(), row.fields[name], _place(row)
     if place and row.record and name in row.record.fields and value is row.record.fields[name]:
         return place.batch.column(name).slice(place.row, 1)
-    cell = arrow.array([value])
+    _check_booleans(value)
+    cell = arrow.array([as_structs(name, value)])
     offsets = arrow.list_(arrow.list_(arrow.list_(arrow.int64())))
     no_clusters = name.endswith("clusters") and value == []
     return arrow.array([value], offsets) if no_clusters else cell
@@ -124,6 +153,9 @@ class _Columns:
 
     def __init__(self) -> None:
         self.kinds: dict[str, Any] = {}
+        self._sources: list[Any] = []
+        # Cells with an integer that a wider type might not hold. The row that asks for that type is then refused.
+        self._large: dict[str, dict[tuple[Route, int], Any]] = defaultdict(dict)
 
     def admitted(self, rows: Iterable[Row], output: Output) -> Iterator[dict[str, Any]]:
         arrow = _arrow()
@@ -134,12 +166,31 @@ class _Columns:
                     name.encode()
                     cells[name] = _cell(row, name)
                     kinds[name] = _common(name, self.kinds.get(name), cells[name].type)
-                    _widened(cells[name], kinds[name])
-            except (arrow.ArrowException, UnicodeError, OverflowError) as error:
+                    earlier = self._large[name].values() if kinds[name] != self.kinds.get(name) else ()
+                    for cell in (cells[name], *earlier):
+                        _widened(cell, kinds[name])
+            except (arrow.ArrowException, OverflowError, RecursionError, TypeError, ValueError) as error:
                 output.refuse(row, f"the field {name!r} does not fit a Parquet column ({error}); write JSON Lines")
             else:
                 self.kinds |= kinds
+                self._remember(row, cells)
                 yield cells
+
+    def _remember(self, row: Row, cells: dict[str, Any]) -> None:
+        if (place := _place(row)) and not any(place.schema is known for known in self._sources[-1:]):
+            self._sources.append(place.schema)
+        for name, cell in cells.items():
+            for route, number in _numbers(row.fields[name]):
+                if isinstance(number, int) and abs(number) > _EXACT_AS_FLOAT:
+                    self._large[name].setdefault((route, number.bit_length()), cell)
+
+    def schema(self) -> Any:
+        """With the metadata of the Parquet files that the rows came from, where the first outranks the others."""
+        arrow, last_first = _arrow(), self._sources[::-1]
+        of_table = {key: value for source in last_first for key, value in (source.metadata or {}).items()}
+        of_column = {field.name: field.metadata for source in last_first for field in source}
+        fields = [arrow.field(name, _storable(kind), metadata=of_column.get(name)) for name, kind in self.kinds.items()]
+        return arrow.schema(fields, of_table or None)
 
     def table(self, columns: dict[str, list[Any]]) -> Any:
         """Of each column's pieces, with the types as they now stand."""
@@ -166,7 +217,7 @@ def write(rows: Iterable[Row], output: Output) -> None:
                 spool.write_table(table)
             sizes.append(waiting.tell() - start)
         waiting.seek(0)
-        schema = arrow.schema({name: _storable(kind) for name, kind in columns.kinds.items()})
+        schema = columns.schema() if sizes else arrow.schema(dict.fromkeys(output.columns(), arrow.null()))
         try:
             with parquet.ParquetWriter(output.stream, schema) as writer:
                 for size in sizes:

@@ -1,8 +1,6 @@
 """Files and folders in any format, as one stream of records, and what a record holds."""
 
-import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,8 +10,8 @@ from corefer.core.document import Document, Marked, Source, Span
 from corefer.errors import InputError, located
 from corefer.formats import files
 from corefer.formats.base import Record
-from corefer.formats.csv import from_text
 from corefer.formats.e2e import from_e2e
+from corefer.formats.fields import decoded, speakers_of
 from corefer.formats.raw import raw_document
 from corefer.formats.table import FORMATS, INPUT_FORMATS, format_name, format_of, told_from
 from corefer.languages.language import load_language
@@ -61,14 +59,8 @@ def read_records(
     return records_of(files.Input(path, encoding=encoding, column=column), form)
 
 
-def key_of(record: Record, name: str) -> str | None:
-    """How the record spells a field's name: letter case and the spaces around it do not count."""
-    alike = (key for key in record.fields if key.strip().casefold() == name.casefold())
-    return name if name in record.fields else next(alike, None)
-
-
 def field_of(record: Record, name: str) -> Any:
-    if (key := key_of(record, name)) is None:
+    if (key := record.key(name)) is None:
         raise InputError(f"the record has no {name!r}; it has: {', '.join(record.fields) or 'nothing'}")
     return record.fields[key]
 
@@ -83,17 +75,14 @@ def given_words(record: Record, column: str = "text") -> Document | None:
     """The document of a record that brings its own words."""
     if record.fault:
         raise InputError(record.fault)
-    if record.document is not None or "sentences" not in record.fields:
+    if record.document is not None or record.key("sentences") is None:
         return record.document
-    tokenised = "doc_key" in record.fields and isinstance(record.fields["sentences"], list)
-    return from_e2e(record) if tokenised or key_of(record, column) is None else None
+    tokenised = record.key("doc_key") is not None and isinstance(decoded(record.get("sentences")), list)
+    return from_e2e(record) if tokenised or record.key(column) is None else None
 
 
 def _marked_spans(record: Record, key: str, length: int) -> list[list[Span]]:
-    clusters = field_of(record, key)
-    if record.format == "csv":
-        with suppress(ValueError, RecursionError):
-            clusters = json.loads(clusters)
+    clusters = decoded(field_of(record, key))
     if not isinstance(clusters, list) or not all(isinstance(cluster, list) for cluster in clusters):
         raise InputError(f"{key!r} must be a list of lists of [start, end]")
     return [[checked_span(span, length, key) for span in cluster] for cluster in clusters]
@@ -102,7 +91,7 @@ def _marked_spans(record: Record, key: str, length: int) -> list[list[Span]]:
 def _turns(record: Record, length: int) -> list[Turn]:
     """None if `speakers` holds something else, as a corpus's own field may."""
     try:
-        return checked_turns(record.fields.get("speakers") or (), length)
+        return checked_turns(speakers_of(record) or (), length)
     except InputError:
         return []
 
@@ -113,11 +102,10 @@ def annotated(record: Record, predicted: bool = False) -> Document:
     try:
         document = given_words(record)
         if document is None:
-            # Offsets do not count the apostrophe that keeps a spreadsheet from running a cell.
-            text = from_text(text_of(record)) if record.format == "csv" else text_of(record)
+            text = text_of(record)
             check_length(len(text))
             clusters = _marked_spans(record, key, len(text))
-            markup = next((known for known in MARKUPS if known == str(record.fields.get("markup")).lower()), "")
+            markup = next((known for known in MARKUPS if known == str(record.get("markup")).lower()), "")
             document = raw_document(text, clusters, load_language("en"), _turns(record, len(text)), markup)
             return replace(document, name=record.name, source=Source("jsonl", record.source, record.line, (), {}))
         if record.document is not None:

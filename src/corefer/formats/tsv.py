@@ -1,14 +1,21 @@
-"""Tab-separated values, which come in two kinds: plain, where `"` is text, and quoted as CSV is."""
+"""Tab-separated values. A file is either plain, where `"` is text, or quoted as CSV is."""
 
 import logging
 import re
+from collections import Counter
+from collections.abc import Sequence
+from csv import QUOTE_MINIMAL, QUOTE_NONE, reader
 from csv import Error as BadQuoting
 from functools import partial
+from itertools import islice
 
 from corefer.formats import csv
 from corefer.formats.base import Format, Takes
+from corefer.formats.header import Header
 
-_HOLDS_DOUBLED_QUOTE = re.compile(r'"[^"]*(?:""[^"]*)+"')
+_OPENS_QUOTE = re.compile(r'(?:^|\t)"')
+_NEEDS_QUOTES = re.compile(r'["\t\r\n]')
+_CHARACTERS_WEIGHED = 2**20
 _log = logging.getLogger(__name__)
 
 
@@ -16,40 +23,82 @@ def _split(line: str) -> list[str]:
     return line.rstrip("\r\n").split("\t")
 
 
-def _is_own_row(cells: list[str], opening: list[str], header: csv.Header) -> bool:
-    """A whole row, numbered as the line that opened the quotation is, and so no part of a quoted cell."""
-    return len(cells) == len(header.names) and all(re.search(r"\d", row[0]) for row in (cells, opening))
+def _are_rows(lines: Sequence[str], width: int) -> bool:
+    """Whether lines that would be one quoted row are rather rows of their own: all whole, or numbered alike."""
+    first, *others = (_split(line) for line in lines if line.strip())
+    numbered = [row for row in others if len(row) == width and re.search(r"\d", row[0]) and re.search(r"\d", first[0])]
+    return all(len(row) == width for row in (first, *others)) or (len(first) > 1 and bool(numbered))
 
 
-def _cells(lines: csv.Lines, header: csv.Header) -> list[str] | None:
-    """A quotation mark is text, unless the row shows that a writer added it to protect a cell."""
-    if header.delimiter != "\t":
-        return csv.quoted_cells(lines, header)
-    try:
-        quoted = lines.quoted_row("\t")
-    except BadQuoting:
-        quoted = None
-    if not lines.taken:
+def _sign(cells: Sequence[str], lines: Sequence[str], width: int) -> int | None:
+    """The quoting that a row speaks for, if any. `cells` are what its `lines` give when they are read as quoted."""
+    raw = "".join(lines)
+    if '"' not in raw:
         return None
-    plain = [_split(line) for _, line in lines.taken if line.strip()] or [[]]
-    if quoted is not None:
-        rows_as_they_stand = all(len(cells) == len(header.names) for cells in plain)
-        rows_as_they_stand |= len(plain[0]) > 1 and any(_is_own_row(cells, plain[0], header) for cells in plain[1:])
-        if header.quoted or any(map(_HOLDS_DOUBLED_QUOTE.fullmatch, plain[0])):
-            return quoted
-        if not rows_as_they_stand and len(quoted) == len(header.names) and len(quoted) != sum(map(len, plain)):
-            return quoted
-        if len(lines.taken) > 1 and len(header.names) == 1:
-            place = f"{lines.label}, lines {lines.taken[0][0]} to {lines.taken[-1][0]}"
-            _log.warning("%s: each line is read as a row; if they are one quoted cell, give --from csv", place)
-    lines.keep(1)
-    return plain[0]
+    if any('"' in cell and '"' + cell.replace('"', '""') + '"' not in raw for cell in cells):
+        return QUOTE_NONE  # a writer that quotes would have quoted that cell
+    if any('"' in cell for cell in cells):
+        return QUOTE_MINIMAL
+    if not any(map(_NEEDS_QUOTES.search, cells)):
+        return None
+    return QUOTE_MINIMAL if len(cells) == width and not _are_rows(lines, width) else QUOTE_NONE
+
+
+def _signs(sample: Sequence[str], width: int) -> Counter[int | None]:
+    signs, start = Counter[int | None](), 0
+    while start < len(sample):
+        rows = reader((sample[line] for line in range(start, len(sample))), delimiter="\t", strict=True)
+        try:
+            sign = _sign(next(rows), sample[start : start + rows.line_num], width)
+        except BadQuoting:
+            sign = QUOTE_NONE
+        signs[sign] += 1
+        start += rows.line_num if sign == QUOTE_MINIMAL else 1
+    return signs
+
+
+class _Rows:
+    """The two dialects agree until a cell opens with a quotation mark. The lines from there on settle it for good."""
+
+    def __init__(self, lines: csv.Lines, width: int) -> None:
+        self._lines, self._width = lines, width
+        self._quoting: int | None = None
+
+    def __call__(self) -> list[str] | None:
+        if self._quoting is None:
+            line = "".join(islice(self._lines, 1))
+            self._lines.keep(0)
+            if _OPENS_QUOTE.search(line):
+                self._quoting = self._weighed()
+        return self._lines.row(delimiter="\t", quoting=QUOTE_NONE if self._quoting is None else self._quoting)
+
+    def _weighed(self) -> int:
+        sample, size = [], 0
+        for line in self._lines:
+            sample.append(line)
+            if (size := size + len(line)) > _CHARACTERS_WEIGHED and len(sample) > 1000:
+                break
+        first, last = self._lines.taken[0][0], self._lines.taken[-1][0]
+        self._lines.keep(0)
+        signs = _signs(sample, self._width)
+        if signs[QUOTE_MINIMAL] > signs[QUOTE_NONE]:
+            return QUOTE_MINIMAL
+        if signs[QUOTE_MINIMAL] or (self._width == 1 and sample[0].count('"') % 2):
+            place = f"{self._lines.label}, lines {first} to {last}"
+            _log.warning("%s: quotation marks are read as text; if they enclose cells, give --from csv", place)
+        return QUOTE_NONE
+
+
+def _rows(lines: csv.Lines, header: Header) -> csv.NextRow:
+    if header.quoted or header.delimiter != "\t":
+        return csv.quoted_rows(lines, header)
+    return _Rows(lines, len(header.names))
 
 
 FORMAT = Format(
     name="tsv",
     endings=(".tsv",),
-    read=partial(csv.records, usual_delimiter="\t", next_cells=_cells),
+    read=partial(csv.records, usual_delimiter="\t", rows=_rows),
     takes=Takes.ROWS,
     write=partial(csv.write, delimiter="\t"),
 )

@@ -11,12 +11,11 @@ from typing import Any, NamedTuple
 from corefer.core.document import Span
 from corefer.errors import InputError
 from corefer.formats.base import Record
-from corefer.formats.csv import from_text
 from corefer.formats.files import Input
-from corefer.formats.records import key_of, records_of
+from corefer.formats.records import records_of
 from corefer.hindi.annotation import REVIEWED, Annotated, Demonstrative
 from corefer.hindi.grammar import Grammar
-from corefer.hindi.sheet import VERSION, Keys, antecedent_cell
+from corefer.hindi.sheet import KEY, VERSION, Keys, antecedent_cell
 from corefer.hindi.tags import ADDED, LETTERED, AntecedentType, Direction, Tag, null_or
 from corefer.languages.hi.script import has_devanagari
 from corefer.languages.hi.search import occurrences
@@ -24,7 +23,6 @@ from corefer.languages.hi.search import occurrences
 log = logging.getLogger(__name__)
 
 EDITABLE = ("letters", *ADDED, "antecedent", "case")
-_KEY = re.compile(r"v(\d+)-[0-9a-f]{12}-\d+")
 _HINDI_COLUMNS = ("pattern", "marker", "antecedent")
 _LOST_LETTERS = re.compile(r"\?\?|^\?$|\ufffd|à[¤¥]")  # what a code page makes of Devanagari
 _SAVE_AS_UTF_8 = (
@@ -42,10 +40,10 @@ class Correction(NamedTuple):
 def _correction(record: Record) -> tuple[str, Correction]:
     if record.fault:
         raise InputError(_SAVE_AS_UTF_8 if "is not UTF-8" in record.fault else record.fault)
-    columns = {name: column for name in ("key", *EDITABLE) if (column := key_of(record, name))}
-    cells = {name: " ".join(from_text(record.fields[column].strip()).split()) for name, column in columns.items()}
+    columns = {name: column for name in ("key", *EDITABLE) if (column := record.key(name))}
+    cells = {name: " ".join(record.fields[column].split()) for name, column in columns.items()}
     key = cells.pop("key").lower()
-    if not (parts := _KEY.fullmatch(key)):
+    if not (parts := KEY.fullmatch(key)):
         raise InputError(f"the key {key!r} is not one that corefer wrote" if key else "the row has no key; delete it")
     if not 1 <= int(parts[1]) <= VERSION:
         raise InputError(f"a sheet of version {parts[1]} is unknown to this release; upgrade corefer")

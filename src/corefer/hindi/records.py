@@ -11,6 +11,7 @@ from corefer.core.document import Document
 from corefer.errors import InputError
 from corefer.formats import conllu, emille
 from corefer.formats.base import Record, Row
+from corefer.formats.fields import decoded
 from corefer.formats.files import Input
 from corefer.formats.records import records_of, text_of
 from corefer.formats.table import told_from
@@ -88,7 +89,7 @@ def _given_in_conllu(record: Record, document: Document) -> Iterator[Demonstrati
 
 
 def _given_in_fields(record: Record, text: str) -> Iterator[Demonstrative]:
-    items = record.fields.get(FIELD) or []
+    items = decoded(record.get(FIELD)) or []
     if not isinstance(items, list):
         raise InputError(f"{FIELD!r} must be a list")
     for place, item in enumerate(items):

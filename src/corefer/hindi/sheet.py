@@ -1,6 +1,7 @@
 """The concordance that a linguist corrects in a spreadsheet."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -24,6 +25,7 @@ COLUMNS = (
     "document",
     "key",
 )
+KEY = re.compile(r"v(\d+)-[0-9a-f]{12}-\d+")
 _CONTEXT = 70  # characters
 
 

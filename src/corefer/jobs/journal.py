@@ -9,6 +9,7 @@ import json
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -41,22 +42,32 @@ def _header(version: int, options: str) -> bytes:
     return json.dumps({"format": version, "options": options}).encode() + b"\n"
 
 
+def _keep_private(path: Path, mode: int) -> None:
+    """Answers hold the users' text."""
+    with suppress(PermissionError):  # FAT and some network shares have no modes
+        path.chmod(mode)
+
+
 class Journal:
     """A context that holds the output's lock. The folder stays only if the job fails with answers worth keeping."""
 
-    def __init__(self, output: Path, task: Task) -> None:
+    def __init__(self, output: Path, task: Task, read_as: str | None = None) -> None:
+        """`read_as` is the format that the user gave for the input. It decides the markup of a file's text."""
         self.output, self.task = output, task
         self.folder = output.resolve().with_name(f".{output.name}.job")
         self.reused = 0
         self._path = self.folder / "journal.jsonl"
         self._lock = FileLock(self.folder / "lock", timeout=0)
-        self._header = _header(FORMAT, _digest({"release": corefer.__version__} | task.options(), sort_keys=True))
+        options = task.options() | {"release": corefer.__version__, "from": read_as}
+        self._header = _header(FORMAT, _digest(options, sort_keys=True))
 
     def __enter__(self) -> "Journal":
         try:
             self.folder.mkdir(exist_ok=True)
+            _keep_private(self.folder, 0o700)
             self._lock.acquire()
-            self._path.touch()
+            self._path.touch(0o600)
+            _keep_private(self._path, 0o600)
         except Timeout:
             raise InputError(f"{self.output}: another run is writing it; wait for it, or choose another name") from None
         except OSError as error:

@@ -1,5 +1,6 @@
 """The task of `corefer resolve`: a record's result, in the shape that the output's writer takes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from corefer.formats.e2e import e2e_record, word_clusters
 from corefer.formats.records import given_words
 from corefer.formats.spans import without_crossing
 from corefer.formats.table import FORMATS
+from corefer.jobs.added import with_added
 from corefer.jobs.task import Answer, Task, chat_of
 from corefer.result import Result
 from corefer.rewriting.style import Style
@@ -40,6 +42,15 @@ class Resolving(Task):
             case Takes.ROWS:
                 return {"fields": self._fields(record, result)}
 
+    def row(self, record: Record, answer: Answer) -> dict[str, Any]:
+        """The record's fields and the answer's. An `InputError` if one of the user's own would be lost."""
+        return with_added(record.fields, answer["fields"], self.prefix, keep_columns=self.form in _FIXED_COLUMNS)
+
+    def columns(self, given: Sequence[str]) -> list[str]:
+        """Those of a table of raw texts that had the `given` ones."""
+        added = ["clusters", "resolved", *(["entities", "edits"] if self.entities else [])]
+        return list(dict.fromkeys([*(given or [self.column]), *(self.prefix + name for name in added)]))
+
     def _spelled(self, record: Record, result: Result, ordinal: int) -> str:
         spell = FORMATS[self.form].spell
         assert spell is not None
@@ -48,7 +59,7 @@ class Resolving(Task):
 
     def _view(self, record: Record, result: Result) -> View:
         view = result.view(record.name, **self.style._asdict())
-        if isinstance(key := record.fields.get("id"), str | int) and key != record.name:
+        if isinstance(key := record.get("id"), str | int) and key != record.name:
             view["record"] = {**view.get("record", {}), "id": key}
         return view
 
@@ -57,7 +68,7 @@ class Resolving(Task):
         chat = None if in_words else chat_of(record, self.column)
         restated = e2e_record(record.document) if record.document is not None else {}
         if chat:
-            restated = {self.column: result.text}
+            restated = {record.key(self.column) or self.column: result.text}
         found = self._in_words(result) if in_words else self._in_characters(result)
         if self.entities:
             described = result.to_dict(self.singletons, **self.style._asdict())

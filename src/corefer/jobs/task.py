@@ -1,6 +1,5 @@
 """The work on one record: from the record to its result, and from that to an answer."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from corefer.analysis.base import Progress
 from corefer.core.checks import Turn, joined_turns
 from corefer.errors import InputError
 from corefer.formats.base import Record
+from corefer.formats.fields import decoded, is_blank, speakers_of, structured
 from corefer.formats.records import given_words, text_of
 from corefer.linking.constraints import Constraints, check_aliases
 from corefer.model import ModelSpec
@@ -21,50 +21,41 @@ from corefer.text.markup import MARKUPS, checked_markup
 from corefer.text.reading import text_language
 
 Answer = dict[str, Any]  # plain JSON; the keys "fault" and "notice" hold messages for the user
-_TABLES = ("csv", "parquet")
-_CONSTRAINT_KEYS = [field.name for field in fields(Constraints)]
-
-
-def _decoded(record: Record, name: str) -> Any:
-    """A field. A table's cell holds a list or an object as JSON."""
-    value = record.fields.get(name)
-    if record.format in _TABLES and isinstance(value, str):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
-    return value
+_CONSTRAINTS = f"an object with keys among: {', '.join(field.name for field in fields(Constraints))}"
 
 
 def _markup_of(record: Record, chosen: str | None) -> str | None:
     """The record's own choice, else the job's, else the file's. A field that is no single word is the user's own."""
-    own = record.fields.get("markup")
-    if isinstance(own, str) and own.lower() in (*MARKUPS, "plain"):
-        return own
-    if isinstance(own, str) and own.isalpha() and record.format not in _TABLES:
-        checked_markup(own)
+    own = record.get("markup")
+    word = own.strip() if isinstance(own, str) else ""
+    if word.lower() in (*MARKUPS, "plain"):
+        return word
+    if word.isalpha() and not record.in_table:
+        checked_markup(word)
     return chosen or record.markup
 
 
-def _protected(record: Record) -> list[Any] | None:
-    spans = _decoded(record, "protect")
-    return spans if isinstance(spans, list) else None
-
-
 def constraints_of(record: Record, aliases: Sequence[Sequence[str]] = ()) -> Constraints:
-    given = _decoded(record, "constraints")
-    if record.format in _TABLES and not (isinstance(given, dict) and given.keys() & _CONSTRAINT_KEYS):
-        given = None  # a column of the user's own
+    given = structured(record, "constraints", _CONSTRAINTS, dict) or {}
     try:
         # Parquet gives every row all the keys of a column, with null for those that it lacks.
-        constraints = Constraints(**{key: value for key, value in (given or {}).items() if value is not None})
+        constraints = Constraints(**{key: decoded(value) for key, value in given.items() if value is not None})
         return replace(constraints, aliases=[*constraints.aliases, *aliases])
-    except (TypeError, AttributeError):
-        raise InputError(f"constraints must be an object with keys among: {', '.join(_CONSTRAINT_KEYS)}") from None
+    except TypeError:
+        raise InputError(f"constraints must be {_CONSTRAINTS}; if the field is your own, rename it") from None
 
 
 def chat_of(record: Record, column: str) -> tuple[str, list[Turn]] | None:
-    """The text and the turns of a record that holds a conversation."""
-    turns = record.fields.get("turns") or record.fields.get("messages", record.fields.get("turns"))
-    return joined_turns(turns) if isinstance(turns, list) and record.fields.get(column) is None else None
+    """The text and the turns of a record that holds a conversation. A text of its own that says more outranks them."""
+    name = "messages" if record.key("messages") and not record.get("turns") else "turns"
+    text = record.get(column)
+    if text is None or (record.in_table and is_blank(text)):
+        turns = structured(record, name, "a list of messages")
+        return None if turns is None else joined_turns(turns)
+    with suppress(InputError):  # an earlier answer has both
+        if isinstance(turns := decoded(record.get(name)), list) and (chat := joined_turns(turns))[0] == text:
+            return chat
+    return None
 
 
 @dataclass(frozen=True)
@@ -131,7 +122,6 @@ def result_of(
     run = partial(shared_resolver(spec).run, constraints=constraints, language=language, progress=progress)
     if document is not None:
         return run(document)
-    text, speakers = chat_of(record, column) or (text_of(record, column), record.fields.get("speakers"))
-    if record.format in _TABLES and isinstance(speakers, str):
-        speakers = None  # a column of the user's own
-    return run(text, speakers=speakers, markup=_markup_of(record, markup), protect=_protected(record))
+    text, speakers = chat_of(record, column) or (text_of(record, column), speakers_of(record))
+    protect = structured(record, "protect", "[[start, end], ...]")
+    return run(text, speakers=speakers, markup=_markup_of(record, markup), protect=protect)

@@ -8,10 +8,13 @@ from pydantic import ValidationError
 
 from corefer.errors import InputError
 from corefer.formats.base import Record
+from corefer.formats.fields import decoded
 from corefer.formats.jsonl import TOO_DEEP, to_json
 from corefer.jobs.resolving import Resolving
+from corefer.jobs.task import Answer
 from corefer.model import ModelSpec
 from corefer.rewriting.style import Style
+from corefer.server.pool import stop_if_abandoned
 from corefer.server.schema import Options, Rewriting
 
 
@@ -29,7 +32,8 @@ def resolved(body: bytes, options: Options, spec: ModelSpec) -> bytes:
 
 
 def viewed(body: bytes, options: Options, spec: ModelSpec) -> bytes:
-    return _encoded(_answer(_parsed(body), options, spec, form="html")["output"] | {"title": ""})
+    record = _as_record(_parsed(body))
+    return _encoded(_answer(_task(record, options, spec, form="html"), record)["output"] | {"title": ""})
 
 
 def causes(errors: Iterable[Mapping[str, Any]]) -> str:
@@ -38,23 +42,34 @@ def causes(errors: Iterable[Mapping[str, Any]]) -> str:
 
 
 def _record(fields: Any, options: Options, spec: ModelSpec) -> dict[str, Any]:
-    added = _answer(fields, options, spec, form="jsonl")["fields"]
-    return fields | added
+    record = _as_record(fields)
+    task = _task(record, options, spec, form="jsonl")
+    return task.row(record, _answer(task, record))
 
 
-def _answer(fields: Any, options: Options, spec: ModelSpec, form: str) -> dict[str, Any]:
+def _as_record(fields: Any) -> Record:
     if not isinstance(fields, dict):
         raise InputError('a record must be a JSON object, such as {"text": "..."}')
-    task = Resolving(
+    return Record("request", 1, "jsonl", fields)
+
+
+def _task(record: Record, options: Options, spec: ModelSpec, form: str) -> Resolving:
+    return Resolving(
         spec,
         form=form,
-        style=_style(fields.get("rewrite"), options),
+        style=_style(decoded(record.fields.get("rewrite")), options),
         entities=options.entities,
         singletons=options.singletons,
         last_turn=True,
+        prefix=options.prefix,
     )
-    record = Record("request", 1, "jsonl", fields)
-    return task.answer(record, task.result(record), ordinal=1)
+
+
+def _answer(task: Resolving, record: Record) -> Answer:
+    stop_if_abandoned()
+    result = task.result(record, progress=lambda _: stop_if_abandoned())
+    stop_if_abandoned()
+    return task.answer(record, result, ordinal=1)
 
 
 def _style(own: object, options: Options) -> Style:

@@ -3,8 +3,7 @@
 import asyncio
 import json
 import logging
-import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
@@ -13,20 +12,21 @@ from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.responses import HTMLResponse, PlainTextResponse
 from starlette.requests import ClientDisconnect
 
 import corefer
 from corefer.errors import CoreferError, InputError
 from corefer.model import ModelSpec
-from corefer.server import answers
+from corefer.server import answers, guards
+from corefer.server.metrics import Measured, Metrics
 from corefer.server.pool import Pool, QueueFull
 from corefer.server.schema import RECORDS_IN, RECORDS_OUT, Options
 from corefer.viewer.page import paste_page
 
 _JSON = "application/json"
 _TOO_LARGE, _UNPROCESSABLE = 413, 422  # their names in `HTTPStatus` differ between Python's versions
+_HUNG_UP = 499  # nginx's status for it, which only the metrics see
 _UPLOAD_SECONDS = 60
 _DISCARD_SECONDS = 1
 # FastAPI would hand requests and their errors to any OpenTelemetry exporter that the environment names.
@@ -34,23 +34,32 @@ _NO_TELEMETRY: Any = dict.fromkeys(("tracing", "metrics", "logs", "operation_spa
 _log = logging.getLogger(__name__)
 
 
-def create_app(pool: Pool, *, max_bytes: int, token: str | None) -> FastAPI:
+def create_app(
+    pool: Pool, *, max_bytes: int, token: str | None, loopback: bool, hosts: Collection[str] = ()
+) -> FastAPI:
+    """`hosts` are names by which clients may call the server, besides those of loopback."""
     app = FastAPI(
         title="corefer",
         version=corefer.__version__,
         description=f"Coreference resolution. A body holds at most {max_bytes:,} bytes.",
         docs_url=None,  # both pages load their scripts from other hosts
         redoc_url=None,
+        openapi_url=None,  # FastAPI's own route would pass by the checks
         telemetry=_NO_TELEMETRY,
+        dependencies=[] if token else [Depends(guards.site_check(hosts, loopback))],
     )
-    guards = [Depends(_token_check(token))] if token else []
+    for_texts = [Depends(guards.token_check(token) if token else guards.json_check)]
+    metrics = Metrics(pool)
+    app.add_middleware(Measured, metrics=metrics)
 
     async def answer(
         request: Request, work: Callable[[bytes, Options, ModelSpec], bytes], options: Options
     ) -> Response:
         body = await _body(request, max_bytes)
         try:
-            return Response(await pool.run(partial(work, body, options)), media_type=_JSON)
+            return Response(await _unless_hung_up(request, pool.run(partial(work, body, options))), media_type=_JSON)
+        except ClientDisconnect:
+            return Response(status_code=_HUNG_UP)
         except InputError as error:
             return _problem(_UNPROCESSABLE, str(error))
         except QueueFull as error:
@@ -61,12 +70,12 @@ def create_app(pool: Pool, *, max_bytes: int, token: str | None) -> FastAPI:
             _log.error("a request failed: %s", cause)
             return _problem(HTTPStatus.INTERNAL_SERVER_ERROR, cause)
 
-    @app.post("/v1/resolve", dependencies=guards, openapi_extra=RECORDS_IN, responses=RECORDS_OUT)
+    @app.post("/v1/resolve", dependencies=for_texts, openapi_extra=RECORDS_IN, responses=RECORDS_OUT)
     async def resolve(request: Request, options: Annotated[Options, Query()]) -> Response:
         """Takes one record or a list of them, and returns the same with the answers added."""
         return await answer(request, answers.resolved, options)
 
-    @app.post("/v1/view", dependencies=guards, include_in_schema=False)
+    @app.post("/v1/view", dependencies=for_texts, include_in_schema=False)
     async def view(request: Request) -> Response:
         return await answer(request, answers.viewed, Options.model_validate({}))
 
@@ -74,6 +83,15 @@ def create_app(pool: Pool, *, max_bytes: int, token: str | None) -> FastAPI:
     async def health() -> dict[str, str]:
         """Answers at once, however busy the workers are."""
         return {"status": "ok", "model": Path(pool.spec.model).name, "version": corefer.__version__}
+
+    @app.get("/metrics", response_class=PlainTextResponse)
+    async def measured() -> Response:
+        """Counts and times of requests, for Prometheus."""
+        return Response(metrics.exposed(), media_type=metrics.MEDIA_TYPE)
+
+    @app.get("/openapi.json", include_in_schema=False)
+    async def described() -> dict[str, Any]:
+        return app.openapi()
 
     @app.get("/", include_in_schema=False)
     async def page() -> HTMLResponse:
@@ -90,16 +108,17 @@ def _problem(status: int, cause: str, headers: dict[str, str] | None = None) -> 
     return Response(json.dumps({"detail": cause}), status, headers, media_type=_JSON)
 
 
-def _token_check(token: str) -> Callable[..., Any]:
-    async def check(
-        given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-    ) -> None:
-        # Starlette decodes headers as Latin-1, which gives back the bytes that were sent.
-        if given is None or not secrets.compare_digest(given.credentials.encode("latin-1"), token.encode()):
-            cause = "this server needs its token, as the header Authorization: Bearer TOKEN"
-            raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, {"WWW-Authenticate": "Bearer"})
-
-    return check
+async def _unless_hung_up(request: Request, work: Awaitable[bytes]) -> bytes:
+    """Once the body is read, all that can still come from the client is that it has gone."""
+    working, hanging_up = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
+    hanging_up.add_done_callback(lambda _: working.cancel())
+    try:
+        await asyncio.wait([working])
+    finally:
+        hanging_up.cancel()
+    if working.cancelled():
+        raise ClientDisconnect
+    return working.result()
 
 
 async def _body(request: Request, max_bytes: int) -> bytes:

@@ -22,6 +22,7 @@ class Rewriting(BaseModel):
 class Options(Rewriting):
     entities: bool = Field(False, description="Add each record's entities and edits.")
     singletons: bool = Field(False, description="Keep entities that are mentioned once.")
+    prefix: str = Field("", description="Put this before the names of the fields that are added.")
 
 
 class Problem(BaseModel):
@@ -61,8 +62,10 @@ _ADDED = {
 }
 _PROBLEMS = {
     401: "The server asks for a bearer token, and this is not it.",
+    403: "There is no token, and the request comes from another site or is meant for another host.",
     408: "The body did not arrive in time.",
     413: "The body is over the limit.",
+    415: "There is no token, and the body is not declared as application/json.",
     422: "The body or an option cannot be used.",
     503: "The queue is full.",
 }

@@ -9,7 +9,7 @@ import typer
 
 from corefer.cli.hindi import options
 from corefer.cli.options import Encoding, Files
-from corefer.cli.terminal import check_not_input
+from corefer.cli.overwriting import check_not_input
 
 
 def annotate(
@@ -51,8 +51,8 @@ def annotate(
         corrected = iter(merged(list(chain(*annotated)), corrections, grammar))
         contents = [list(islice(corrected, len(content))) for content in annotated]
     if output and outputs.is_folder(output, files):
-        outputs.write_folder(sources, contents, work, to, Path(output))
+        outputs.write_folder(sources, contents, work, to, Path(output), grammar)
     else:
         target = Path(output) if output else None
         check_not_input(target, [*(source.path for source in sources), *([corrections] if corrections else [])])
-        outputs.write_file(chain(*contents), work, to, target)
+        outputs.write_file(chain(*contents), work, to, target, grammar)

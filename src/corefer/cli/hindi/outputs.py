@@ -9,15 +9,18 @@ from typing import Any
 
 from corefer.cli.endings import output_format
 from corefer.cli.hindi.inputs import File
-from corefer.cli.terminal import check_not_input, is_terminal, output_stream, pretty, progress_bar
+from corefer.cli.overwriting import check_not_input, is_review_sheet, work_in
+from corefer.cli.terminal import is_terminal, output_stream, pretty, progress_bar
 from corefer.errors import InputError
 from corefer.formats import emille, files
 from corefer.formats.base import Output
 from corefer.formats.table import FORMATS, format_name
 from corefer.hindi import records
 from corefer.hindi.annotation import Annotated
+from corefer.hindi.grammar import Grammar
 from corefer.hindi.sheet import concordance
 from corefer.hindi.view import view
+from corefer.hindi.work import Tags, keeps_sheet, keeps_tags, tags_in
 
 # What is done to a text once the format of its output is known.
 Work = Callable[[Annotated, str], Annotated]
@@ -32,6 +35,7 @@ _ITEMS: dict[str, Callable[[Iterable[Annotated]], Iterable[Any]]] = {
     "tsv": concordance,
     "html": lambda texts: map(view, texts),
 }
+_SHEETS = ("csv", "tsv")
 _CHOICES = (*_ITEMS, PRETTY)
 _ENDINGS_OF_ANY_FORMAT = (".txt", ".xml")  # EMILLE's files have these too
 
@@ -61,9 +65,19 @@ def _in_utf_8(annotated: Annotated) -> Annotated:
     return replace(annotated, record=replace(record, origin=record.origin._replace(encoding="utf-8")))
 
 
-def _write(texts: Iterable[Annotated], form: str, output: Path | None) -> None:
-    on_terminal = is_terminal(output)
-    with output_stream(output, coloured=form == PRETTY) as stream:
+def _keeps_work(texts: Sequence[Annotated], form: str, output: Path, grammar: Grammar) -> bool:
+    """A sheet may follow one whose corrections are merged, and tagged texts may follow those that they include."""
+    if form in _SHEETS:
+        return is_review_sheet(output) and keeps_sheet(texts, output, grammar)
+    return form not in ("html", PRETTY) and tags_in(output) is not Tags.NONE and keeps_tags(texts, output)
+
+
+def _write(texts: Iterable[Annotated], form: str, output: Path | None, grammar: Grammar) -> None:
+    on_terminal, keeps_work = is_terminal(output), False
+    if output and work_in(output):
+        texts = list(texts)
+        keeps_work = _keeps_work(texts, form, output, grammar)
+    with output_stream(output, coloured=form == PRETTY, keeps_work=keeps_work) as stream:
         if form == PRETTY:
             files.write_parts(stream, (pretty(dict(view(text)), on_terminal) for text in texts))
         else:
@@ -84,10 +98,10 @@ def is_folder(output: str | None, given: Sequence[str]) -> bool:
     return Path(output).is_dir() or output.endswith(("/", os.sep)) or (many and not Path(output).suffix)
 
 
-def write_file(texts: Iterable[Annotated], work: Work, to: str | None, output: Path | None) -> None:
+def write_file(texts: Iterable[Annotated], work: Work, to: str | None, output: Path | None, grammar: Grammar) -> None:
     first, texts = _peeked(texts)
     form = _format(to, output, first)
-    _write((work(text, form) for text in texts), form, output)
+    _write((work(text, form) for text in texts), form, output, grammar)
 
 
 def _targets(inputs: Sequence[File], to: str | None, folder: Path) -> list[Path]:
@@ -104,7 +118,12 @@ def _targets(inputs: Sequence[File], to: str | None, folder: Path) -> list[Path]
 
 
 def write_folder(
-    inputs: Sequence[File], contents: Iterable[Iterable[Annotated]], work: Work, to: str | None, folder: Path
+    inputs: Sequence[File],
+    contents: Iterable[Iterable[Annotated]],
+    work: Work,
+    to: str | None,
+    folder: Path,
+    grammar: Grammar,
 ) -> None:
     """`contents` holds each input's texts."""
     targets = _targets(inputs, to, folder)
@@ -118,5 +137,5 @@ def write_folder(
                 target.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InputError(f"{target.parent}: the folder cannot be made: {error.strerror}") from error
-            _write((work(text, form) for text in texts), form, target)
+            _write((work(text, form) for text in texts), form, target, grammar)
             advance(done)

@@ -9,7 +9,8 @@ import typer
 
 from corefer.cli.hindi import options
 from corefer.cli.options import Encoding, Json
-from corefer.cli.terminal import check_not_input, harmless, output_stream, table
+from corefer.cli.overwriting import check_no_work_lost, check_not_input
+from corefer.cli.terminal import harmless, output_stream, table
 from corefer.errors import InputError
 
 Report = dict[str, Any]
@@ -77,6 +78,8 @@ def score(
     if unpaired := sorted(sides[0].keys() ^ sides[1].keys()):
         raise InputError(f"{unpaired[0]} is in only one of {manual} and {automatic}")
     check_not_input(plot, [file.path for side in sides for file in side.values()])
+    if plot:
+        check_no_work_lost(plot)
 
     def pairs(name: str) -> list[validation.Pair]:
         return validation.lined_up(*(list(side[name].texts(from_format, encoding)) for side in sides))
