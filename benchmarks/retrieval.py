@@ -82,7 +82,7 @@ def passages_of(key, result):
     spans = [(key.offsets[start][0], key.offsets[end - 1][1]) for start, end in key.sentences]
     raw = [key.text[start:end] for start, end in spans]
     chunks = result.chunks(spans)
-    named = result.named_chunks(spans, Style.for_chunks(gloss=False, min_confidence=SURE, pronouns_only=False))
+    named = map(result.chunk_writer(Style.for_chunks(gloss=False, min_confidence=SURE, pronouns_only=False)), spans)
     gold = list(raw)
     for name, by_sentence in named_entities(key):
         for sentence in by_sentence:

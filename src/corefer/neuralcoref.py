@@ -6,8 +6,9 @@ from functools import lru_cache, partial
 from typing import Any
 
 from corefer.errors import needing
-from corefer.integrations.spacy import AS_SPANS, Component, annotate, mentions_at, span_at, stored
+from corefer.integrations.spacy import Component, annotate, mentions_at, span_at
 from corefer.integrations.spacy import SpanCluster as Cluster
+from corefer.integrations.spacy_data import AS_SPANS, stored
 from corefer.model import ModelSpec
 from corefer.resolver import Resolver, shared_resolver
 

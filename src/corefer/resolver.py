@@ -17,11 +17,13 @@ from corefer.linking.constraints import BoundConstraints, Constraints
 from corefer.linking.definitions import with_definitions
 from corefer.linking.evidence import Linked, decode, weigh
 from corefer.linking.settings import Settings
+from corefer.linking.topics import with_topics
 from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import Model, ModelSpec, shared_model
 from corefer.result import Given, Result
 from corefer.text.definitions import definitions
 from corefer.text.reading import Reading, read_text, text_language
+from corefer.text.topics import Topics, topics
 
 
 def mentions_of(
@@ -147,18 +149,21 @@ class Resolver:
     def _link(self, bound: BoundConstraints, language: Language, *, detect: bool, progress: Progress | None) -> Linked:
         model, settings = self.model, self.model.settings
         defined = definitions(bound.document, language, given=bound.spans) if detect else []
+        given = bound.spans.union(*(definition.mentions for definition in defined))
+        described = topics(bound.document, language, given) if detect else Topics([], [])
         mentions = mentions_of(
             bound.document,
             model.analyser,
             settings,
             language,
-            given=bound.spans.union(*(definition.mentions for definition in defined)),
+            given=given.union(*described),
             detect=detect,
             progress=progress,
             entities=bound.entities,
         )
         constrained = bound.pairs(mentions)
         evidence = weigh(mentions, settings, model.classifier, model.sieves)
+        evidence = with_topics(evidence, mentions, described)
         evidence = with_definitions(evidence, mentions, defined).constrained(constrained)
         partition = decode(mentions, evidence, settings)
         bound.check(constrained, partition)

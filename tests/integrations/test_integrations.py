@@ -149,3 +149,30 @@ def test_a_loop_over_tokens_makes_only_the_spans_that_it_asks_for(monkeypatch):
     assert [token._.coref_clusters[0].main.start for token in doc if token._.in_coref] == [0] * 500
     assert len(made) == 500
     assert Doc(doc.vocab).from_bytes(doc.to_bytes())[2]._.in_coref
+
+
+def pipeline(**config):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("corefer", config={"model": "en-fast", "threads": 1, "min_confidence": 0} | config)
+    return nlp
+
+
+def test_the_component_takes_the_options_of_rewrite():
+    nlp = pickle.loads(pickle.dumps(pipeline(gloss=True)))
+    assert nlp(CAT)._.resolved_text == "The cat licked its [the cat's] paw."
+    assert pipeline(min_confidence=1)(CAT)._.resolved_text == CAT
+
+
+@pytest.mark.filterwarnings("error")
+def test_clusters_survive_joining_and_cutting():
+    nlp = pipeline()
+    docs = [nlp(CAT), nlp("Ann sold her car."), nlp(CAT)]
+    joined = Doc(nlp.vocab).from_bytes(Doc.from_docs(docs).to_bytes())
+    assert joined._.coref_clusters == [[(0, 7), (15, 18)], [(24, 27), (33, 36)], [(42, 49), (57, 60)]]
+    assert joined._.resolved_text == " ".join(doc._.resolved_text for doc in docs)
+    assert [span.text for span in integration.set_spans(joined).spans["coref_clusters_2"]] == ["Ann", "her"]
+    part = joined[6:11].as_doc(copy_user_data=True)
+    assert (part._.coref_clusters, part._.coref_names) == ([[(0, 3), (9, 12)]], ["Ann"])
+    assert (part._.resolved_text, part[2]._.coref_clusters) == ("Ann sold Ann's car. ", [[(0, 3), (9, 12)]])
+    again = Doc.from_docs([part, nlp("Snow fell on all the hills.")])
+    assert again._.coref_clusters == [[(0, 3), (9, 12)]]

@@ -67,7 +67,7 @@ def test_langchain_chunks_keep_their_text_and_names_in_metadata_of_their_own():
     first, second = transformed(BY_PARAGRAPH, STORY, metadata)
     assert (first.page_content, second.page_content) == (FIRST, NAMED)
     added = {"start_index": 25, "end_index": 48, "coref_original_text": SECOND, "coref_entities": "Ada Byron"}
-    assert second.metadata == metadata | added
+    assert second.metadata == metadata | added | {"context": ""}
     first.metadata["tags"].append("y")
     assert second.metadata["tags"] == metadata["tags"] == ["x"]
 
@@ -124,3 +124,69 @@ def test_the_ingestion_cache_sees_the_splitter_change():
     assert len(pipeline.run(documents=[IndexDocument(text=STORY)])) == 1
     keys = [CoreferTransform(splitter=hierarchy(overlap), **OPTIONS).to_json() for overlap in (0, 0, 2)]
     assert keys[0] == keys[1] != keys[2]
+
+
+def test_a_document_that_cannot_be_aligned_keeps_its_chunks_and_spares_the_others(caplog):
+    class Shouting:
+        def split_text(self, text):
+            return [part.upper() if "Bob" in part else part for part in BY_PARAGRAPH.split_text(text)]
+
+    documents = [Document("Bob left.", metadata={"source": "bob.txt"}), Document(STORY)]
+    odd, *rest = CoreferTransformer(Shouting(), **OPTIONS).transform_documents(documents)
+    assert (odd.page_content, [part.page_content for part in rest]) == ("BOB LEFT.", [FIRST, NAMED])
+    assert "chunk 1" in odd.metadata["coref_error"] and "bob.txt" in caplog.text
+
+
+def paged(first, second):
+    return f"Annual Review\n{first}\n1", f"Annual Review\n{second}\n2"
+
+
+@pytest.mark.parametrize("splitter", [None, RecursiveCharacterTextSplitter(chunk_size=100, chunk_overlap=10)])
+@pytest.mark.parametrize(
+    ("metadata", "joined"),
+    [
+        ({"source": "a.pdf", "page": 1}, True),
+        ({"source": "b.pdf", "page": 1}, False),
+        ({"source": "a.pdf", "page": 5}, False),
+        ({"source": "a.pdf"}, False),
+    ],
+)
+def test_langchain_resolves_consecutive_pages_together(splitter, metadata, joined):
+    first, second = paged(FIRST, SECOND)
+    pages = [Document(first, metadata={"source": "a.pdf", "page": 0}), Document(second, metadata=metadata)]
+    parts = CoreferTransformer(splitter, **OPTIONS).transform_documents(pages)
+    assert tuple(part.page_content for part in parts) == paged(FIRST, NAMED if joined else SECOND)
+    assert metadata.items() <= parts[1].metadata.items()
+
+
+@pytest.mark.parametrize(("key", "labels"), [("page_label", "1 2"), ("page_label", "iv v"), ("source", "1 2")])
+def test_llamaindex_resolves_consecutive_pages_together(key, labels):
+    texts = paged("Ada Byron wrote a book and", "then she left the town.")
+    pages = [
+        IndexDocument(text=text, metadata={"file_path": "a.pdf", key: label})
+        for text, label in zip(texts, labels.split(), strict=True)
+    ]
+    _, second = CoreferTransform(splitter=by_words(100), **OPTIONS)(pages)
+    assert (second.text, second.ref_doc_id) == ("Annual Review\nthen Ada Byron left the town.\n2", pages[1].doc_id)
+
+
+def test_both_add_the_context():
+    text, metadata = f"# Life\n\n{FIRST}\n\n## Later\n\n{SECOND}", {"source": "a.md", "title": "Lives"}
+    assert transformed(BY_PARAGRAPH, text, metadata)[-1].metadata["context"] == "Lives > Life > Later"
+    assert transformed(None, text, {"title": "Microsoft Word - a.doc"})[0].metadata["context"] == "Life"
+    assert transformed(None, text, {"context": "mine"})[0].metadata["context"] == "mine"
+    node = CoreferTransform(splitter=by_words(8), **OPTIONS)([IndexDocument(text=text)])[-1]
+    assert node.get_content(MetadataMode.EMBED) == f"context: Life > Later\n\n{node.text}"
+
+
+def test_only_names_are_listed():
+    _, second = transformed(BY_PARAGRAPH, "The nurse wrote a book.\n\nThen she left the town.")
+    assert (second.page_content, second.metadata["coref_entities"]) == ("Then the nurse left the town.", "")
+
+
+@pytest.mark.parametrize(("limit", "text"), [(len(NAMED), NAMED), (len(NAMED) - 1, SECOND), (1, SECOND)])
+def test_a_chunk_grows_no_further_than_its_bound(limit, text):
+    assert transformed(BY_PARAGRAPH, STORY, max_length=limit)[1].page_content == text
+    assert (
+        CoreferTransform(splitter=by_words(8), max_length=limit, **OPTIONS)([IndexDocument(text=STORY)])[1].text == text
+    )

@@ -4,6 +4,7 @@ import pytest
 from written import Written
 
 from corefer import InputError
+from corefer.rewriting.chunks import ChunkWriter
 from corefer.rewriting.style import Style
 
 ANN_LEE = "{Ann/NNP/nsubj+2 Lee/NNP/flat-1} came/VBD . "
@@ -68,4 +69,4 @@ def test_a_description_that_holds_a_name_is_glossed():
 
 def test_offsets_beyond_the_text_are_refused():
     with pytest.raises(InputError, match="chunk"):
-        Written(ACME).rewriter.chunks([(0, 999)], Style())
+        ChunkWriter(Written(ACME).rewriter, Style())((0, 999))

@@ -12,6 +12,7 @@ from corefer.analysis.base import Analysis
 from corefer.core.document import Document
 from corefer.languages.language import load_language
 from corefer.mentions.table import find_mentions
+from corefer.rewriting.chunks import ChunkWriter
 from corefer.rewriting.naming import Namer
 from corefer.rewriting.rewriter import Rewriter
 from corefer.rewriting.style import SURE, Style
@@ -49,7 +50,7 @@ class Written:
         """Each sentence as a chunk."""
         style = Style.for_chunks(**{"gloss": False, "min_confidence": SURE, "pronouns_only": False} | options)
         spans = [match.span() for match in re.finditer(r"\S.*?(?<!Mr)(?<!Dr)\.(?= |$)", self.text)]
-        return self.rewriter.chunks(spans, style)
+        return list(map(ChunkWriter(self.rewriter, style), spans))
 
 
 def _parse(tree, columns):

@@ -67,6 +67,7 @@ def test_code_in_a_sentence_is_one_verbatim_word(markup, text):
 
 
 SIGNS = "Ann é 😀 * ` ``` | [ ](u) < <p> </p> <br> <code> </code> <!-- <![ &amp; & \\ $ ﬁ \ud800 \0".split()
+SIGNS += "[[ ]] ![[ <? ?> <table> <a> </b> <b>".split()
 SPACINGS = [" it ", "\n", "\n\n", "\r", "\t", "    ", "> ", "- ", "# ", "-\n", "\f"]
 
 
@@ -78,7 +79,7 @@ def test_offsets_are_in_order_and_point_at_their_words(markup, parts):
     edges = [0, *(edge for offset in document.offsets for edge in offset), len(text)]
     assert edges == sorted(edges)
     for index, (start, end) in enumerate(document.offsets):
-        if document.words[index] == "Ann" and index not in document.verbatim:
+        if document.words[index] == "Ann" and index not in document.verbatim | document.code:
             assert text[start:end] == "Ann"
 
 

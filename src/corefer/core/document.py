@@ -50,6 +50,23 @@ class Source(NamedTuple):
     entity_fields: Sequence[str] = ()  # CorefUD's header; empty once the clusters are replaced
 
 
+class Heading(NamedTuple):
+    """`start` and `end` count characters. `text` is without markup."""
+
+    start: int
+    end: int
+    level: int
+    text: str
+
+
+class Outline(NamedTuple):
+    """How a raw text is laid out."""
+
+    title: str = ""
+    headings: Sequence[Heading] = ()
+    blocks: Sequence[Span] = ()  # the characters of each paragraph, item, cell or block of code, where markup tells
+
+
 @dataclass(frozen=True)
 class Document:
     """Words and what is known about them. A column that is not known is empty."""
@@ -83,7 +100,9 @@ class Document:
     markup: str = ""  # "markdown" or "html", if `text` was parsed as that
     spaced: Sequence[bool] = ()  # whether a gap precedes each word, where `text` holds more than was read
     protected: Sequence[Span] = ()  # characters that rewriting leaves alone
-    verbatim: frozenset[int] = frozenset()  # words that are code or an address, and so corefer with nothing
+    outline: Outline = Outline()
+    code: frozenset[int] = frozenset()  # words that markup sets as code
+    verbatim: frozenset[int] = frozenset()  # words that corefer with nothing: an address, or code that is no name
     labels: frozenset[int] = frozenset()  # words that name the speaker at the head of a turn
 
     @cached_property

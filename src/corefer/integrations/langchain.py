@@ -5,8 +5,8 @@ from copy import deepcopy
 from typing import Any
 
 from corefer.errors import needing
-from corefer.integrations.alignment import Aligner
-from corefer.integrations.chunks import Transformation
+from corefer.integrations.chunks import Piece, Split, Transformation
+from corefer.integrations.pages import by_source
 from corefer.rewriting.style import SURE
 
 with needing("langchain"):
@@ -25,29 +25,37 @@ class CoreferTransformer(BaseDocumentTransformer):
         min_confidence: float = SURE,
         pronouns_only: bool = False,
         keep_text: bool = False,
+        max_length: int | None = None,
         markup: str | None = None,
         threads: int | None = None,
     ) -> None:
         self.splitter, self.model, self.gloss, self.min_confidence = splitter, model, gloss, min_confidence
         self.pronouns_only, self.keep_text, self.markup, self.threads = pronouns_only, keep_text, markup, threads
+        self.max_length = max_length
 
     def transform_documents(self, documents: Sequence[Document], **kwargs: Any) -> Sequence[Document]:
         transformation = Transformation.of(self)
-        transform = self._whole if self.splitter is None else self._chunks
-        return [part for document in documents for part in transform(document, transformation)]
+        return [part for pages in by_source(documents) for part in self._transformed(pages, transformation)]
 
-    def _whole(self, document: Document, transformation: Transformation) -> Iterator[Document]:
-        piece = transformation.whole(document.page_content, document.metadata)
-        metadata = deepcopy(document.metadata) | piece.metadata
-        yield document.model_copy(update={"page_content": piece.text, "metadata": metadata})
+    def _transformed(self, pages: Sequence[Document], transformation: Transformation) -> Iterator[Document]:
+        parts = list(map(self._parts, pages))
+        splits = [
+            Split(page.page_content, page.metadata, [part.page_content for part in own])
+            for page, own in zip(pages, parts, strict=True)
+        ]
+        for page, own, pieces in zip(pages, parts, transformation(splits), strict=True):
+            for part, piece in zip(own, pieces, strict=True):
+                metadata = deepcopy(page.metadata | part.metadata) | self._place(piece) | piece.metadata
+                yield part.model_copy(update={"page_content": piece.text, "metadata": metadata})
 
-    def _chunks(self, document: Document, transformation: Transformation) -> Iterator[Document]:
-        text = document.page_content
+    def _parts(self, document: Document) -> list[Document]:
+        if self.splitter is None:
+            return [document]
         # The splitters that go by headings give documents, and the others strings.
-        parts = [Document(part) if isinstance(part, str) else part for part in self.splitter.split_text(text)]
-        placed = Aligner(text).place([part.page_content for part in parts])
-        pieces = transformation.chunks(text, document.metadata, self.splitter, placed)
-        for part, place, piece in zip(parts, placed, pieces, strict=True):
-            start, end = place.span
-            metadata = deepcopy(document.metadata) | part.metadata | {"start_index": start, "end_index": end}
-            yield Document(piece.text, metadata=metadata | piece.metadata)
+        parts = self.splitter.split_text(document.page_content)
+        return [Document(part) if isinstance(part, str) else part for part in parts]
+
+    def _place(self, piece: Piece) -> dict[str, int]:
+        if self.splitter is None or piece.span is None:
+            return {}
+        return {"start_index": piece.span[0], "end_index": piece.span[1]}

@@ -1,12 +1,14 @@
 """A transformation for LlamaIndex's ingestion pipelines."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from corefer import __version__
 from corefer.errors import needing
 from corefer.integrations.alignment import Aligner, Placed
-from corefer.integrations.chunks import Piece, Transformation
+from corefer.integrations.chunks import CONTEXT, Piece, Split, Transformation
+from corefer.integrations.pages import by_source
 from corefer.rewriting.style import SURE
 
 with needing("llamaindex"):
@@ -23,6 +25,7 @@ class CoreferTransform(TransformComponent):
     min_confidence: float = SURE
     pronouns_only: bool = False
     keep_text: bool = False
+    max_length: int | None = None
     markup: str | None = None
     threads: int | None = None
 
@@ -37,26 +40,28 @@ class CoreferTransform(TransformComponent):
         return super().to_dict(**kwargs) | {"splitter": splitter} | made_by
 
     def __call__(self, nodes: Sequence[BaseNode], **kwargs: Any) -> Sequence[BaseNode]:
-        transformation, transformed = Transformation.of(self), []
-        for node in nodes:
-            text = node.get_content()
-            if self.splitter is None:
-                parts, pieces = [node.model_copy(deep=True)], [transformation.whole(text, node.metadata)]
-            else:
-                parts = list(self.splitter([node], **kwargs))
-                pieces = transformation.chunks(text, node.metadata, self.splitter, _placed(text, parts))
-            for part, piece in zip(parts, pieces, strict=True):
-                self._fill(part, piece)
-            transformed += parts
+        transformation, transformed = Transformation.of(self), list[BaseNode]()
+        for pages in by_source(nodes):
+            parts = [self._parts(page, **kwargs) for page in pages]
+            splits = [
+                Split(page.get_content(), page.metadata, [part.get_content() for part in own], partial(_placed, own))
+                for page, own in zip(pages, parts, strict=True)
+            ]
+            for own, pieces in zip(parts, transformation(splits), strict=True):
+                transformed += map(self._filled, own, pieces)
         return transformed
 
-    def _fill(self, node: BaseNode, piece: Piece) -> None:
-        """What is added to the metadata is for filters and for display, and is neither embedded nor prompted."""
+    def _parts(self, node: BaseNode, **kwargs: Any) -> list[BaseNode]:
+        return [node.model_copy(deep=True)] if self.splitter is None else list(self.splitter([node], **kwargs))
+
+    def _filled(self, node: BaseNode, piece: Piece) -> BaseNode:
+        """The context is embedded and prompted with the text. The rest is for filters and for display."""
         node.set_content(piece.text)
         node.metadata = node.metadata | piece.metadata
-        hidden = list(piece.metadata)
+        hidden = [key for key, value in piece.metadata.items() if key != CONTEXT or not value]
         node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, *hidden]
         node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, *hidden]
+        return node
 
 
 def _settings(parser: NodeParser) -> dict[str, Any]:
@@ -65,14 +70,13 @@ def _settings(parser: NodeParser) -> dict[str, Any]:
     return parser.to_dict() | ({"node_parser_map": nested} if nested else {})
 
 
-def _placed(text: str, nodes: Sequence[BaseNode]) -> list[Placed]:
+def _placed(nodes: Sequence[BaseNode], aligner: Aligner) -> list[Placed]:
     """In a hierarchy, a node's children come after it, and are sought inside it."""
     known = {node.node_id for node in nodes}
     families: dict[str | None, list[BaseNode]] = {}
     for node in nodes:
         parent = node.parent_node.node_id if node.parent_node else None
         families.setdefault(parent if parent in known else None, []).append(node)
-    aligner = Aligner(text)
     placed: dict[str, Placed] = {}
     for parent, children in families.items():
         found = aligner.place([child.get_content() for child in children], placed[parent].span if parent else None)

@@ -1,6 +1,6 @@
 """The spaCy component: `nlp.add_pipe("corefer")`.
 
-It stores plain offsets in `doc.user_data` and builds objects in getters, so that a Doc still serialises.
+It stores plain values in `doc.user_data` and builds objects in getters, so that a Doc still serialises.
 """
 
 from bisect import bisect_left, bisect_right
@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 from corefer.core.runtime import Runtime
 from corefer.errors import needing
+from corefer.integrations.spacy_data import AS_OFFSETS, AS_SPANS, store, stored
 from corefer.model import ModelSpec
 from corefer.resolver import shared_resolver
 from corefer.result import Result
+from corefer.rewriting.style import Style
 
 with needing("spacy"):
     from spacy.language import Language
@@ -21,12 +23,7 @@ with needing("spacy"):
     from spacy.tokens import Doc, Span, Token
 
 SPANS_PREFIX = "coref_clusters_"
-AS_OFFSETS, AS_SPANS = "", "neuralcoref"  # what `coref_clusters` holds; stored Docs know these values
-_KEY = "corefer"
-
-
-def stored(doc: Doc) -> dict[str, Any]:
-    return doc.user_data.get(_KEY) or {"clusters": [], "main": [], "names": [], "resolved": None, "style": AS_OFFSETS}
+_DEFAULT = Style()
 
 
 def span_at(doc: Doc, offsets: Sequence[int]) -> Span:
@@ -115,42 +112,38 @@ def set_extensions() -> None:
     Token.set_extension("coref_clusters", getter=_token_clusters, force=True)
 
 
-def annotate(doc: Doc, result: Result, style: str = AS_OFFSETS, left_out: Collection[str] = ()) -> Doc:
+def annotate(
+    doc: Doc, result: Result, style: str = AS_OFFSETS, left_out: Collection[str] = (), rewriting: Style = _DEFAULT
+) -> Doc:
     """Put a result into its Doc, in place of any earlier one. `left_out` holds mentions, in lower case."""
-    clusters, main, names = [], [], []
-    for cluster in result.clusters:
-        mentions = [mention for mention in cluster if mention.text.lower() not in left_out]
-        if len(mentions) > 1:
-            clusters.append([list(mention.span) for mention in mentions])
-            main.append(mentions.index(cluster.main) if cluster.main in mentions else 0)
-            names.append(cluster.name)
-    doc.user_data[_KEY] = {
-        "clusters": clusters,
-        "main": main,
-        "names": names,
-        "resolved": result.resolved,
-        "style": style,
-    }
+    store(doc, result, result.rewrite(**rewriting._asdict()), style, left_out)
+    return set_spans(doc)
+
+
+def set_spans(doc: Doc) -> Doc:
+    """Fill `doc.spans` from the clusters. `Span.as_doc` drops the groups, and `Doc.from_docs` joins those of a name."""
     for key in [key for key in doc.spans if key.startswith(SPANS_PREFIX)]:
         del doc.spans[key]
-    for number, spans in enumerate(clusters, 1):
+    for number, spans in enumerate(stored(doc)["clusters"], 1):
         doc.spans[f"{SPANS_PREFIX}{number}"] = [span_at(doc, offsets) for offsets in spans]
     return doc
 
 
 class Component(Pipe):
-    def __init__(self, model: str = "en", threads: int | None = None, name: str = "corefer") -> None:
-        self.name = name
+    def __init__(
+        self, model: str = "en", threads: int | None = None, name: str = "corefer", rewriting: Style = _DEFAULT
+    ) -> None:
+        self.name, self.rewriting = name, rewriting
         self.spec = ModelSpec(model, runtime=Runtime(threads))
         shared_resolver(self.spec)
         set_extensions()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Component, (self.spec.model, self.spec.runtime.threads, self.name)
+        return Component, (self.spec.model, self.spec.runtime.threads, self.name, self.rewriting)
 
     def __call__(self, doc: Doc, resolve_text: bool = True) -> Doc:
         """`resolve_text` is fastcoref's option. The text is always rewritten."""
-        return annotate(doc, shared_resolver(self.spec).resolve(doc.text))
+        return annotate(doc, shared_resolver(self.spec).resolve(doc.text), rewriting=self.rewriting)
 
     def pipe(self, stream: Iterable[Doc], batch_size: int = 128, **options: Any) -> Iterator[Doc]:
         """Documents are resolved one by one, so `batch_size` has no effect."""
@@ -163,6 +156,17 @@ class Component(Pipe):
                 yield resolved
 
 
-@Language.factory("corefer", default_config={"model": "en", "threads": None})
-def make_component(nlp: Language, name: str, model: str, threads: int | None) -> Component:
-    return Component(model, threads, name)
+@Language.factory("corefer", default_config={"model": "en", "threads": None} | _DEFAULT._asdict())
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str,
+    threads: int | None,
+    noun_phrases: bool,
+    first_and_second_person: bool,
+    once_per_sentence: bool,
+    gloss: bool,
+    min_confidence: float,
+) -> Component:
+    rewriting = Style(noun_phrases, first_and_second_person, once_per_sentence, gloss, min_confidence)
+    return Component(model, threads, name, rewriting)

@@ -49,11 +49,14 @@ class Words:
     compound_parts: Forms = Forms()
     acronyms: Forms = Forms()
     free_pronouns: Forms = Forms()
+    styles_of_address: Forms = Forms()
     field_labels: Forms = Forms()
     speaker_roles: Forms = Forms()
     defining_words: Forms = Forms()
     defining_verbs: Forms = Forms()
     party_openers: Forms = Forms()
+    defining_copulas: Forms = Forms()
+    section_headings: Forms = Forms()
 
     # Noun phrases
     definite: Forms = Forms()

@@ -19,13 +19,13 @@ _SURE_ODDS = 10.0  # in place of the classifier's, which knows no definitions
 _PARTIES = (SemanticClass.PERSON, SemanticClass.ORGANIZATION)
 
 
-def _never(pairs: Pairs) -> Mask:
+def never(pairs: Pairs) -> Mask:
     """The two mentions alone do not tell."""
     return np.zeros(len(pairs), np.bool_)
 
 
-_DEFINED_TERM = Sieve("DefinedTerm", "positive", _never, "The text defines the term as a name for this party.")
-_OTHER_TERM = Sieve("OtherTerm", "negative", _never, "One sentence defines a term for each of them.")
+_DEFINED_TERM = Sieve("DefinedTerm", "positive", never, "The text defines the term as a name for this party.")
+_OTHER_TERM = Sieve("OtherTerm", "negative", never, "One sentence defines a term for each of them.")
 
 
 def with_definitions(evidence: Evidence, m: Mentions, definitions: Sequence[Definition]) -> Evidence:
@@ -39,7 +39,7 @@ def with_definitions(evidence: Evidence, m: Mentions, definitions: Sequence[Defi
         links |= {(chain[0], use) for use in chain[1:]}
         firsts += [(m.document.sentence_of[definition.at[0]], first) for first in chain[:1]]
     unlinks = {(min(a, b), max(a, b)) for (here, a), (there, b) in pairwise(firsts) if here == there and a != b}
-    return _decided(_decided(evidence, sorted(links), _DEFINED_TERM), sorted(unlinks - links), _OTHER_TERM)
+    return decided(decided(evidence, sorted(links), _DEFINED_TERM), sorted(unlinks - links), _OTHER_TERM)
 
 
 def _quoted_terms(m: Mentions, definition: Definition) -> list[int]:
@@ -49,7 +49,7 @@ def _quoted_terms(m: Mentions, definition: Definition) -> list[int]:
     return rows[(m.end[rows] <= end) & (m.quote[rows] > 0)].tolist()
 
 
-def _decided(evidence: Evidence, pairs: Sequence[tuple[int, int]], sieve: Sieve) -> Evidence:
+def decided(evidence: Evidence, pairs: Sequence[tuple[int, int]], sieve: Sieve) -> Evidence:
     """The pairs replace any verdict on them, and all stay in order of their anaphor."""
     if not pairs:
         return evidence

@@ -34,7 +34,7 @@ def label_with_third_person(pairs: Pairs) -> Mask:
 
 def why_excluded(pair: Pairs) -> str | None:
     if has_verbatim(pair).all():
-        return "Code, flags and addresses corefer with nothing."
+        return "Flags, addresses and code that is no name corefer with nothing."
     if label_with_third_person(pair).all():
         return "A speaker of the conversation is no antecedent for a pronoun of the third person."
     return None

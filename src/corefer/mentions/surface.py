@@ -12,7 +12,7 @@ from corefer.languages.language import Language
 from corefer.mentions.gender_signs import gender_signs
 from corefer.names import Name
 from corefer.names.finding import find_names
-from corefer.text.lookalikes import is_acronym
+from corefer.text.lookalikes import is_name_like_a_pronoun
 from corefer.text.quotes import quotations
 
 BAG = 6  # content words kept for each mention, nearest to the head first
@@ -98,7 +98,8 @@ class _SurfaceReader:
     def pronoun(self, start: int, end: int, head: int) -> _Forms | None:
         form = self._lower[head]
         pronoun = self._pronouns.get(form)
-        if pronoun is None or end - start > _PRONOUN_WORDS or is_acronym(self._document, self._language, head):
+        is_short = end - start <= _PRONOUN_WORDS
+        if pronoun is None or not is_short or is_name_like_a_pronoun(self._document, self._language, head):
             return None
         number = self._numbers[form]
         return _Forms(group=pronoun.group, person=pronoun.person, form=number, head_form=number, stem=number)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from corefer.core.checks import Turn
-from corefer.core.document import Document, Span
+from corefer.core.document import Document, Outline, Span
 from corefer.errors import InputError, ModelError
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import Explanation, explain
@@ -15,8 +15,8 @@ from corefer.result.describe import Describer
 from corefer.result.document import marked_document
 from corefer.result.values import Cluster, Mention, SplitAntecedent
 from corefer.result.view import linked_view
+from corefer.rewriting.chunks import ChunkWriter
 from corefer.rewriting.edits import Rewrite
-from corefer.rewriting.rewriter import Chunk
 from corefer.rewriting.style import SURE, Style
 from corefer.viewer.view import View, saved_fields
 
@@ -97,6 +97,11 @@ class Result:
         return self.linked.mentions.language.code
 
     @property
+    def outline(self) -> Outline:
+        """The text's own title, headings and blocks."""
+        return self.linked.mentions.document.outline
+
+    @property
     def alias_names(self) -> frozenset[str]:
         """The first string of each of the caller's alias groups that the text has."""
         return frozenset(self._given.aliases.values())
@@ -129,11 +134,12 @@ class Result:
     ) -> list[str]:
         """Each `(start, end)` stretch of the text, naming once each entity that was introduced outside it."""
         style = Style.for_chunks(gloss=gloss, min_confidence=min_confidence, pronouns_only=pronouns_only)
-        return [chunk.rewrite.text for chunk in self.named_chunks(offsets, style)]
+        write = self.chunk_writer(style)
+        return [write(span).rewrite.text for span in offsets]
 
-    def named_chunks(self, offsets: Iterable[Sequence[int]], style: Style) -> list[Chunk]:
-        """As `chunks`, with each one's edits and the names of its entities. For the integrations."""
-        return self._describer.rewriter.chunks(offsets, style, self._describer.names_by_mention)
+    def chunk_writer(self, style: Style) -> ChunkWriter:
+        """It gives a stretch's edits, names and open references. For the chunker and the integrations."""
+        return ChunkWriter(self._describer.rewriter, style, self._describer.names_by_mention)
 
     def explain(self, a: Mention | Span | str, b: Mention | Span | str) -> Explanation:
         """Why two mentions are, or are not, in one cluster. A string stands for the first mention that reads so."""

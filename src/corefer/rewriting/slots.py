@@ -4,6 +4,7 @@ from corefer.core.document import Document
 from corefer.languages.inflection import Slot
 from corefer.mentions.table import Mentions
 from corefer.rewriting.cores import core_words
+from corefer.rewriting.titles import in_titles
 
 _OPENING = frozenset("([{\"“‘'«„—–-*_#>•:¿¡") | {"``", "**", "--"}
 # Replacing one of these would say that someone is themselves.
@@ -22,6 +23,8 @@ def slot_of(m: Mentions, index: int) -> Slot | None:
 def _pronoun_slot(m: Mentions, index: int) -> Slot | None:
     word = int(m.head[index])
     if m.reflexive[index] or m.demonstrative[index] or _is_either_or(m, word) or _resumes_subject(m.document, word):
+        return None
+    if word in in_titles(m):
         return None
     pronoun = m.language.pronouns.get(m.document.lower[word])
     independent = pronoun is not None and pronoun.role == "independent"

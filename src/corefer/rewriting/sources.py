@@ -81,13 +81,13 @@ class Sources:
 
     def _noun(self, mention: int) -> Source | None:
         m, document = self._m, self._m.document
-        apposed = apposed_name(m, mention)
-        words = apposed or core_words(m, mention)
+        named = self._code(mention) or apposed_name(m, mention)
+        words = named or core_words(m, mention)
         if words is None:
             return None
         if self._protection.touches_markup(document.offsets[words[0]][0], document.offsets[words[-1]][1]):
             return None
-        proper = bool(apposed or m.is_name[mention])
+        proper = bool(named or m.is_name[mention])
         if not proper and document.lower[words[0]] in m.language.words.quantifiers:
             return None
         if not proper and self._is_bare_role(mention, words):
@@ -97,6 +97,13 @@ class Sources:
         name = Name(spell(document, words), words, head, proper=proper, plural=plural, person=person)
         pronouns = tuple(self._pronoun_at[word] for word in words if word in self._pronoun_at)
         return Source(mention, name, pronouns, self._merit(mention, name))
+
+    def _code(self, mention: int) -> range | None:
+        """A mention that is nothing but a name set as code has that name, whatever its tag."""
+        m = self._m
+        word = int(m.start[mention])
+        is_name = word == m.head[mention] and word in m.document.code and word not in m.document.verbatim
+        return range(word, word + 1) if is_name else None
 
     def _is_bare_role(self, mention: int, words: range) -> bool:
         """*Chief minister*, in *served as chief minister*."""

@@ -1,4 +1,4 @@
-"""Words that look like a pronoun or a name, and are none: *IT*, the flag *-it*, a web address."""
+"""Words that look like a pronoun or a name, and are none: *IT*, *Dr. He*, the flag *-it*, a web address."""
 
 import regex
 
@@ -9,6 +9,25 @@ from corefer.text.prose import is_spaced
 _ADDRESS = regex.compile(r"https?://|www\.|[\w.+-]+@\w")
 _JOINERS = frozenset("-‐/\\.=")
 _FLAGS = ("-", "--")
+_IDENTIFIER = regex.compile(r"[@_]{0,2}\p{L}[\w.:/+-]{0,48}(?:\(\))?")
+
+
+def is_identifier(code: str, language: Language) -> bool:
+    """Code that can be a thing's name: `quill` or `Queue.put()`, but no expression, no flag and not `this`."""
+    return bool(_IDENTIFIER.fullmatch(code)) and code.lower() not in language.pronouns
+
+
+def is_name_like_a_pronoun(document: Document, language: Language, word: int) -> bool:
+    return is_acronym(document, language, word) or _is_surname(document, language, word)
+
+
+def _is_surname(document: Document, language: Language, word: int) -> bool:
+    """*Dr. He*. After a title that is a whole word, as in *the Captain He spoke*, a full stop may be missing."""
+    lists = language.words
+    if not word or document.lower[word] not in lists.free_pronouns or not document.words[word].istitle():
+        return False
+    title = document.words[word - 1]
+    return title.lower() in lists.titles and title.removesuffix(".") in lists.abbreviations
 
 
 def is_acronym(document: Document, language: Language, word: int) -> bool:
@@ -23,12 +42,24 @@ def is_acronym(document: Document, language: Language, word: int) -> bool:
 
 
 def verbatim_words(document: Document, language: Language) -> frozenset[int]:
-    """Addresses, and the look-alikes of pronouns in a flag, a path or a compound."""
+    """Addresses, and the look-alikes of pronouns in a flag, a path, a compound or a symbol."""
     forms = set(document.words)
     addresses = {form for form in forms if not form.isalnum() and _ADDRESS.match(form)}
     suspects = addresses | {form for form in forms if form.lower() in language.words.free_pronouns}
     found = ((index, form) for index, form in enumerate(document.words) if form in suspects)
-    return frozenset(index for index, form in found if form in addresses or _is_attached(document, index))
+    return frozenset(
+        index
+        for index, form in found
+        if form in addresses or _is_attached(document, index) or _is_symbol(document, index)
+    )
+
+
+def _is_symbol(document: Document, word: int) -> bool:
+    """*Helium (He)*, and *He-3*."""
+    before, after = document.words[max(word - 1, 0) : word], document.words[word + 1 : word + 3]
+    bracketed = before == ["("] and after[:1] == [")"]
+    numbered = len(after) == 2 and after[0] == "-" and after[1].isdigit() and not is_spaced(document, word + 1)
+    return document.words[word].istitle() and (bracketed or numbered)
 
 
 def _is_attached(document: Document, word: int) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corefer.core.document import Document, Span
+from corefer.core.document import Document, Outline, Span
 
 STAND_IN = "\ufffc"  # for code inside a sentence, which is one word whatever it holds
 BLOCK_BREAK = "\n\n"
@@ -25,6 +25,7 @@ class Prose:
     pieces: Sequence[Piece]  # in order; the source between them is not read
     protected: Sequence[Span] = ()
     code: Mapping[int, str] = field(default_factory=dict)  # where a stand-in starts in the source -> its code
+    outline: Outline = Outline()
 
     @property
     def text(self) -> str:

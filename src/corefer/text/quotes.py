@@ -1,44 +1,69 @@
 """Quoted stretches of a document."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
+
 from corefer.core.document import Document, Span
 from corefer.text.prose import is_spaced
 
 _CLOSER = {"“": "”", "``": "''", "«": "»", "„": "“", '"': '"', "‘": "’", "‚": "‘", "「": "」", "『": "』"}
-# These also serve as an apostrophe or a pointer, so they open a quotation only where they touch a capital.
+# These also serve as an apostrophe or a pointer, so they open a quotation only where they touch its first word.
 _DOUBTFUL_CLOSER = {"'": "'", "»": "«"}
 _MARKS = frozenset([*_CLOSER, *_CLOSER.values(), *_DOUBTFUL_CLOSER])
-MAX_QUOTE_WORDS = 400
-_NONE_OPEN = -1
+_BEFORE_AN_OPENER = frozenset("([:—–") | {"--"}
+MAX_QUOTE_WORDS = 400  # of a quotation whose end is in doubt
 
 
 def quotations(document: Document) -> list[Span]:
     """Outermost quotations, marks included.
 
-    One left open ends with its paragraph, as in a speech that runs over several; a stray mark in
-    text without paragraphs is given up after `MAX_QUOTE_WORDS`.
+    One left open ends with its paragraph, as in a speech that runs over several. A mark that nothing clearly closes
+    is taken for a stray one after `MAX_QUOTE_WORDS`.
     """
-    words, paragraphs = document.words, set(document.paragraph_starts)
-    marks = {index for index, word in enumerate(words) if word in _MARKS}
+    marks = [index for index, word in enumerate(document.words) if word in _MARKS]
+    paragraph_ends = sorted({*document.paragraph_starts, len(document.words)})
     found: list[Span] = []
-    start = _NONE_OPEN
-    closers: tuple[str, ...] = ()
-    for index in sorted(marks | paragraphs - {len(words)}):
-        word = words[index]
-        if start != _NONE_OPEN and index in paragraphs and index - start <= MAX_QUOTE_WORDS + 1:
-            found.append((start, index))
-        if index in paragraphs or index - start > MAX_QUOTE_WORDS:
-            start = _NONE_OPEN
-        if start != _NONE_OPEN:
-            if word in closers and not _plural_possessive(document, index):
-                found.append((start, index + 1))
-                start = _NONE_OPEN
-        elif word in _CLOSER and not (word == '"' and _closes(document, index)):
-            start, closers = index, (_CLOSER[word], *('"”' if word in '"“„' else ""))
-        elif word in _DOUBTFUL_CLOSER and _opens(document, index):
-            start, closers = index, (_DOUBTFUL_CLOSER[word],)
-    if start != _NONE_OPEN and words[start] not in _DOUBTFUL_CLOSER and len(words) - start <= MAX_QUOTE_WORDS + 1:
-        found.append((start, len(words)))
+    for number, start in enumerate(marks):
+        if (not found or start >= found[-1][1]) and _opens(document, start):
+            limit = paragraph_ends[bisect_right(paragraph_ends, start)]
+            later = marks[number + 1 : min(bisect_right(marks, limit - 1), number + MAX_QUOTE_WORDS + 1)]
+            if end := _end(document, start, later, limit):
+                found.append((start, end))
     return found
+
+
+def _end(document: Document, start: int, later: Sequence[int], limit: int) -> int | None:
+    """`later` holds the following marks of the paragraph, which ends at `limit`."""
+    words, opener = document.words, document.words[start]
+    closer = _single_closer(document, later) if opener == "'" else _closer(document, opener, later)
+    if closer is not None:
+        is_clear = _closes(document, closer) or words[closer] not in ('"', "'", "’")
+        reopened = words[closer] != opener and any(words[mark] == opener for mark in later if mark < closer)
+        return closer + 1 if closer - start <= MAX_QUOTE_WORDS or (is_clear and not reopened) else None
+    if opener in _DOUBTFUL_CLOSER and (limit == len(words) or not words[start + 1][:1].isupper()):
+        return None
+    goes_on = list(words[limit : limit + 1]) == [opener]
+    return limit if goes_on or limit - start <= MAX_QUOTE_WORDS + 1 else None
+
+
+def _closer(document: Document, opener: str, later: Sequence[int]) -> int | None:
+    closers = (_CLOSER.get(opener) or _DOUBTFUL_CLOSER[opener], *('"”' if opener in '"“„' else ""))
+    fitting = (mark for mark in later if document.words[mark] in closers)
+    return next((mark for mark in fitting if not _plural_possessive(document, mark)), None)
+
+
+def _single_closer(document: Document, later: Sequence[int]) -> int | None:
+    """Between two words, as in *the boys' room* or *goin' home*, the mark closes only if no clearer one follows."""
+    words, doubtful = document.words, None
+    for mark in (mark for mark in later if words[mark] == "'"):
+        if _opens(document, mark):
+            if doubtful is not None or words[mark + 1][:1].isupper():
+                break
+        elif not (words[mark - 1][-1:].isalpha() and "".join(words[mark + 1 : mark + 2])[:1].isalpha()):
+            return mark
+        elif doubtful is None:
+            doubtful = mark
+    return doubtful
 
 
 def _spacing(document: Document, index: int) -> tuple[bool, bool]:
@@ -51,11 +76,16 @@ def _closes(document: Document, index: int) -> bool:
 
 
 def _opens(document: Document, index: int) -> bool:
+    mark = document.words[index]
+    if mark not in _DOUBTFUL_CLOSER:
+        return mark in _CLOSER and not (mark == '"' and _closes(document, index))
     touches_before, touches_after = _spacing(document, index)
-    follows_a_word = touches_before and document.words[index - 1] != "("
-    return touches_after and not follows_a_word and document.words[index + 1][:1].isupper()
+    if not touches_after or (touches_before and document.words[index - 1] not in _BEFORE_AN_OPENER):
+        return False
+    first = document.words[index + 1]
+    return first[:1].isupper() or (mark == "'" and (first[:1].isalpha() or first in ("...", "…", "[")))
 
 
 def _plural_possessive(document: Document, index: int) -> bool:
     words = document.words
-    return words[index] in "'’" and words[index - 1].endswith("s") and "".join(words[index + 1 : index + 2]).islower()
+    return words[index] == "’" and words[index - 1].endswith("s") and "".join(words[index + 1 : index + 2]).islower()

@@ -10,8 +10,9 @@ from corefer.core.document import Document, Span
 from corefer.errors import InputError
 from corefer.languages.language import UNDETERMINED, Language, bundled_languages, language_for
 from corefer.text.detection import Foreign, foreign_parts, foreign_turns, language_of
-from corefer.text.lookalikes import verbatim_words
+from corefer.text.lookalikes import is_identifier, verbatim_words
 from corefer.text.markup import checked_markup, prose_of
+from corefer.text.outline import plain_outline
 from corefer.text.prose import STAND_IN, Prose
 from corefer.text.turns import with_labelled_turns, with_turns
 from corefer.text.words import split_words
@@ -52,9 +53,10 @@ def read_text(
     if not turns:
         document = with_labelled_turns(document, used)
     document = replace(document, verbatim=verbatim_words(document, used))
-    document = with_turns(_in_source(document, prose, text), turns)
+    document = with_turns(_in_source(document, prose, text, used), turns)
     protected += [(0, len(text))] if foreign.language else [*prose.protected, *unread]
-    document = replace(document, raw=True, markup=kind or "", protected=protected)
+    outline = marked_up.outline if marked_up else plain_outline(text)
+    document = replace(document, raw=True, markup=kind or "", protected=protected, outline=outline)
     return Reading(document, used, readable=foreign.language is None, notice=_notice(foreign))
 
 
@@ -77,7 +79,7 @@ def _checked_spans(spans: Iterable[Span] | None, length: int) -> list[Span]:
     return [checked_span(span, length, "protect") for span in spans]
 
 
-def _in_source(document: Document, prose: Prose, text: str) -> Document:
+def _in_source(document: Document, prose: Prose, text: str, language: Language) -> Document:
     """The words of the prose, with the text that it came from and their offsets there."""
     if document.text == text:
         return document
@@ -90,7 +92,8 @@ def _in_source(document: Document, prose: Prose, text: str) -> Document:
         text=text,
         offsets=offsets,
         spaced=[end != start for (_, end), (start, _) in pairwise([(-1, -1), *document.offsets])],
-        verbatim=document.verbatim.union(code),
+        code=frozenset(code),
+        verbatim=document.verbatim.union(index for index, word in code.items() if not is_identifier(word, language)),
     )
 
 

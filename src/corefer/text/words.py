@@ -162,6 +162,7 @@ def cut_words(document: Document, edges: list[int]) -> Document:
         offsets=offsets,
         speakers=[document.speakers[word] for word in origin] if document.speakers else (),
         spaced=[first and document.spaced[word] for first, word in zip(opens, origin, strict=True) if document.spaced],
+        code=frozenset(part for part, word in enumerate(origin) if word in document.code),
         verbatim=frozenset(part for part, word in enumerate(origin) if word in document.verbatim),
         labels=frozenset(part for part, word in enumerate(origin) if word in document.labels),
         sentence_starts=[bisect_left(origin, word) for word in document.sentence_starts],

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import regex
 
 from corefer.languages.language import Language
-from corefer.text.prose import Piece, Prose, edited
+from corefer.text.prose import STAND_IN, Piece, Prose, edited
 
 _LINE_BREAK = r"[\ \t]{0,8}+(?:\r\n?+|\n)[\ \t]{0,80}+"
 _FOOTER = rf"{_LINE_BREAK}\s{{0,80}}+\d{{1,4}}+"  # a page's number, on a line of its own
@@ -31,12 +32,17 @@ _ITEM = regex.compile(rf"[\r\n][\ \t]{{0,80}}+{_MARKER}")
 _COMPOUND = regex.compile(r"\w++(?:[-‐]\w++)*+")
 _COMPOUND_BEFORE = regex.compile(r"(?r)[\w‐-]{1,60}")
 _COMPOUND_AFTER = regex.compile(r"([\w‐-]{1,60})(\s\w{1,60}-\w)?")
+_CODE_NAME = re.compile(r"(?<![`\w])`([A-Za-z_@][\w.:/+-]{0,48}(?:\(\))?)`(?![`\w])", re.ASCII)
 _LIST_REACH = 400  # characters within which a list has another item
 _SHORTEST_PART = 4  # of a compound: a shorter one may be an ending, as in *self-ish*
 
 
 def unwrapped(text: str, language: Language) -> Prose:
-    return edited(text, _Layout(text, language).changes() if _ANY_TRACE.search(text) else ())
+    """A name between backticks is read as it is in Markdown."""
+    changes = list(_Layout(text, language).changes()) if _ANY_TRACE.search(text) else []
+    names = list(_CODE_NAME.finditer(text)) if "`" in text else []
+    changes += [Piece(*name.span(), STAND_IN) for name in names]
+    return replace(edited(text, sorted(changes)), code={name.start(): name[1] for name in names})
 
 
 class _Layout:

@@ -1,20 +1,42 @@
-"""The prose of HTML, found by Python's own parser."""
+"""The prose of HTML. Python's own tokeniser finds the tags and the text, with their offsets."""
 
 import re
+from dataclasses import replace
 from html import unescape
 from html.parser import HTMLParser
 
+import regex
+
+from corefer.core.document import Span
 from corefer.text.markup.page import Page
 from corefer.text.prose import Piece, Prose
 
 _REFERENCE_OR_TEXT = re.compile(r"&#?\w{1,32};?|\u00ad|&|[^&\u00ad]+")
 _SPACES = str.maketrans("\r\n\f\t", "    ")
+# The standard ends each of these at its first ">", but a server reads them before any browser does.
+_INSTRUCTION = regex.compile(
+    r"""<\?(?:php\b|[=\s]) .*? (?:\?>|\Z)
+      | <\?[^<?]*+\?>
+      | <%(?:[^%<]|%(?!>)|<(?!%))*+%>
+      | <!\[CDATA\[ (?:[^\]<]|\](?!\]>)|<(?!!\[))*+ \]\]>""",
+    regex.VERBOSE | regex.DOTALL,
+)
+_TAGS_BEFORE = regex.compile(r"(?r)(?:<(?!html|body)[a-z][^<>]{0,200}>\s*){0,8}", regex.IGNORECASE)
+_TAGS_AFTER = regex.compile(r"(?:\s*</(?!html|body)[a-z]\w*>){0,8}", regex.IGNORECASE)
 
 
 def read_html(text: str) -> Prose:
     page = Page(text)
     walk_html(text, 0, page)
-    return page.prose()
+    prose = page.prose()
+    blocks = [_with_its_tags(text, block) for block in prose.outline.blocks]
+    return replace(prose, outline=prose.outline._replace(blocks=blocks))
+
+
+def _with_its_tags(text: str, block: Span) -> Span:
+    before, after = _TAGS_BEFORE.match(text, 0, block[0]), _TAGS_AFTER.match(text, block[1])
+    assert before and after
+    return before.start(), after.end()
 
 
 def walk_html(html: str, offset: int, page: Page) -> None:
@@ -23,10 +45,11 @@ def walk_html(html: str, offset: int, page: Page) -> None:
 
 
 def _tamed(html: str) -> str:
-    """The same offsets, without two things that the parser of older Pythons takes badly.
+    """The same offsets, with instructions blanked, and without two things that older Pythons take badly.
 
-    It fails on "<![", which browsers skip as they do "<!?", and takes quadratic time over tags that never close.
+    They fail on "<![", which browsers skip as they do "<!?", and take quadratic time over tags that never close.
     """
+    html = _INSTRUCTION.sub(lambda found: "<!".ljust(len(found[0]) - 1) + ">", html)
     tags, bracket, rest = html.replace("<![", "<!?").rpartition(">")
     return tags + bracket + rest.replace("<", " ")
 
@@ -37,11 +60,12 @@ class _Walker(HTMLParser):
     def __init__(self, html: str, offset: int, page: Page) -> None:
         super().__init__()
         self._html, self._start, self._page = html, offset, page
-        self._line_starts = [0, *(match.end() for match in re.finditer("\n", html))]
+        self._tamed = _tamed(html)
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", self._tamed))]
         self._text_from: int | None = None
 
     def walk(self) -> None:
-        self.feed(_tamed(self._html))
+        self.feed(self._tamed)
         self.close()
         self._read_text_to(len(self._html))
 
@@ -60,14 +84,9 @@ class _Walker(HTMLParser):
         if self._text_from is None:
             self._text_from = self._here()
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._read_text_to(self._here())
-        self._page.open(tag, self._start + self._here())
-
-    def handle_startendtag(self, tag: str, attrs: object) -> None:
-        self.handle_starttag(tag, attrs)
-        if tag != "br":
-            self.handle_endtag(tag)
+        self._page.open(tag, self._start + self._here(), dict(attrs))
 
     def handle_endtag(self, tag: str) -> None:
         self._read_text_to(self._here())

@@ -1,75 +1,185 @@
-"""Collects the prose of a page, as a parser of either markup walks through it."""
+"""Collects the prose of a page, as a parser of either markup walks through it.
 
-from collections import Counter
+The parser tells where each tag and each run of text stands. The page writes them down again as HTML in which a number
+stands for each run, and JustHTML builds the tree that a browser would. So the HTML standard decides which elements
+hold a run, however the tags are nested.
+"""
 
-from corefer.core.document import Span
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from justhtml import JustHTML
+
+from corefer.core.document import Heading, Outline, Span
 from corefer.text.prose import BLOCK_BREAK, STAND_IN, Piece, Prose
 
 # Elements go by their names in HTML.
-UNREAD = frozenset("pre blockquote script style textarea template svg math noscript iframe object select".split())
+HIDDEN = frozenset("script style textarea template svg math noscript iframe object select".split())
+UNREAD = HIDDEN | {"pre", "blockquote", "listing", "xmp"}
 CODE = frozenset("code kbd samp var tt".split())
 READ_BUT_PROTECTED = frozenset({"a", "q", "title"})
 INLINE = CODE | frozenset(
     """a q abbr acronym b bdi bdo big cite data del dfn em font i img ins mark nobr s small span strike strong time u
     wbr sub sup br math svg script style""".split()
 )
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_TELLING = UNREAD | CODE | READ_BUT_PROTECTED | _LEVELS.keys()  # the elements that change how their text is read
 _SEPARATORS = {"br": "\n", "img": " ", "sup": " "}  # a footnote's mark is no part of the word before it
 _MAX_CODE = 60  # characters of code that the model is shown
+_NUMBER = re.compile(r"#(\d+);")
+
+
+class _Run(NamedTuple):
+    piece: Piece
+    block: tuple[int, int]  # the edges of blocks before it: among the tags, and in the tree
+    holders: Mapping[str, int]  # of each telling element around it, the innermost's number
 
 
 class Page:
     def __init__(self, source: str) -> None:
         self._length = len(source)
+        self._html: list[str] = []
         self._pieces: list[Piece] = []
-        self._editable: list[Span] = []
-        self._code: dict[int, str] = {}
-        self._open: Counter[str] = Counter()
-        self._in_code = False  # the last piece is a stand-in whose element is still open
+        self._edges_before: list[int] = []  # for each piece
+        self._edges = 0
+        self._unclosed: defaultdict[str, list[int]] = defaultdict(list)
+        self._ids: dict[int, str] = {}
+        self._targets: set[str] = set()  # the anchors that the page's links point to
+        self._at_block_edge = True
 
-    def open(self, element: str, at: int) -> None:
+    def open(self, element: str, at: int, attributes: Mapping[str, str | None] | None = None) -> None:
+        attributes, number = attributes or {}, len(self._html)
+        if address := attributes.get("href"):
+            self._targets.add(_anchor(unquote(address).partition("#")[2]))
+        if name := attributes.get("id"):
+            self._ids[number] = name
+        self._unclosed[element].append(number)
+        is_mere_anchor = element == "a" and "href" not in attributes
+        self._html.append("<a>" if is_mere_anchor else f"<{element} n={number}>")
         self._edge(element, at)
-        self._open[element] = 1 if element == "a" else self._open[element] + 1  # links do not nest
 
     def close(self, element: str, at: int) -> None:
-        self._open[element] = max(self._open[element] - 1, 0)
-        self._edge(element, at)
-
-    def close_stray_tags(self) -> None:
-        """A tag that a sentence merely names, such as <script>, must not hide the rest of the page."""
-        self._open = Counter(blockquote=self._open["blockquote"])
-
-    def _edge(self, element: str, at: int) -> None:
-        self._in_code &= self._inside(CODE)
-        if element not in INLINE:
-            self._in_code = False
-            for unclosed in CODE:
-                self._open[unclosed] = 0
-        separator = _SEPARATORS.get(element, "") if element in INLINE else BLOCK_BREAK
-        if separator and self._pieces and not self._in_code:
-            self._pieces.append(Piece(at, at, separator))
-
-    def _inside(self, elements: frozenset[str]) -> bool:
-        return any(self._open[element] for element in elements)
+        del self._unclosed[element][-1:]
+        if element != "br":  # the standard reads </br> as another line break
+            self._html.append(f"</{element}>")
+            self._edge(element, at)
 
     def read(self, piece: Piece) -> None:
-        if not piece.text or self._inside(UNREAD):
-            return
-        if self._inside(CODE):
-            self._read_code(piece)
-            return
-        self._pieces.append(piece)
-        if not self._inside(READ_BUT_PROTECTED):
-            self._editable.append((piece.start, piece.end))
+        if piece.text and not (self._at_block_edge and piece.text.isspace()):
+            self._html.append(f"#{len(self._pieces)};")
+            self._pieces.append(piece)
+            self._edges_before.append(self._edges)
+            self._at_block_edge = False
 
-    def _read_code(self, piece: Piece) -> None:
-        start = self._pieces.pop().start if self._in_code else piece.start
-        self._pieces.append(Piece(start, piece.end, STAND_IN))
-        self._code[start] = (self._code.get(start, "") + piece.text)[:_MAX_CODE]
-        self._in_code = True
+    def end_block(self) -> None:
+        """Also at a tag that the standard ignores, such as a cell's in an excerpt of a table."""
+        self._edges += 1
+        self._at_block_edge = True
+
+    def _edge(self, element: str, at: int) -> None:
+        if element not in INLINE:
+            self.end_block()
+        self.read(Piece(at, at, _SEPARATORS.get(element, "")))
 
     def prose(self) -> Prose:
-        ends = [0, *(end for _, end in self._editable)]
-        starts = [*(start for start, _ in self._editable), self._length]
-        protected = [(end, start) for end, start in zip(ends, starts, strict=True) if end < start]
-        code = {start: " ".join(text.split()) or STAND_IN for start, text in self._code.items()}
-        return Prose(self._pieces, protected, code)
+        runs = sorted(self._runs(), key=lambda run: run.piece[:2])
+        shown = [run for run in runs if HIDDEN.isdisjoint(run.holders)]
+        blocks = [list(block) for _, block in groupby(shown, key=lambda run: run.block)]
+        pieces: list[Piece] = []
+        editable: list[Span] = []
+        code: dict[int, str] = {}
+        for block in blocks:
+            read = [run for run in block if UNREAD.isdisjoint(run.holders)]
+            if read and pieces:
+                pieces.append(Piece(read[0].piece.start, read[0].piece.start, BLOCK_BREAK))
+            pieces += _with_stand_ins(read, code)
+            if not self._is_linked_heading(block):
+                editable += [run.piece[:2] for run in read if _is_editable(run)]
+        return Prose(pieces, _gaps(editable, self._length), code, _outline(blocks))
+
+    def _runs(self) -> Iterator[_Run]:
+        """An element that lacks its end tag, and that no other closes, holds only its first block."""
+        unclosed = {number for numbers in self._unclosed.values() for number in numbers}
+        first_blocks: dict[int, int] = {}
+        block = 0
+        root = JustHTML("".join(self._html), sanitize=False).root
+        stack: list[tuple[Any, dict[str, int], bool]] = [(root, {}, False)]
+        endless: set[int] = set()
+        while stack:
+            node, holders, bounded = stack.pop()
+            if node is None:
+                block += 1
+            elif node.name == "#text":
+                overdue = {n for n in holders.values() if n in endless and first_blocks.setdefault(n, block) != block}
+                held = {element: number for element, number in holders.items() if number not in overdue}
+                for index in map(int, _NUMBER.findall(node.data)):
+                    yield _Run(self._pieces[index], (self._edges_before[index], block), held)
+            else:
+                number = int((node.attrs or {}).get("n", -1))
+                if node.name in _TELLING and number >= 0:
+                    holders = holders | {node.name: number}
+                    if number in unclosed and _may_overrun(node.name, bounded):
+                        endless.add(number)
+                bounded |= number >= 0 and number not in unclosed and node.name not in ("html", "body")
+                edge = [] if node.name in INLINE else [(None, holders, bounded)]
+                stack += [*edge, *((child, holders, bounded) for child in reversed(node.children or ())), *edge]
+
+    def _is_linked_heading(self, block: list[_Run]) -> bool:
+        """A new word in it would break the link."""
+        numbers = [number for element, number in block[0].holders.items() if element in _LEVELS]
+        anchors = {_anchor(name) for number in numbers for name in (self._ids.get(number, ""), _text(block))}
+        return not self._targets.isdisjoint(anchors - {""})
+
+
+def _may_overrun(element: str, bounded: bool) -> bool:
+    """The standard carries an open link or piece of code on through every later block, whatever closes around it."""
+    return element not in HIDDEN if element in INLINE else element == "blockquote" and not bounded
+
+
+def _anchor(name: str) -> str:
+    """Sites differ in how they make an anchor of a heading, and in how they number it, but all keep its letters."""
+    return "".join(filter(str.isalpha, name)).casefold()
+
+
+def _text(block: list[_Run]) -> str:
+    return " ".join("".join(run.piece.text for run in block).split())
+
+
+def _is_editable(run: _Run) -> bool:
+    return READ_BUT_PROTECTED.isdisjoint(run.holders) and CODE.isdisjoint(run.holders)
+
+
+def _with_stand_ins(runs: list[_Run], code: dict[int, str]) -> Iterator[Piece]:
+    """Each stretch of code becomes one stand-in, and is entered in `code`."""
+    for is_code, group in groupby(runs, key=lambda run: not CODE.isdisjoint(run.holders)):
+        stretch = list(group)
+        if is_code:
+            start, end = stretch[0].piece.start, stretch[-1].piece.end
+            code[start] = _text(stretch)[:_MAX_CODE].strip() or STAND_IN
+            yield Piece(start, end, STAND_IN)
+        else:
+            yield from (run.piece for run in stretch)
+
+
+def _gaps(spans: list[Span], length: int) -> list[Span]:
+    ends = [0, *(end for _, end in spans)]
+    starts = [*(start for start, _ in spans), length]
+    return [(end, start) for end, start in zip(ends, starts, strict=True) if end < start]
+
+
+def _outline(blocks: list[list[_Run]]) -> Outline:
+    title, headings, spans = "", [], []
+    for block in filter(_text, blocks):
+        holders, span = block[0].holders, (block[0].piece.start, block[-1].piece.end)
+        if "title" in holders:
+            title = title or _text(block)
+            continue
+        spans.append(span)
+        levels = [_LEVELS[element] for element in holders if element in _LEVELS]
+        if levels and UNREAD.isdisjoint(holders):
+            headings.append(Heading(*span, levels[-1], _text(block)))
+    return Outline(title, headings, spans)
