@@ -1,9 +1,12 @@
 """Every migration. Each runs at load, on plain values, so that the rest of the program knows today's format alone."""
 
-from collections.abc import Collection, Mapping
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from hashlib import sha256
-from typing import Any
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
 
 Stored = dict[str, Any]
 
@@ -69,3 +72,65 @@ def language_file(data: Stored, keys: Mapping[str, Collection[str]], bundled_lis
         if trained and isinstance(words.get("agreement"), str):
             words["agreement"] = " ".join(name for name in words["agreement"].split() if name in keys["agreement"])
     return data
+
+
+# A job's folder
+
+JOB_FORMAT = 3
+_JOB_OPTIONS = "task column aliases markup language form style entities singletons last_turn prefix".split()
+_FIRST_STYLE = "Style(noun_phrases={}, first_and_second_person={}, once_per_sentence={}, gloss={}, min_confidence={})"
+_FORMER_SIEVES = {"Agreement": ("Agreement", "PronounAgreement"), "ConflictingNames": ("Relatives",)}
+
+
+class Job(NamedTuple):
+    """The command that is about to go on with a stored job."""
+
+    options: Stored  # its task's
+    folder: Path  # its model's
+    bundled: bool
+    sieves: Sequence[str]
+    decoder: str
+    changes: Stored  # those of the sieves, the decoder and the boundary that it chose itself
+    plugins: Sequence[bytes]
+
+
+def job_header(stored: Stored, today: Stored, job: Job) -> Stored:
+    """A journal's first line holds only a digest of the options, so it is worked out as the old release did.
+
+    The lines of answers below it are alike in every format.
+    """
+    digested = _first_job_options(job) if stored["format"] == 1 else _second_job_options(job)
+    return today if stored.get("options") in (sha256(text.encode()).hexdigest() for text in digested) else stored
+
+
+def _former_sieves(job: Job) -> Iterator[tuple[str, ...]]:
+    return product(*(_FORMER_SIEVES.get(name, (name,)) for name in job.sieves))
+
+
+def _first_job_options(job: Job) -> Iterator[str]:
+    """Release 0.1.0 had no plugins in jobs, and fewer options. Its edits needed no confidence by default."""
+    options = job.options
+    later = (options.get(name) for name in ("markup", "language", "entities", "singletons", "last_turn", "prefix"))
+    if options["task"] != "Resolving" or job.plugins or "boundary" in job.changes or any(later):
+        return
+    files = sorted((path.name, path.stat().st_size, path.stat().st_mtime) for path in job.folder.iterdir())
+    form = "csv" if options["form"] == "tsv" else options["form"]
+    style, aliases = options["style"], [list(names) for names in options["aliases"]]
+    is_default = style.min_confidence == style._field_defaults["min_confidence"]
+    confidences = [style.min_confidence, *([0.0] if is_default else [])]
+    for model, sieves, confidence in product((job.folder.name, job.folder), _former_sieves(job), confidences):
+        recipe = (model, (("sieves", sieves), ("decoder", job.decoder)))
+        spelled = _FIRST_STYLE.format(*style[:4], confidence)
+        yield f"('0.1.0', {files!r}, {recipe!r}, {form!r}, {options['column']!r}, {spelled}, {aliases!r})"
+
+
+def _second_job_options(job: Job) -> Iterator[str]:
+    options = {name: job.options[name] for name in _JOB_OPTIONS if name in job.options}
+    if "style" in options:
+        options["style"] = options["style"][:5]
+    statuses = [(path.name, path.stat()) for path in sorted(job.folder.iterdir())]
+    files = [(name, status.st_size, None if job.bundled else status.st_mtime_ns) for name, status in statuses]
+    settings = (job.folder / "model.json").read_bytes()
+    for release, sieves in product(("0.2.0", "0.3.0"), _former_sieves(job)):
+        model = repr((files, settings, job.changes | {"sieves": sieves}, list(job.plugins)))
+        yield json.dumps(options | {"release": release, "spec": sha256(model.encode()).hexdigest()}, sort_keys=True)

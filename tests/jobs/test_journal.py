@@ -7,7 +7,6 @@ import pytest
 
 from corefer import InputError
 from corefer.formats.base import Record
-from corefer.jobs.first_format import first_format_digests
 from corefer.jobs.journal import FORMAT, Journal
 from corefer.jobs.resolving import Resolving
 from corefer.linking.plugins import Plugin
@@ -60,26 +59,34 @@ def test_a_second_run_on_one_output_is_refused_and_harms_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_job_of_the_first_format_is_taken_over(tmp_path):
+def as_first_format(output):
+    """Leaves the job as release 0.1.0 would have. Returns the journal as today's release writes it."""
     folder, settings = TASK.spec.folder, TASK.spec.settings()
     files = sorted((path.name, path.stat().st_size, path.stat().st_mtime) for path in folder.iterdir())
+    sieves = tuple("Relatives" if name == "ConflictingNames" else name for name in settings.sieves)
     options = (
-        f"('0.1.0', {files}, ('en-fast', (('sieves', {settings.sieves}), ('decoder', 'efmp'))), 'jsonl', 'text', "
+        f"('0.1.0', {files}, ('en-fast', (('sieves', {sieves}), ('decoder', 'efmp'))), 'jsonl', 'text', "
         "Style(noun_phrases=False, first_and_second_person=False, once_per_sentence=False, gloss=False, "
         "min_confidence=0.0), [])"
     )
-    interrupted(tmp_path / "out", TASK)
-    journal = tmp_path / ".out.job/journal.jsonl"
-    present, answers = journal.read_text().split("\n", 1)
+    interrupted(output, TASK)
+    journal = output.with_name(".out.job") / "journal.jsonl"
+    present = journal.read_text()
     header = {"format": 1, "options": hashlib.sha256(options.encode()).hexdigest()}
-    journal.write_text(json.dumps(header) + "\n" + answers)
+    journal.write_text(json.dumps(header) + present[present.index("\n") :])
+    return present
+
+
+def test_a_job_of_the_first_format_is_taken_over(tmp_path):
+    present = as_first_format(tmp_path / "out")
     assert interrupted(tmp_path / "out", TASK) == 30
-    assert journal.read_text() == present + "\n" + answers
+    assert (tmp_path / ".out.job/journal.jsonl").read_text() == present
 
 
 @pytest.mark.parametrize("task", [with_plugin(b""), replace(TASK, entities=True), replace(TASK, language="en")])
-def test_the_first_format_had_no_later_option(task):
-    assert not list(first_format_digests(task))
+def test_the_first_format_had_no_later_option(tmp_path, task):
+    as_first_format(tmp_path / "out")
+    assert interrupted(tmp_path / "out", task) == 0
 
 
 def test_a_change_of_the_input_s_format_starts_the_job_again(tmp_path):

@@ -39,10 +39,11 @@ def test_a_model_for_parsed_text_answers_as_it_did(name):
     assert word_clusters(STORED / "models" / name, STORED / ANSWERS[name]["corpus"]) == ANSWERS[name]["clusters"]
 
 
-def test_an_interrupted_job_resumes(tmp_path):
+@EACH_RELEASE
+def test_an_interrupted_job_resumes(tmp_path, stored):
     """The run was killed after 24 of 30 records. Its answers are marked here, so that one worked out again shows."""
-    shutil.copytree(STORED / "job", tmp_path, dirs_exist_ok=True)
-    place_job_model(tmp_path)
+    shutil.copytree(stored / "job", tmp_path, dirs_exist_ok=True)
+    place_job_model(tmp_path, stored)
     journal = tmp_path / JOB_FOLDER / "journal.jsonl"
     journal.write_bytes(journal.read_bytes().replace(b'"resolved": "', b'"resolved": "KEPT '))
     corefer_command(*JOB, cwd=tmp_path)
@@ -54,9 +55,10 @@ def test_an_interrupted_job_resumes(tmp_path):
     assert not (tmp_path / JOB_FOLDER).exists()
 
 
-def test_a_job_with_other_options_starts_again(tmp_path):
-    shutil.copytree(STORED / "job", tmp_path, dirs_exist_ok=True)
-    place_job_model(tmp_path)
+@EACH_RELEASE
+def test_a_job_with_other_options_starts_again(tmp_path, stored):
+    shutil.copytree(stored / "job", tmp_path, dirs_exist_ok=True)
+    place_job_model(tmp_path, stored)
     corefer_command(*JOB, "--gloss", cwd=tmp_path)
     found = json_lines((tmp_path / "out.jsonl").read_text(encoding="utf-8"))
     assert len(found) == 30 and all("[" in record["resolved"] for record in found)

@@ -10,19 +10,20 @@ import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from filelock import FileLock, Timeout
 
 import corefer
+from corefer import migrations
 from corefer.errors import InputError
 from corefer.formats.base import Record
-from corefer.jobs.first_format import first_format_digests
 from corefer.jobs.task import Answer, Task
+from corefer.model import bundled_models
 
-FORMAT = 2
+FORMAT = migrations.JOB_FORMAT
 Numbered = Iterator[tuple[int, Record]]
 Work = Callable[[Numbered], Iterable[tuple[Record, Answer]]]
 _WORTH_KEEPING = 20  # answers
@@ -38,8 +39,18 @@ def _record_digest(record: Record) -> str:
     return _digest([record.name, record.fields, lines, record.fault])[:32]
 
 
-def _header(version: int, options: str) -> bytes:
-    return json.dumps({"format": version, "options": options}).encode() + b"\n"
+def _described(task: Task) -> migrations.Job:
+    spec, settings = task.spec, task.spec.settings()
+    chosen = {"sieves": spec.sieves, "decoder": spec.decoder, "boundary": spec.boundary}
+    return migrations.Job(
+        options=task.options(),
+        folder=spec.folder,
+        bundled=spec.model in bundled_models(),
+        sieves=settings.sieves,
+        decoder=settings.decoder,
+        changes={name: choice for name, choice in chosen.items() if choice is not None},
+        plugins=[plugin.source for plugin in spec.plugins],
+    )
 
 
 def _keep_private(path: Path, mode: int) -> None:
@@ -59,7 +70,7 @@ class Journal:
         self._path = self.folder / "journal.jsonl"
         self._lock = FileLock(self.folder / "lock", timeout=0)
         options = task.options() | {"release": corefer.__version__, "from": read_as}
-        self._header = _header(FORMAT, _digest(options, sort_keys=True))
+        self._header = {"format": FORMAT, "options": _digest(options, sort_keys=True)}
 
     def __enter__(self) -> "Journal":
         try:
@@ -72,7 +83,7 @@ class Journal:
             raise InputError(f"{self.output}: another run is writing it; wait for it, or choose another name") from None
         except OSError as error:
             raise InputError(f"{self.output}: cannot be written: {error.strerror}") from error
-        if (version := self._stored_format()) > FORMAT:
+        if (version := self._stored_header()["format"]) > FORMAT:
             self._lock.release()
             raise InputError(
                 f"{self.folder}: format {version} is newer than this release, which reads up to {FORMAT}; "
@@ -91,30 +102,34 @@ class Journal:
         if not self._path.exists():  # Windows deletes no file that is open, as the lock was
             shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _stored_format(self) -> int:
+    def _stored_header(self) -> dict[str, Any]:
         with open(self._path, "rb") as file:
             try:
-                return int(json.loads(file.readline())["format"])
+                stored = json.loads(file.readline())
+                return stored | {"format": int(stored["format"])}
             except (ValueError, TypeError, KeyError):  # the run was killed before it had written a line
-                return 0
+                return self._header | {"options": None}
 
     def _continues(self, file: IO[bytes]) -> bool:
         """Whether the stored answers are this job's. The header becomes the present format's, which is as long."""
-        stored = file.readline()
-        same = stored == self._header or stored in (_header(1, old) for old in first_format_digests(self.task))
-        if not same and file.readline():
-            _log.warning("%s: an earlier run had other options or another model, so the job starts again", self.output)
+        stored = self._stored_header()
+        if stored["format"] < FORMAT:
+            stored = migrations.job_header(stored, self._header, _described(self.task))
+        same = stored == self._header
         if not same:
+            if len(list(islice(file, 2))) > 1:
+                cause = "an earlier run had other options or another model"
+                _log.warning("%s: %s, so the job starts again", self.output, cause)
             file.truncate(0)
         file.seek(0)
-        file.write(self._header)
+        file.write(json.dumps(self._header).encode() + b"\n")
         file.flush()
         return same
 
     def answers(self, records: Numbered, work: Work) -> Iterator[tuple[Record, Answer]]:
         with open(self._path, "r+b") as file:
-            valid = len(self._header)
-            for ordinal, record in records if self._continues(file) else ():
+            continues, valid = self._continues(file), file.tell()
+            for ordinal, record in records if continues else ():
                 line = file.readline()
                 try:
                     stored, answer = json.loads(line)
