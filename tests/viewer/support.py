@@ -69,6 +69,29 @@ def style(locator, name):
     return locator.evaluate("(element, name) => getComputedStyle(element)[name]", name)
 
 
+SELECT = """words => {
+    const walker = document.createTreeWalker(document.querySelector("#text"), NodeFilter.SHOW_TEXT);
+    while (!walker.nextNode().data.includes(words));
+    const node = walker.currentNode, start = node.data.indexOf(words);
+    getSelection().setBaseAndExtent(node, start, node, start + words.length);
+}"""
+WARNS = "() => !dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+
+
+def written(text, *entities, title="written"):
+    """Each entity is a list of words, which are marked where they first stand."""
+    spans = [[(text.index(words), text.index(words) + len(words)) for words in entity] for entity in entities]
+    marks = [mark(span, number) for number, entity in enumerate(spans) for span in entity]
+    return {"title": title, "text": text, "entities": [entity[0] for entity in entities], "marks": marks}
+
+
+def saved(page, path):
+    with page.expect_download() as download:
+        press(page, "Save")
+    download.value.save_as(path)
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
 def command(*arguments):
     done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert done.exit_code == 0, done.output

@@ -55,6 +55,20 @@ def test_scores_documents_and_errors(scored):
     expect(page.locator("#document-title")).to_contain_text("fair")
 
 
+def test_a_card_says_that_the_sides_agree_only_where_they_do(scored):
+    page, _ = scored()
+    card = page.locator("#card")
+    for pronoun in page.get_by_text("it", exact=True).all():
+        pronoun.click()
+        expect(card).to_contain_text(
+            "Only the key puts it with “the old dog”.Only the response puts it with “old dog”."
+        )
+        expect(card).not_to_contain_text("agree")
+    page.get_by_role("link", name="right").click()
+    page.get_by_text("it", exact=True).first.click()
+    expect(card).to_contain_text("The key and the response agree on it, and on all of its entity.")
+
+
 def test_the_legend_counts_and_filters(scored):
     page, _ = scored()
     expect(page.locator("#kinds")).to_contain_text("missing mention3")
@@ -69,6 +83,8 @@ def test_the_page_follows_match_and_singletons(scored):
     page, _ = scored("--match", "overlap", "--singletons")
     expect(page.locator("#scores")).to_contain_text("--match overlap --singletons")
     assert labels(page, "Response")["old dog"] == "2" and labels(page, "Key")["Paris"] == "3 missing mention"
+    page.locator("[data-caption=Response]").get_by_text("old dog").click()
+    expect(page.locator("#card")).to_contain_text("The other side has “the old dog”, which counts as a match.")
 
 
 def test_on_a_phone_the_panels_stack(scored, page):

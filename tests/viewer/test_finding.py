@@ -1,8 +1,9 @@
 """Search, the lists of entities and documents, the keyboard, and phones."""
 
+import pytest
 from playwright.sync_api import expect
 
-from .support import PHONE, entity, mention, novel, press, story
+from .support import PHONE, WIDE, entity, mention, novel, press, story, written
 
 SHOWN = "[...CSS.highlights.get('shown')].map(String)"
 
@@ -50,6 +51,51 @@ def test_documents_have_an_index_and_anchors(show):
     expect(page.locator("#document-place")).to_have_text("3 of 3")
 
 
+def test_search_counts_all_documents_and_their_names(show):
+    page = show(novel(3), story("minutes"), story("a tale"))
+    page.locator("#search").fill("ann")
+    expect(page.locator("#hit-count")).to_have_text("4 matches in 2 documents")
+    for _ in range(3):
+        page.keyboard.press("Enter")
+    expect(page.locator("#hit-count")).to_have_text("3 of 4")
+    expect(page.locator("#document-name")).to_have_text("a tale")
+    page.locator("#search").fill("minute")
+    expect(page.locator("#hit-count")).to_have_text("1 match in 1 document")
+    page.keyboard.press("Enter")
+    assert page.evaluate(SHOWN) == ["minutes"]
+
+
+@pytest.mark.parametrize("size", [WIDE, PHONE])
+@pytest.mark.parametrize("scroll", [0, 1500])
+def test_typing_a_search_moves_no_text(show, page, size, scroll):
+    page.set_viewport_size(size)
+    show(novel(40), story("second"), story("third"))
+    page.evaluate("top => scrollTo(0, top)", scroll)
+    place = "new Promise(done => requestAnimationFrame(() => done(text.getBoundingClientRect().top)))"
+    before = page.evaluate(place)
+    for key in ("/", *"guest1z", "Backspace"):
+        page.keyboard.press(key)
+        assert page.evaluate(place) == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "spellings", "others"),
+    [
+        ("जरूर", ["जरूर", "ज\u093cरूर", "\u095bरूर"], "जीरूर"),
+        ("\u095bरूर", ["जरूर", "ज\u093cरूर", "\u095bरूर"], "झरूर"),
+        ("हिन्दी", ["हिंदी", "हिन्दी"], "हिदी"),
+        ("हूं", ["हूँ", "हूं"], "हू"),
+        ("लिये", ["लिए", "लिये"], "लिया"),
+        ("ये", ["ये"], "एक"),
+        ("Zoë's", ["zoe\u0308’s", "ZOË'S"], "Zoe's"),
+    ],
+)
+def test_search_finds_every_spelling(show, typed, spellings, others):
+    page = show(written(" ".join([*spellings, others])))
+    page.locator("#search").fill(typed)
+    assert page.evaluate("[...CSS.highlights.get('found')].map(String)") == spellings
+
+
 def test_the_keyboard_walks_mentions_and_tab_skips_them(show):
     page = show(story())
     for key in ("Tab", "Enter", "Enter", "ArrowRight", "ArrowRight", "ArrowLeft"):
@@ -81,6 +127,22 @@ def test_on_a_phone_no_bar_hides_the_mention(show, page):
             const box = selector => document.querySelector(selector).getBoundingClientRect();
             return box("#toolbar").bottom <= box(".current").top && box(".current").bottom <= box("#card").top;
         }""")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_on_a_phone_the_buttons_stay_in_place_and_the_legend_shows(show, page):
+    page.set_viewport_size(PHONE)
+    show(story())
+    expect(page.locator("#legend")).to_be_in_viewport()
+    buttons = page.locator("#toolbar button:visible, #card .group button:not(#back), #corrections button:visible")
+    for correcting in (False, True):
+        if correcting:
+            press(page, "Correct")
+        mention(page, "Ann").tap()
+        before = [button.bounding_box() for button in buttons.all()]
+        for key in "njjjj":
+            page.keyboard.press(key)
+            assert [button.bounding_box() for button in buttons.all()] == before
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 

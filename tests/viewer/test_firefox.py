@@ -7,7 +7,7 @@ import pytest
 from corefer.viewer.page import page
 
 from . import firefox
-from .support import TEXT, at, command, novel, story, write_records
+from .support import TEXT, at, command, novel, story, write_records, written
 
 pytestmark = pytest.mark.skipif(not firefox.COMMAND, reason="needs Firefox on PATH")
 
@@ -62,7 +62,7 @@ def test_the_score_page(tab, tmp_path):
     assert tab.texts("[data-tag='wrong antecedent']") == ["Sue"]
 
 
-def test_correcting_and_saving(tab, show):
+def test_correcting_saving_and_opening_again(tab, show, tmp_path):
     show(story())
     tab.click("button", "Correct")
     tab.press("n", "m")
@@ -71,7 +71,27 @@ def test_correcting_and_saving(tab, show):
     tab.click("button", "Remove")
     tab.press("u")
     tab.click("button", "Save")
-    saved = tab.downloads / "corrected.jsonl"
-    record = json.loads(firefox.eventually(lambda: saved.is_file() and saved.read_text(encoding="utf-8")))
+    (saved,) = firefox.eventually(lambda: [path for path in tab.downloads.glob("*.jsonl") if path.stat().st_size])
+    record = json.loads(saved.read_text(encoding="utf-8"))
     chains = [[TEXT[start:end] for start, end in cluster] for cluster in record["clusters"]]
     assert chains == [["Ann", "Her", "Ann"], ["Her brother Tom", "she", "him"]]
+    command("convert", saved, "-o", tmp_path / "again.html")
+    tab.open(tmp_path / "again.html")
+    assert tab.texts(".mention.checked") == tab.texts(".current") == ["she"] and tab.texts("#tour-count") == ["1 of 3"]
+
+
+def test_a_plural_is_corrected_by_keyboard_with_words_that_are_not_marked(tab, show):
+    show(story())
+    tab.click("button", "Correct")
+    tab.click(".mention", "They")
+    tab.press("s", "k", "Enter", "/", *"sue", "Enter", "Enter", "Enter")
+    assert "Stands for “Sue” and “Her brother Tom” together." in tab.texts("#card")[0]
+    tab.press("u")
+
+
+def test_right_to_left_text_and_hindi_spellings(tab, show):
+    show(written("Google הודיעה על מוצר. היא שמחה.\n\nज\u093cरूर", ["Google", "היא"]))
+    first, later = tab.each(".mention", "element.getBoundingClientRect().x")
+    assert later < first
+    tab.press("/", *"जरूर")
+    assert tab.texts("#hit-count") == ["1 match"]

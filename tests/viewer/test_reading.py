@@ -1,12 +1,15 @@
 """The text, one entity at a time, the reasons and the rewrite."""
 
+from itertools import pairwise
+
+import pytest
 from playwright.sync_api import expect
 
-from corefer.viewer.page import framed, paste_page
+from corefer.viewer.page import framed
 from corefer.viewer.page import page as whole_page
 from corefer.viewer.view import mark
 
-from .support import TEXT, at, command, entity, mention, press, story, style
+from .support import TEXT, at, command, entity, mention, press, story, style, written
 
 HOSTILE = "</script><script>document.title = 'run'</script><!-- {{ 1 + 1 }} &amp; <img src=x>\r\n\r\n\x00 \u2028 end"
 BOXES = "elements => elements.map(element => [...element.getClientRects()].map(box => [box.x, box.width]))"
@@ -124,28 +127,29 @@ def test_a_notebook_shows_the_same_and_stays_on_its_page(show):
         press(frame, "Save")
 
 
-def test_the_paste_page_asks_for_a_token_and_shows_the_answer(page):
-    bodies = []
+def test_a_card_says_why_a_pronoun_was_not_rewritten(show):
+    view = story()
+    view["marks"][4]["unwritten"] = "it stands in a quotation."
+    page = show(view)
+    mention(page, "she").click()
+    expect(page.locator("#card")).to_contain_text("Not rewritten: it stands in a quotation.")
 
-    def serve(route, request):
-        if request.method == "GET":
-            route.fulfill(body=paste_page(), content_type="text/html")
-        elif request.headers.get("authorization") != "Bearer secret":
-            route.fulfill(status=401, json={"detail": "a <b>token</b> is needed"})
-        else:
-            bodies.append(request.post_data_json)
-            route.fulfill(json=story())
 
-    page.route("**/*", serve)  # answers in the browser itself, so no connection is made
-    page.goto("http://127.0.0.1/")
-    page.locator("textarea").fill(TEXT)
-    page.get_by_label("Keep pronouns").check()
-    press(page, "Resolve")
-    expect(page.locator("#paste-status")).to_have_text("Not resolved: a <b>token</b> is needed")
-    page.get_by_label("Token").fill("secret")
-    press(page, "Resolve")
-    expect(mention(page, "she")).to_be_visible()
-    assert bodies[0]["text"] == TEXT and bodies[0]["rewrite"]["gloss"] is True
+def test_neighbours_get_unlike_colours(show):
+    """Entities 1, 9 and 14 meet again at the end."""
+    names = [f"N{number}x" for number in range(14)]
+    view = written(" ".join([*names, "a0 a8 a13"]), *([name] for name in names))
+    view["marks"] += [mark(at(f"a{number}", text=view["text"]), number) for number in (0, 8, 13)]
+    hues = show(view).locator(".mention").evaluate_all("all => all.map(one => +one.style.getPropertyValue('--hue'))")
+    assert len(hues) == 17 and min(180 - abs(abs(a - b) - 180) for a, b in pairwise(hues)) >= 90
+
+
+@pytest.mark.parametrize("before", ["", "An English line.\n"])
+def test_a_right_to_left_line_starts_on_the_right_whatever_its_first_word(show, before):
+    page = show(written(before + "Google הודיעה על מוצר. היא שמחה.", ["Google", "היא"]))
+    first, later = (mention(page, words).bounding_box() for words in ("Google", "היא"))
+    cell = page.locator(".cell").last.bounding_box()
+    assert later["x"] < first["x"] and first["x"] + first["width"] == pytest.approx(cell["x"] + cell["width"], abs=1)
 
 
 def test_a_page_with_nothing_to_show_says_so(show):

@@ -17,9 +17,11 @@ def converted(records: Iterable[Record], form: str, predicted: bool, lost: list[
     """What the format cannot hold is noted in `lost`. "jsonl" is "e2e", but leaves a record of raw text as it is."""
     if form == "html":
         from corefer.viewer.page import page_parts
-        from corefer.viewer.view import corpus_view
+        from corefer.viewer.saved import record_view
 
-        yield from page_parts(corpus_view(annotated(record, predicted), record.name) for record in records)
+        yield from page_parts(
+            record_view(record.fields, annotated(record, predicted), record.name) for record in records
+        )
         return
     for ordinal, record in enumerate(records, 1):
         document = annotated(record, predicted)

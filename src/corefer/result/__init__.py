@@ -180,9 +180,7 @@ class Result:
 
     def view(self, title: str = "", **style: Any) -> View:
         """What the viewer shows, as plain data. `style` takes the options of `rewrite`."""
-        view = linked_view(self.linked, self.clusters, title)
-        edits = [(edit.start, edit.end, edit.replacement) for edit in self.rewrite(**style).edits]
-        view["rewrite"] = {"edits": edits, "options": style}
+        view = linked_view(self.linked, self._describer, title, style)
         if self.notice:
             view["notice"] = self.notice
         if record := saved_fields(self._given.turns, self.linked.mentions.document.markup):

@@ -1,18 +1,29 @@
 """From a result to the plain data that the viewer shows."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from corefer.linking.evidence import Linked
-from corefer.linking.grounds import grounds, rivals
-from corefer.result.values import Cluster, Mention
+from corefer.linking.grounds import rivals
+from corefer.mentions.table import Mentions
+from corefer.result.describe import Describer
+from corefer.result.reasons import link_reasons, why_unwritten
+from corefer.result.values import Mention
+from corefer.rewriting.edits import Edit
+from corefer.rewriting.style import Style
 from corefer.viewer.view import Candidate, Loose, Mark, Split, View
+
+_CLITIC = re.compile(r"['’]\w+|(?<=['’])\w+")  # a gloss is inserted after all of *she's* or *l'a*
 
 
 class _Marker:
-    def __init__(self, linked: Linked) -> None:
-        self._linked = linked
+    def __init__(self, linked: Linked, unwritten: Mapping[int, str]) -> None:
+        self._linked, self._unwritten = linked, unwritten
         self._characters = linked.mentions.characters
         self._rivals = rivals(linked)
+        self._splits = {split.anaphor: split for split in linked.splits}
 
     def loose(self, index: int) -> Loose:
         start, end = self._characters[index]
@@ -22,37 +33,52 @@ class _Marker:
                 Candidate(span=self._characters[rival.mention], probability=round(rival.probability, 4))
                 for rival in self._rivals[index]
             ]
+        if index in self._splits:
+            marked["split_confidence"] = round(self._splits[index].confidence, 4)
+        if index in self._unwritten:
+            marked["unwritten"] = self._unwritten[index]
         return marked
 
-    def mark(self, mention: Mention, entity: int, *, first: bool) -> Mark:
+    def mark(self, mention: Mention, entity: int) -> Mark:
         marked: Mark = {**self.loose(mention.index), "entity": entity}
-        pair = int(self._linked.support[mention.index])
-        if pair >= 0 and not first:
+        if (pair := int(self._linked.support[mention.index])) >= 0:
             marked["antecedent"] = self._characters[self._linked.evidence.other(pair, mention.index)]
             marked["confidence"] = mention.confidence
-            marked["reasons"] = grounds(self._linked, pair)
+            marked["reasons"] = link_reasons(self._linked, pair)
             marked["technical"] = mention.reason
         return marked
 
 
-def linked_view(linked: Linked, clusters: Sequence[Cluster], title: str) -> View:
-    m, marker = linked.mentions, _Marker(linked)
-    marks = [
-        marker.mark(mention, number, first=place == 0)
-        for number, cluster in enumerate(clusters)
-        for place, mention in enumerate(cluster)
-    ]
-    split_anaphors = {split.anaphor for split in linked.splits}
-    unlinked = [index for index in linked.unlinked if m.is_pronoun[index] and index not in split_anaphors]
+def _untouched_pronouns(m: Mentions, edits: Sequence[Edit]) -> list[int]:
+    starts = [edit.start for edit in edits]
+
+    def is_edited(start: int, end: int) -> bool:
+        clitic = _CLITIC.match(m.document.text, end)
+        before = bisect_right(starts, clitic.end() if clitic else end)
+        return before > 0 and edits[before - 1].end > start
+
+    return [index for index, span in enumerate(m.characters) if m.is_pronoun[index] and not is_edited(*span)]
+
+
+def linked_view(linked: Linked, describer: Describer, title: str, options: Mapping[str, Any]) -> View:
+    """`options` are those of the rewrite."""
+    m, style, names = linked.mentions, Style(**options), describer.names_by_mention
+    edits = describer.rewriter.rewrite(style, names).edits
+    left = _untouched_pronouns(m, edits)
+    causes = (why_unwritten(cause, style.min_confidence) for cause in describer.rewriter.unwritten(left, style, names))
+    marker = _Marker(linked, dict(zip(left, causes, strict=True)))
     return View(
         title=title,
         text=m.document.text,
         language=m.language.code,
-        entities=[cluster.name for cluster in clusters],
-        marks=marks,
-        unlinked=list(map(marker.loose, unlinked)),
+        entities=[cluster.name for cluster in describer.clusters],
+        marks=[
+            marker.mark(mention, number) for number, cluster in enumerate(describer.clusters) for mention in cluster
+        ],
+        unlinked=[marker.loose(index) for index in linked.unlinked if m.is_pronoun[index]],
         split_antecedents=[
             Split(anaphor=m.characters[split.anaphor], antecedents=[m.characters[index] for index in split.antecedents])
             for split in linked.splits
         ],
+        rewrite={"edits": [(edit.start, edit.end, edit.replacement) for edit in edits], "options": options},
     )

@@ -9,7 +9,7 @@ from corefer.core.document import Span
 from corefer.scoring import metrics
 from corefer.scoring.assignment import best_pairs
 from corefer.scoring.compare import Alignment, Comparison
-from corefer.scoring.errors import MEANINGS, Fault, faults, verdict, worded
+from corefer.scoring.errors import MEANINGS, Fault, Kind, counterparts, faults, verdict, worded
 from corefer.viewer.view import Mark, View, mark, name_of
 
 
@@ -64,13 +64,16 @@ def _view(alignment: Alignment, f1: float) -> ComparisonView:
     text = pair.shown.text
     names: list[str] = []
 
-    def marks(spans: Sequence[Span], entity: int | None) -> list[Mark]:
+    def marks(spans: Sequence[Span], entity: int | None, matches: Mapping[Span, Span]) -> list[Mark]:
         """With no `entity`, as a new one."""
-        spans = [pair.in_text(span) for span in spans]
         if entity is None:
             entity = len(names)
-            names.append(name_of(text, spans) if spans else "")
-        return [mark(span, entity) for span in spans]
+            names.append(name_of(text, map(pair.in_text, spans)) if spans else "")
+        marked = [mark(pair.in_text(span), entity) for span in spans]
+        for span, item in zip(spans, marked, strict=True):
+            if span in matches:
+                item["counterpart"] = pair.in_text(matches[span])
+        return marked
 
     def in_text(span: Span | None) -> Span | None:
         return span and pair.in_text(span)
@@ -86,16 +89,20 @@ def _view(alignment: Alignment, f1: float) -> ComparisonView:
         }
 
     matching = _matching_entities(alignment)
-    key = [item for spans in worded(alignment.key) for item in marks(spans, None)]
+    errors = faults(alignment)
+    near_misses = {fault.in_response for fault in errors if fault.kind == Kind.WRONG_EDGES}
+    in_key = {given: wanted for given, wanted in counterparts(alignment).items() if given not in near_misses}
+    in_response = {wanted: given for given, wanted in in_key.items()}
+    key = [item for spans in worded(alignment.key) for item in marks(spans, None, in_response)]
     chains = enumerate(worded(alignment.response))
-    response = [item for number, spans in chains for item in marks(spans, matching.get(number))]
+    response = [item for number, spans in chains for item in marks(spans, matching.get(number), in_key)]
     return {
         "title": pair.key.name,
         "text": text,
         "entities": names,
         "marks": key,
         "response": response,
-        "errors": [shown(fault) for fault in faults(alignment)],
+        "errors": list(map(shown, errors)),
         "conll_f1": f1,
         "read_only": True,
     }

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 _FOLDER = Path(__file__).parent
 _STYLES = ("base", "text", "panels", "narrow")
 # The scripts share one scope. The last one starts the page.
-_SCRIPTS = "dom model text picking card entities search overview tour correction saving paste documents main".split()
+_SCRIPTS = """
+    dom writing colours model text picking card agreement entities search overview tour
+    choosing correction saving paste documents main
+""".split()
 _TITLE_CHARACTERS = 60
 _FRAME_RIGHTS = "allow-scripts allow-downloads allow-modals"  # to draw, to save, and to warn of unsaved work
 
@@ -53,12 +56,21 @@ def _title(first_views: list[View]) -> str:
     return name + " and others" * (len(first_views) > 1)
 
 
+def _with_exact_id(view: View) -> Mapping[str, Any]:
+    """The id goes in as a string of JSON, since a browser would round a long number."""
+    record = dict(view.get("record", {}))
+    if "id" not in record:
+        return view
+    id_as_json = json.dumps(record.pop("id"), default=str)
+    return {**view, "record": record, "id_as_json": id_as_json}
+
+
 def page_parts(views: Iterable[View], *, title: str = "", report: Mapping[str, Any] | None = None) -> Iterator[str]:
     """The page, written as the views come. With a `report` (comparison.py) it is a score page."""
     views = iter(views)
     first_views = list(islice(views, 2))
     title = (title or _title(first_views)).encode(errors="replace").decode()
-    yield from _template().generate(views=chain(first_views, views), title=title, report=report)
+    yield from _template().generate(views=map(_with_exact_id, chain(first_views, views)), title=title, report=report)
 
 
 def page(views: Iterable[View]) -> str:

@@ -31,11 +31,18 @@ class Loose(_Extent, total=False):
     note: str  # a sentence or two, shown first
     flag: str  # a short label that always stands beside the words
     confidence: float  # that the link is right
-    antecedent: Span  # the mention that the link leads to
-    reasons: Sequence[str]  # what speaks for the link, in plain words
+    split_confidence: float  # that a plural stands for just its split antecedents
+    antecedent: Span  # the mention that the link leads to; for an entity's first, a later one
+    reasons: Sequence[str]  # what speaks for and against the link, in plain words
+    unwritten: str  # why the rewrite leaves this pronoun
     runners_up: Sequence[Candidate]  # likeliest first
     technical: str  # shown behind a fold
     details: Sequence[tuple[str, str]]  # a table of labels and values
+    counterpart: Span  # on a score page, the other side's mention that it matches
+    # Only from a saved file:
+    checked: bool
+    certainty: float  # its rank in the tour, whatever corrections have made of it
+    last_stop: bool  # the tour stood here
 
 
 class Mark(Loose):
@@ -66,6 +73,7 @@ class View(_Required, total=False):
     split_antecedents: Sequence[Split]
     rewrite: Rewritten
     record: Mapping[str, Any]  # fields to save with corrections, beside the text and its clusters
+    corrected: bool  # a reader has worked on it
     read_only: bool  # the marks are not coreference, so the page offers no correction
 
 

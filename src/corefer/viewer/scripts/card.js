@@ -13,42 +13,62 @@ function placeOf(mention) {
   return ` mention ${number(chain.indexOf(mention) + 1)} of ${number(chain.length)}${side}`;
 }
 
-function outcomeOf(mention) {
-  const {antecedent, parts, entity, mark} = mention;
-  const present = parts.filter(part => part.present);
-  const together = present.length > 1 && [
-    "Stands for ",
-    present.map((part, index) => [index > 0 && " and ", linkTo(part)]),
-    " together.",
-  ];
-  if (antecedent) return [["Linked to ", linkTo(antecedent), "."], together];
-  if (together) return [together];
-  if (!entity)
-    return [
-      mention.unlinked
-        ? "Left unlinked: no candidate was likely enough, or surer decisions ruled it out."
-        : "Part of a split antecedent.",
-    ];
-  if (mention.doc.compares) return [mention.errors.length === 0 && "The key and the response agree on it."];
-  return [!mark.note && !mark.details && entity.mentions[0] === mention && "The first mention of this entity."];
+function certaintyOf(confidence) {
+  const doubt = confidence < UNSURE_BELOW && make("b", {class: "doubt"}, "Unsure");
+  return make("p", {class: "certainty"}, bar(confidence), `${percent(confidence)} sure`, doubt);
 }
 
-function certaintyOf(mention) {
-  const {confidence} = mention.mark;
-  if (mention.checked) return make("p", {}, "✓ Checked by you.");
-  if (confidence === undefined || !mention.entity) return null;
-  return make(
-    "p",
-    {class: "certainty"},
-    bar(confidence),
-    `${percent(confidence)} sure`,
-    mention.unsure && make("b", {class: "doubt"}, "Unsure"),
-  );
+function reasonsOf(reasons) {
+  const items = reasons.map(reason => make("li", {}, reason));
+  return make("ul", {class: "reasons"}, items);
+}
+
+function linkOf(mention) {
+  const {antecedent, mark} = mention;
+  return [
+    make("p", {}, antecedent.start > mention.start ? "Linked to the later " : "Linked to ", linkTo(antecedent), "."),
+    mention.undecided && mark.confidence !== undefined && certaintyOf(mark.confidence),
+    mark.reasons?.length && reasonsOf(mark.reasons),
+  ];
+}
+
+function groupOf(mention) {
+  const confidence = mention.mark.split_confidence;
+  return [
+    make("p", {}, "Stands for ", listed(mention.members.map(linkTo)), " together."),
+    mention.undecided && confidence !== undefined && certaintyOf(confidence),
+  ];
+}
+
+/** Of a mention with neither a link nor members. */
+function standingOf(mention) {
+  const {entity, mark} = mention;
+  if (mention.unlinked && mention.undecided && !entity)
+    return make("p", {}, "Left unlinked: no candidate was likely enough, or surer decisions ruled it out.");
+  if (!entity) return make("p", {}, "No other mention refers to the same.");
+  const isFirst = entity.mentions[0] === mention && !mark.note && !mark.details;
+  const isRated = mention.undecided && !mark.antecedent && mark.confidence !== undefined;
+  return [isFirst && make("p", {}, "The first mention of this entity."), isRated && certaintyOf(mark.confidence)];
+}
+
+function outcomeOf(mention) {
+  if (mention.doc.compares) return agreementOf(mention);
+  const told = [mention.members.length > 0 && groupOf(mention), mention.antecedent && linkOf(mention)];
+  return told.some(Boolean) ? told : standingOf(mention);
+}
+
+function rewriteOf(mention) {
+  const {doc, mark} = mention;
+  const edit = doc.edits.find(({start, end}) => start <= mention.start && end >= mention.end);
+  const said = edit
+    ? ["Rewritten as ", make("bdi", {}, `“${shortened(edit.replacement)}”`), "."]
+    : mark.unwritten && ["Not rewritten: ", mark.unwritten];
+  return said && make("p", {class: "rewriting"}, said, doc.corrected && " That was before your corrections.");
 }
 
 function rivalOf(mention, {span, probability}) {
   const target = mention.doc.at(span);
-  const canMove = state.correcting && (!target.entity || target.entity !== mention.entity);
+  const canMove = state.correcting && !state.choice && (!target.entity || target.entity !== mention.entity);
   return make(
     "li",
     {},
@@ -58,50 +78,22 @@ function rivalOf(mention, {span, probability}) {
   );
 }
 
-function errorOf({kind, note, antecedent, right}) {
-  const {doc} = state;
-  return make(
-    "div",
-    {class: "error"},
-    make("p", {}, make("b", {}, kind[0].toUpperCase() + kind.slice(1)), ". ", note),
-    antecedent && make("p", {class: "quiet"}, "In the response: ", linkTo(doc.at(antecedent, RESPONSE))),
-    right && make("p", {class: "quiet"}, "In the key: ", linkTo(doc.at(right, KEY))),
-  );
+function rivalsOf(mention) {
+  const items = mention.mark.runners_up.map(rival => rivalOf(mention, rival));
+  return titled(mention.entity ? "Runners-up" : "Candidates", make("ul", {class: "rivals"}, items));
 }
 
 function bodyOf(mention) {
-  const {note, reasons, runners_up: rivals, details, technical, antecedent} = mention.mark;
-  const overruled = antecedent && !mention.antecedent;
-  const edit = mention.doc.edits.find(({start, end}) => start <= mention.start && end >= mention.end);
+  const {note, runners_up: rivals, details, technical} = mention.mark;
+  const detail = ([label, value]) => [make("dt", {}, label), make("dd", {}, value)];
   return [
     make("p", {}, make("b", {}, quoted(mention)), make("span", {class: "quiet"}, placeOf(mention))),
     note && make("p", {}, note),
-    outcomeOf(mention).map(sentence => sentence && make("p", {}, sentence)),
-    certaintyOf(mention),
-    mention.errors.map(errorOf),
-    !overruled &&
-      reasons?.length &&
-      make(
-        "ul",
-        {class: "reasons"},
-        reasons.map(reason => make("li", {}, reason)),
-      ),
-    details &&
-      make(
-        "dl",
-        {},
-        details.map(([label, value]) => [make("dt", {}, label), make("dd", {}, value)]),
-      ),
-    rivals?.length &&
-      titled(
-        mention.entity ? "Runners-up" : "Candidates",
-        make(
-          "ul",
-          {class: "rivals"},
-          rivals.map(rival => rivalOf(mention, rival)),
-        ),
-      ),
-    edit && make("p", {class: "quiet"}, "Rewritten as ", make("bdi", {}, `“${shortened(edit.replacement)}”`), "."),
+    mention.checked && make("p", {}, "✓ Checked by you."),
+    outcomeOf(mention),
+    details && make("dl", {}, details.map(detail)),
+    rivals?.length && rivalsOf(mention),
+    rewriteOf(mention),
     technical && make("details", {}, make("summary", {}, "Technical reason"), make("p", {}, technical)),
   ];
 }
@@ -111,16 +103,12 @@ function drawCard() {
     entity = mention?.entity;
   byId("card").hidden = !mention;
   byId("help").hidden = Boolean(mention);
+  drawCorrections();
   if (!mention) return;
-  fill(
-    byId("card-title"),
-    entity ? [badge(entity), " ", entity.name] : [mention.parts.length ? "Several entities" : "In no entity"],
-  );
+  const untitled = mention.members.length ? "Several entities" : "In no entity";
+  fill(byId("card-title"), entity ? [badge(entity), " ", make("bdi", {}, entity.name)] : [untitled]);
   byId("back").hidden = state.trail.length === 0;
-  byId("corrections").hidden = !state.correcting;
   fill(byId("card-body"), bodyOf(mention));
-  const isFirst = entity?.mentions[0] === mention;
-  const unusable = {previousOfEntity: !entity, nextOfEntity: !entity, merge: !entity, split: !entity || isFirst};
-  for (const [action, disabled] of Object.entries(unusable))
-    byId("card").querySelector(`[data-action=${action}]`).disabled = disabled;
+  byId("card-body").scrollTop = 0;
+  enable({previousOfEntity: entity, nextOfEntity: entity});
 }

@@ -2,17 +2,10 @@
 
 const corrections = [];
 let lastSaved; // the latest correction at the time of saving
-let selected = null; // the reader's last selection; a tap on a button may clear the browser's
 
 const hasUnsaved = () => corrections.at(-1) !== lastSaved;
 const into = (entity, mentions) => mentions.map(mention => [mention, {entity}]);
 const placed = (mention, entity) => [mention, {entity, present: true, checked: true}];
-
-function tell(message) {
-  byId("notice-text").textContent = message;
-  byId("cancel").hidden = !state.choice;
-  byId("text").classList.toggle("choosing", Boolean(state.choice));
-}
 
 function drawCorrectionTools() {
   const allowed = !state.doc.view.read_only;
@@ -23,27 +16,33 @@ function drawCorrectionTools() {
   byId("save").classList.toggle("primary", hasUnsaved());
 }
 
+/** The buttons stay where they are. One that does not apply is disabled. */
+function drawCorrections() {
+  const mention = !state.choice && state.mention,
+    entity = mention?.entity;
+  byId("corrections").hidden = !state.correcting;
+  document.body.classList.toggle("correcting", state.correcting);
+  enable({confirm: !state.choice, move: mention, group: mention, detach: mention, remove: mention});
+  enable({merge: entity, split: entity && entity.mentions[0] !== mention});
+}
+
 function toggleCorrecting() {
   state.correcting = !state.correcting;
   cancelChoice();
   drawCorrectionTools();
-  drawCard();
 }
 
 /** Applies `changes`, pairs of a mention and its new values, and returns those that take them back. */
 function apply(changes) {
   const {doc} = state;
   const inverse = changes.map(([mention, values]) => {
-    const {entity, present, checked} = mention;
+    const {entity, present, checked, parts} = mention;
     Object.assign(mention, values);
-    return [mention, {entity, present, checked}];
+    return [mention, {entity, present, checked, parts}];
   });
-  doc.corrected = true;
   doc.regroup();
-  const splitAnaphors = doc.mentions.filter(mention => mention.parts.length); // their labels follow their parts
-  new Set([...changes.map(([mention]) => mention), ...splitAnaphors].map(mention => rowAt(mention.start))).forEach(
-    drawRow,
-  );
+  new Set(changes.map(([mention]) => rowAt(mention.start))).forEach(drawRow);
+  doc.mentions.filter(mention => mention.parts.length || mention.twin).forEach(paint); // these depend on others
   return inverse.reverse();
 }
 
@@ -52,25 +51,27 @@ function redraw(mention, message) {
   tell(message);
   drawCaptions();
   drawCounts();
+  drawIndex();
+  drawTour();
   drawEntities();
   drawCorrectionTools();
   markHits();
   pick(mention.present ? mention : null);
-  if (document.activeElement === document.body)
-    (state.mention?.elements[0] ?? byId("text")).focus({preventScroll: true});
+  if (document.activeElement === document.body) focusText();
 }
 
 function correct(mention, changes, message) {
-  corrections.push({mention, inverse: apply(changes)});
+  corrections.push({mention, inverse: apply(changes), wasCorrected: state.doc.corrected});
+  state.doc.corrected = true;
   redraw(mention, message);
 }
 
 function undo() {
   if (corrections.length === 0) return;
-  const {mention, inverse} = corrections.pop();
+  const {mention, inverse, wasCorrected} = corrections.pop();
   if (mention.doc !== state.doc) openDocument(mention.doc.index);
   apply(inverse);
-  state.doc.corrected = corrections.some(correction => correction.mention.doc === state.doc);
+  state.doc.corrected = wasCorrected;
   redraw(mention, "Undone.");
 }
 
@@ -86,9 +87,13 @@ function entityOf(target) {
   return [entity, [placed(mentionFor(target), entity)]];
 }
 
+/** A plural that gets one antecedent no longer stands for several. */
 function moveTo(mention, target) {
-  const [entity, founding] = entityOf(target);
-  correct(mention, [...founding, placed(mention, entity)], `Moved “${mention.words}” to entity ${entity.number}.`);
+  const [entity, founding] = entityOf(target),
+    first = entity.mentions[0] ?? target;
+  const ungrouped = first.start < mention.start ? [[mention, {parts: []}]] : [];
+  const changes = [...founding, placed(mention, entity), ...ungrouped];
+  correct(mention, changes, `Moved “${mention.words}” to entity ${entity.number}.`);
 }
 
 function mergeWith(mention, target) {
@@ -96,6 +101,17 @@ function mergeWith(mention, target) {
     merged = mention.entity;
   const changes = [...founding, ...into(entity, merged.mentions), placed(mention, entity)];
   correct(mention, changes, `Merged entity ${merged.number} into entity ${entity.number}.`);
+}
+
+/** A plural that gets several antecedents leaves the one that it had. */
+function standFor(mention, targets) {
+  if (targets.length === 1) return moveTo(mention, targets[0]);
+  const founding = targets.filter(target => !target.present).flatMap(target => entityOf(target)[1]);
+  const parts = targets.map(mentionFor).sort(inTextOrder);
+  const hadAntecedent = mention.entity && mention.entity.mentions[0] !== mention && mention.parts.length === 0;
+  const leaving = hadAntecedent && parts.length > 0 ? [placed(mention, state.doc.newEntity())] : [];
+  const changes = [...founding, ...leaving, [mention, {parts, checked: true}]];
+  correct(mention, changes, `“${mention.words}” stands for ${spelledOut(parts) || "no group"}.`);
 }
 
 function detach(mention) {
@@ -117,52 +133,20 @@ function remove(mention) {
   correct(mention, [[mention, {present: false}]], `Removed “${mention.words}”.`);
 }
 
-function confirmRight(mention) {
-  correct(mention, [[mention, {checked: true}]], "");
-  stepInTour(1);
-}
-
-function askForEntity(mention, finish, question) {
-  state.choice = {mention, finish};
-  tell(`${question} Choose a mention in the text, or an entity in the list.`);
-}
-
-const askWhereToMove = mention => askForEntity(mention, moveTo, `What does “${mention.words}” refer to?`);
-const askWhatToMerge = mention => askForEntity(mention, mergeWith, `What is the same as “${mention.entity.name}”?`);
-
-function finishChoice(target) {
-  const {mention, finish} = state.choice;
-  if (target === mention || (target.entity && target.entity === mention.entity))
-    tell("That is its own entity. Choose another, or cancel.");
-  else finish(mention, target);
-}
-
-function cancelChoice() {
-  state.choice = null;
-  tell("");
-}
-
-function rememberSelection() {
-  const selection = getSelection();
-  if (!selection.isCollapsed) selected = stretchOf(selection.getRangeAt(0));
-  else if (byId("text").contains(selection.anchorNode)) selected = null;
-}
-
-function trimmed({start, end}) {
-  const words = state.doc.text.slice(start, end);
-  return {start: end - words.trimStart().length, end: start + words.trimEnd().length};
+/** Where no model has said what it doubts, the next mention is the text's. */
+function confirmAndGoOn() {
+  const {mention} = state;
+  if (mention && !mention.checked) correct(mention, [[mention, {checked: true}]], "");
+  if (byId("tour").hidden) stepInText(1);
+  else stepInTour(1);
 }
 
 /** Of the selected words, or for a keyboard of the search's current match. */
 function addMention() {
   rememberSelection();
-  const chosen = selected ?? search.hits[search.place],
-    stretch = chosen && trimmed(chosen);
-  if (!stretch || stretch.end <= stretch.start || stretch.end > rowAt(stretch.start).textEnd) {
-    return tell("First select words within one paragraph of the original, or find them with the search.");
-  }
-  selected = null;
-  getSelection().removeAllRanges();
+  const stretch = markable(selected ?? currentHit());
+  if (!stretch) return tell("First select words within one paragraph of the original, or find them with the search.");
+  forgetSelection();
   state.correcting = true;
   const mention = mentionFor(stretch);
   if (mention.present) redraw(mention, "");

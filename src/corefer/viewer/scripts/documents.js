@@ -6,14 +6,16 @@ const pageTitle = document.title;
 function drawCounts() {
   const {doc, corpus} = state,
     {errors, conll_f1: conllF1} = doc.view;
-  const marked = doc.mentions.filter(mention => mention.entity);
-  const counts = errors
-    ? `CoNLL F1 ${score(conllF1)} · ${counted(errors.length, "error")}`
-    : `${counted(doc.named.length, "entity", "entities")} · ${counted(marked.length, "mention")}`;
+  const {entities, mentions, checked} = corpus.counts(doc.index);
+  const figures = errors
+    ? [`CoNLL F1 ${score(conllF1)}`, counted(errors.length, "error")]
+    : [counted(entities, "entity", "entities"), counted(mentions, "mention"), checked && `${number(checked)} checked`];
+  const counts = figures.filter(Boolean).join(" · ");
   const several = corpus.views.length > 1;
   byId("counts").textContent = several ? "" : counts;
   byId("pager").hidden = !several;
-  fill(byId("document-title"), [corpus.anchors[doc.index], " ", make("span", {class: "quiet"}, counts)]);
+  byId("document-name").textContent = corpus.anchors[doc.index];
+  byId("document-counts").textContent = counts;
   byId("document-place").textContent = `${number(doc.index + 1)} of ${number(corpus.views.length)}`;
 }
 
@@ -41,9 +43,9 @@ function documentInAddress() {
 
 function openDocument(index, {remember = false} = {}) {
   const {corpus} = state;
-  state.doc = corpus.doc(index);
+  Object.assign(state, {doc: corpus.doc(index), choice: null});
   selected = null;
-  cancelChoice();
+  tell("");
   drawText();
   drawCounts();
   drawEntities();
@@ -72,14 +74,24 @@ function stepInDocuments(step) {
   if (length > 1) goToDocument(cycled(state.doc.index + step, length));
 }
 
-function openCorpus(corpus) {
+/** Without `index`, at the document that the address names. */
+function openCorpus(corpus, index) {
   state.corpus = corpus;
-  corrections.length = 0;
-  lastSaved = undefined;
-  const asksForRewrite = Object.values(corpus.views[0].rewrite?.options ?? {}).includes(true);
+  index ??= documentInAddress();
+  const asksForRewrite = Object.values(corpus.views[index].rewrite?.options ?? {}).includes(true);
   state.rewriting = asksForRewrite || matchMedia(ROOM_FOR_TWO).matches;
   byId("reader").hidden = false;
-  openDocument(documentInAddress());
+  countHits();
+  openDocument(index);
   drawOverview();
   resetTour();
+}
+
+/** A file that was saved in the middle of the work opens there, unless the address names another document. */
+function resumeWork() {
+  const isNamed = location.hash !== "";
+  tour.stop = savedStop();
+  if (state.corpus.views.some(view => view.corrected)) toggleCorrecting();
+  drawTour();
+  if (tour.stop && (!isNamed || tour.stop.doc === state.doc)) pick(tour.stop);
 }

@@ -1,6 +1,7 @@
 // Small helpers. Users' text reaches the page only through `make` and textContent, so it stays text.
 
 const byId = id => document.getElementById(id);
+const buttonOf = action => document.querySelector(`[data-action=${action}]`);
 
 function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
@@ -23,6 +24,11 @@ function setOrRemove(element, name, value) {
   else element.removeAttribute(name);
 }
 
+/** Takes an object that says of some actions whether their buttons can be used. */
+function enable(usable) {
+  for (const [action, isUsable] of Object.entries(usable)) buttonOf(action).disabled = !isUsable;
+}
+
 function table(header, rows) {
   const row = ([first, ...rest]) =>
     make(
@@ -42,6 +48,12 @@ function table(header, rows) {
 const number = value => value.toLocaleString("en");
 const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const cycled = (index, length) => (index + length) % length;
+const sum = values => values.reduce((total, value) => total + value, 0);
+
+/** With commas between the items, and "and" before the last. */
+function listed(items) {
+  return items.flatMap((item, index) => (index ? [index + 1 < items.length ? ", " : " and ", item] : [item]));
+}
 
 /** A probability is never shown as certain unless it is. */
 function percent(share) {

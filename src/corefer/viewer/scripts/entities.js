@@ -1,14 +1,12 @@
 // The list of entities.
 
 const ENTITIES_AT_FIRST = 50;
-const ENTITY_ORDERS = {
-  frequency: (a, b) => b.mentions.length - a.mentions.length,
-  appearance: (a, b) => a.mentions[0].start - b.mentions[0].start,
-};
+const ENTITY_ORDERS = {frequency: byFrequency, appearance: byAppearance};
 
 function chooseEntity(entity) {
   showList(false);
-  if (state.choice) finishChoice(entity.mentions[0]);
+  const isEarlier = mention => mention.start < state.choice.mention.start;
+  if (state.choice) choose(entity.mentions.findLast(isEarlier) ?? entity.mentions[0]);
   else if (state.mention?.entity === entity) stepInEntity(1);
   else follow(entity.mentions[0]);
 }

@@ -1,6 +1,7 @@
 // What each button and key does, and the start.
 
-const whileCorrecting = act => () => state.correcting && state.mention && act(state.mention);
+const canCorrect = () => state.correcting && !state.choice;
+const whileCorrecting = act => () => canCorrect() && state.mention && act(state.mention);
 
 const ACTIONS = {
   skipToText: () => (state.mention?.elements[0] ?? byId("text")).focus(),
@@ -22,14 +23,18 @@ const ACTIONS = {
   nextOfEntity: () => stepInEntity(1),
   back,
   close: () => {
-    cancelChoice();
+    state.choice = null;
+    tell("");
     showList(false);
     pick(null);
   },
   cancel: cancelChoice,
-  confirm: whileCorrecting(confirmRight),
+  take: () => choose(state.choice.aim),
+  done: finishChoice,
+  confirm: () => canCorrect() && confirmAndGoOn(),
   move: whileCorrecting(askWhereToMove),
   merge: whileCorrecting(askWhatToMerge),
+  group: whileCorrecting(askForMembers),
   detach: whileCorrecting(detach),
   split: whileCorrecting(splitFrom),
   remove: whileCorrecting(remove),
@@ -50,6 +55,7 @@ const KEYS = {
   t: "skipToText",
   y: "confirm",
   m: "move",
+  s: "group",
   u: "undo",
 };
 
@@ -59,13 +65,16 @@ function onClick({target}) {
   const isSelecting = !getSelection().isCollapsed;
   if (!byId("text").contains(target) || isSelecting) return;
   const mention = target.closest(".mention, ins")?.mention;
-  if (state.choice) return mention && finishChoice(mention);
+  if (state.choice) return mention?.present ? choose(mention) : selectWordAtCaret();
   showList(false);
   pick(mention?.present ? mention : null);
 }
 
+/** During a choice, Enter takes the match that is shown. */
 function actionInSearch({key, shiftKey}) {
-  if (key === "Enter") return shiftKey ? ACTIONS.previousHit : ACTIONS.nextHit;
+  if (key === "Enter" && !shiftKey && state.choice?.aim && currentHit()) return ACTIONS.take;
+  if (key === "ArrowUp" || (key === "Enter" && shiftKey)) return ACTIONS.previousHit;
+  if (key === "ArrowDown" || key === "Enter") return ACTIONS.nextHit;
   return key === "Escape" && !byId("search").value ? ACTIONS.skipToText : undefined;
 }
 
@@ -77,10 +86,8 @@ function actionOfKey(event) {
   if (target.matches("textarea, select, input:not([type=checkbox])")) return undefined;
   if (event.ctrlKey || event.metaKey) return key === "z" && corrections.length > 0 ? undo : undefined;
   if (key === "Escape") return state.choice ? cancelChoice : ACTIONS.close;
-  if (key === "Enter" && byId("text").contains(target)) {
-    return state.choice && state.mention
-      ? () => finishChoice(state.mention)
-      : () => pick(state.mention ?? firstMentionInView());
+  if (key === "Enter" && (byId("text").contains(target) || target === document.body)) {
+    return state.choice ? onEnterInChoice : () => pick(state.mention ?? firstMentionInView());
   }
   if (key.startsWith("Arrow")) {
     return state.mention && !event.shiftKey
@@ -112,9 +119,11 @@ function start() {
 
   const parsed = element => element && JSON.parse(element.textContent);
   const views = [...document.querySelectorAll("script.view")].map(parsed);
-  if (views.length > 0) openCorpus(new Corpus(views, parsed(byId("report"))));
-  else if (!byId("paste")) byId("counts").textContent = "No documents.";
-  if (views.length > 1 && location.hash) scrollTo(0, byId("reader").offsetTop);
+  if (views.length > 0) {
+    openCorpus(new Corpus(views, parsed(byId("report"))));
+    if (views.length > 1 && location.hash) scrollTo(0, byId("reader").offsetTop);
+    resumeWork();
+  } else if (!byId("paste")) byId("counts").textContent = "No documents.";
 }
 
 start();

@@ -6,6 +6,10 @@ const KEY = 0,
   RESPONSE = 1; // the sides of a comparison; any other document has only the first
 
 const inTextOrder = (a, b) => a.start - b.start || b.end - a.end || a.side - b.side;
+const byFrequency = (a, b) => b.mentions.length - a.mentions.length;
+const byAppearance = (a, b) => a.mentions[0].start - b.mentions[0].start;
+
+const marksOf = view => [...view.marks, ...(view.unlinked ?? [])];
 
 function shortened(text) {
   const characters = [
@@ -36,7 +40,6 @@ class Offsets {
 class Entity {
   constructor(index, givenName = "") {
     Object.assign(this, {number: index + 1, givenName, name: givenName, mentions: []});
-    this.hue = Math.round(250 + index * 137.508) % 360; // the golden angle keeps neighbours apart
   }
 
   on(side) {
@@ -51,7 +54,8 @@ class Mention {
     this.errors = [];
     this.elements = []; // several if it crosses another mention
     this.present = true;
-    this.checked = false; // the reader has confirmed or corrected it
+    this.checked = Boolean(mark.checked); // the reader has confirmed or corrected it
+    this.twin = null; // a later mention whose link is this one's too
   }
 
   get words() {
@@ -64,15 +68,33 @@ class Mention {
     return found && this.doc.corrected && found.entity !== this.entity ? null : found;
   }
 
-  /** That the model did right by it; undefined where there is nothing to doubt. */
+  /** A mention of each entity that it stands for. None, unless corrections have left two or more. */
+  get members() {
+    const byEntity = new Map(this.parts.filter(part => part.present).map(part => [part.entity ?? part, part]));
+    return byEntity.size > 1 ? [...byEntity.values()] : [];
+  }
+
+  /** On a score page, the other side's mention that it matches. */
+  get counterpart() {
+    return this.mark.counterpart && this.doc.at(this.mark.counterpart, this.side === KEY ? RESPONSE : KEY);
+  }
+
+  /** That the model did right by it; undefined where there is nothing to doubt. Corrections do not change it. */
   get certainty() {
-    if (this.checked || !this.present) return undefined;
-    if (this.entity || this.parts.length) return this.mark.confidence;
-    return this.unlinked ? 1 - (this.mark.runners_up?.[0]?.probability ?? 0) : undefined;
+    const {certainty, confidence, split_confidence: ofSplit, runners_up: rivals} = this.mark;
+    if (certainty !== undefined) return certainty;
+    if (confidence !== undefined || ofSplit !== undefined) return Math.min(confidence ?? 1, ofSplit ?? 1);
+    return this.unlinked ? 1 - (rivals?.[0]?.probability ?? 0) : undefined;
+  }
+
+  /** The reader has yet to judge what the model did. */
+  get undecided() {
+    const isJudged = mention => mention.checked || !mention.present;
+    return !isJudged(this) && !(this.twin && isJudged(this.twin));
   }
 
   get unsure() {
-    return Boolean(this.entity) && this.certainty < UNSURE_BELOW;
+    return Boolean(this.entity || this.members.length) && this.undecided && this.certainty < UNSURE_BELOW;
   }
 }
 
@@ -82,7 +104,6 @@ class Doc {
     this.text = view.text;
     this.offsets = new Offsets(view.text);
     this.compares = Boolean(view.response);
-    this.corrected = false;
     this.entities = view.entities.map((name, index) => new Entity(index, name));
     this.known = []; // every mention, removed ones too
     this.bySpan = new Map();
@@ -101,7 +122,18 @@ class Doc {
       ...this.offsets.read([start, end]),
       replacement,
     }));
+    this.findTwins();
+    this.corrected = Boolean(view.corrected);
     this.regroup();
+  }
+
+  /** An entity's first mention often rests on the very link that a later one does. That link is judged once. */
+  findTwins() {
+    for (const mention of this.known) {
+      const other = mention.antecedent,
+        isOnlyDoubt = mention.mark.split_confidence === undefined;
+      if (isOnlyDoubt && other?.antecedent === mention && inTextOrder(mention, other) < 0) mention.twin = other;
+    }
   }
 
   addMark(mark, side) {
@@ -124,11 +156,15 @@ class Doc {
     return this.find(stretch) ?? this.add(new Mention(this, stretch));
   }
 
-  /** The mention at a span of the view, or the bare stretch of text if none is there. */
+  /** The mention at a stretch of text, or the bare stretch if none is there. */
+  standingAt({start, end}, side = KEY) {
+    const found = this.find({start, end}, side);
+    return found?.present ? found : {start, end, side};
+  }
+
+  /** The same for a span of the view. */
   at(span, side = KEY) {
-    const stretch = this.offsets.read(span),
-      found = this.find(stretch, side);
-    return found?.present ? found : {...stretch, side};
+    return this.standingAt(this.offsets.read(span), side);
   }
 
   words({start, end}) {
@@ -145,7 +181,9 @@ class Doc {
     for (const entity of this.entities) entity.mentions = [];
     for (const mention of this.mentions) mention.entity?.mentions.push(mention);
     this.named = this.entities.filter(entity => entity.mentions.length);
+    this.marked = this.mentions.filter(mention => mention.entity);
     this.rename();
+    if (this.named.some(entity => !entity.hue)) colourEntities(this.named, this.marked);
   }
 
   /** An entity keeps its name until the last mention that bore it has left. */
@@ -176,8 +214,26 @@ class Corpus {
     });
   }
 
+  /** Of documents that are built already, and one more view. */
+  static extending(docs, view) {
+    const corpus = new Corpus([...docs.map(doc => doc.view), view]);
+    corpus.built = docs.map((doc, index) => Object.assign(doc, {index}));
+    return corpus;
+  }
+
   doc(index) {
     return (this.built[index] ??= Object.assign(new Doc(this.views[index]), {index}));
+  }
+
+  /** Needs no document to be built. */
+  counts(index) {
+    const doc = this.built[index],
+      view = this.views[index];
+    return {
+      entities: (doc?.named ?? view.entities).length,
+      mentions: (doc?.marked ?? view.marks).length,
+      checked: (doc?.mentions ?? marksOf(view)).filter(mention => mention.checked).length,
+    };
   }
 
   get docs() {
@@ -192,5 +248,5 @@ const state = {
   trail: [], // where the reader was before each jump
   rewriting: false, // the rewrite is shown
   correcting: false,
-  choice: null, // a correction that waits for the reader to choose an entity
+  choice: null, // a correction that waits for the reader (choosing.js)
 };

@@ -1,6 +1,6 @@
 // Above the text: the index of documents, and on a score page the scores and the legend of errors.
 
-const DOCUMENTS_AT_FIRST = 200;
+let documentsShown = 200; // until the reader asks for all
 const hiddenKinds = new Set();
 
 const shownErrors = mention => mention.errors.filter(error => !hiddenKinds.has(error.kind));
@@ -65,24 +65,35 @@ function documentLink(index) {
   return make("a", {href: hashOf(index), dir: "auto", "aria-current": current, click}, state.corpus.anchors[index]);
 }
 
-function drawIndex(limit = DOCUMENTS_AT_FIRST) {
-  const {views, report} = state.corpus;
+/** The heading of each column of the index, with what it shows for a document's number. */
+function indexColumns() {
+  const {corpus} = state,
+    {views} = corpus;
+  if (corpus.report)
+    return {
+      "Document, worst first": documentLink,
+      "CoNLL F1": index => score(views[index].conll_f1),
+      Errors: index => number(views[index].errors.length),
+    };
+  const count = name => index => number(corpus.counts(index)[name]);
+  const progress = !views[0].read_only && {Checked: count("checked")};
+  return {Document: documentLink, Entities: count("entities"), Mentions: count("mentions"), ...progress};
+}
+
+function showAllDocuments() {
+  documentsShown = Infinity;
+  drawIndex();
+}
+
+function drawIndex() {
   if (byId("index").hidden) return;
-  const found = [...views.keys()].filter(
-    index => matchesSearch(views[index].title) || matchesSearch(views[index].text),
-  );
-  const figures = view =>
-    report
-      ? [score(view.conll_f1), number(view.errors.length)]
-      : [number(view.entities.length), number(view.marks.length)];
-  const header = report ? ["Document, worst first", "CoNLL F1", "Errors"] : ["Document", "Entities", "Mentions"];
+  const found = [...state.corpus.views.keys()].filter(index => !search.pattern || search.counts[index] > 0);
+  const columns = indexColumns();
+  const rowOf = index => Object.values(columns).map(cellOf => cellOf(index));
   fill(byId("index"), [
-    table(
-      header,
-      found.slice(0, limit).map(index => [documentLink(index), ...figures(views[index])]),
-    ),
-    found.length > limit &&
-      make("button", {class: "link", click: () => drawIndex(Infinity)}, `Show all ${number(found.length)}`),
+    table(Object.keys(columns), found.slice(0, documentsShown).map(rowOf)),
+    found.length > documentsShown &&
+      make("button", {class: "link", click: showAllDocuments}, `Show all ${number(found.length)}`),
     found.length === 0 && make("p", {class: "quiet"}, "No document matches the search."),
   ]);
 }

@@ -9,7 +9,8 @@ function pointers(mention) {
     antecedent && [doc.at(antecedent, RESPONSE), "wrong antecedent"],
     right && [doc.at(right, KEY), "right antecedent"],
   ]);
-  const own = [mention.antecedent, ...mention.parts].map(target => target && [target, "antecedent"]);
+  const targets = state.choice?.parts ?? [mention.antecedent, ...mention.members];
+  const own = targets.map(target => target && [target, target.start > mention.start ? "linked" : "antecedent"]);
   return [...own, ...ofErrors].filter(Boolean);
 }
 
@@ -28,18 +29,28 @@ function decorate(mention) {
       decorated.push(element);
     }
   };
-  for (const member of [...(mention.entity?.mentions ?? [mention]), ...mention.parts])
+  for (const member of [...(mention.entity?.mentions ?? [mention]), ...mention.members])
     add("picked", [...member.elements, member.rewritten]);
   add("current", mention.elements);
   mention.elements[0].tabIndex = -1;
+  const unmarked = [];
   for (const [target, tag] of pointers(mention)) {
     if (target.elements) {
       add("pointed", target.elements);
       target.elements[0]?.setAttribute("data-tag", tag);
-    } else {
-      CSS.highlights?.set("shown", new Highlight(rangeOf(target)));
-    }
+    } else unmarked.push(rangeOf(target));
   }
+  CSS.highlights?.set("shown", new Highlight(...unmarked));
+}
+
+function focusText() {
+  (state.mention?.elements[0] ?? byId("text")).focus({preventScroll: true});
+}
+
+function showWholeCard() {
+  const top = byId("reader").offsetTop,
+    floor = state.correcting ? byId("corrections").getBoundingClientRect().top : innerHeight;
+  if (scrollY < top && byId("card").getBoundingClientRect().bottom > floor + 1) scrollTo(0, top);
 }
 
 /** With null, shows everything again. */
@@ -51,11 +62,11 @@ function pick(mention) {
   decorate(mention);
   drawCard();
   markEntity();
-  const focusIsLost = !focus.isConnected || !focus.getClientRects().length;
-  if (focusIsLost || byId("text").contains(focus)) (mention?.elements[0] ?? byId("text")).focus({preventScroll: true});
+  aimAt(mention);
+  const focusIsLost = !focus.isConnected || !focus.getClientRects().length || focus.disabled;
+  if (focusIsLost || state.choice || byId("text").contains(focus)) focusText();
   if (!mention) return;
-  const cardIsCutOff = byId("card").getBoundingClientRect().bottom > innerHeight + 1;
-  if (cardIsCutOff && scrollY < byId("reader").offsetTop) scrollTo(0, byId("reader").offsetTop);
+  showWholeCard();
   const {top, bottom} = mention.elements[0].getBoundingClientRect();
   const block = bottom < 0 || top > innerHeight ? "center" : "nearest";
   keepInView(() => state.mention === mention && mention.elements[0].scrollIntoView({block}));
@@ -66,7 +77,8 @@ function follow(target) {
   state.trail.push({mention: state.mention, scroll: scrollY});
   if (target.elements) return pick(target);
   drawCard();
-  showStretch(target);
+  showRange(rangeOf(target));
+  aimAt(target);
 }
 
 function back() {

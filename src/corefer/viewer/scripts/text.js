@@ -8,6 +8,12 @@ const CHARACTERS_A_LINE = 60,
 
 let rows = [];
 
+/** Whether the line at `end` runs the other way than the text from `start` up to it. */
+function turnsAround(text, start, end) {
+  const [line] = text.slice(end, end + ROW_AT_LINE_END).split("\n", 1);
+  return directionOf(text.slice(start, end)) !== directionOf(line);
+}
+
 /** Rows end at paragraphs, and never inside a mention or an edit. */
 function rowsOf(doc) {
   const unbroken = [...doc.mentions, ...doc.edits].sort((a, b) => a.start - b.start);
@@ -20,7 +26,9 @@ function rowsOf(doc) {
       textEnd = match.index + match[0].trimEnd().length;
     while (next < unbroken.length && unbroken[next].start < end) busyUntil = Math.max(busyUntil, unbroken[next++].end);
     const isParagraph = Boolean(match[1]);
-    const shortest = isParagraph ? 1 : match[0] === "\n" || doc.compares ? ROW_AT_LINE_END : ROW_AT_SENTENCE_END;
+    const isLineEnd = match[0] === "\n";
+    const usual = isLineEnd || doc.compares ? ROW_AT_LINE_END : ROW_AT_SENTENCE_END;
+    const shortest = isParagraph || (isLineEnd && turnsAround(doc.text, start, end)) ? 1 : usual;
     if (busyUntil <= textEnd && textEnd - start >= shortest) {
       found.push({start, textEnd, end});
       start = end;
@@ -108,8 +116,9 @@ function drawRow(row) {
 }
 
 function labelOf(mention) {
-  const {entity, parts, mark} = mention;
-  const whose = entity ? `${entity.number}` : parts.map(part => part.entity?.number ?? "·").join("+");
+  const {entity, members, mark} = mention;
+  const group = members.map(member => member.entity?.number ?? "·").join("+");
+  const whose = [entity?.number, group].filter(Boolean).join("=");
   return [
     whose + (mention.unsure ? "?" : ""),
     mark.flag,
@@ -124,6 +133,7 @@ function labelOf(mention) {
 function paint(mention) {
   for (const element of mention.elements) {
     element.classList.toggle("unsure", mention.unsure);
+    element.classList.toggle("checked", mention.checked);
     element.classList.toggle("loose", !mention.entity);
     element.classList.toggle("wrong", shownErrors(mention).length > 0);
     element.style.setProperty("--hue", mention.entity?.hue ?? "");
@@ -161,7 +171,8 @@ function drawText() {
   const captions = captionsOf(state.doc);
   rows = rowsOf(state.doc);
   const elements = rows.map(row => {
-    row.cells = captions.map(caption => make("div", {class: "cell", dir: "auto", "data-caption": caption}));
+    const dir = directionOf(state.doc.text.slice(row.start, row.end));
+    row.cells = captions.map(caption => make("div", {class: "cell", dir, "data-caption": caption}));
     drawRow(row);
     const lines = Math.ceil((row.end - row.start) / CHARACTERS_A_LINE);
     return make("div", {class: "row", style: `--height: ${lines * LINE_HEIGHT_EM}em`}, row.cells);
@@ -204,8 +215,7 @@ function keepInView(scroll) {
 }
 
 /** For words that are no mention. */
-function showStretch(stretch) {
-  const range = rangeOf(stretch);
+function showRange(range) {
   CSS.highlights?.set("shown", new Highlight(range));
   range.startContainer.parentElement.scrollIntoView({block: "nearest"});
   keepInView(() => scrollBy(0, range.getBoundingClientRect().top - innerHeight / 3));
