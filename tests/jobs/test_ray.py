@@ -4,12 +4,17 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 from contextlib import suppress
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from conftest import COMMAND
+
+from corefer import CoreferError
+from corefer.jobs.cluster import on_ray
 
 ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c"]
 THEN_COUNT = 'ip link set lo up && "$@" && cat /proc/net/snmp /proc/net/snmp6 > counters'
@@ -71,3 +76,31 @@ def test_entities_merge_on_a_local_cluster_as_in_one_process(tmp_path):
     assert json.loads(written.splitlines()[0])["name"] == "Maria Lopez"
     assert written == subprocess.check_output(entities, cwd=tmp_path)
     assert unroutable_packets((tmp_path / "counters").read_text()) == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("renamed", "starts in an unknown way"),
+        ("outward", "imported earlier"),
+        ("bypassed", "would start the process 'dashboard'"),
+    ],
+)
+def test_a_ray_that_cannot_be_kept_to_loopback_is_refused(monkeypatch, change, cause):
+    """On a stand-in for Ray, which starts nothing."""
+    started = []
+    services = SimpleNamespace(start_ray_process=lambda command, process_type: started.append(process_type))
+    node = type("Node", (), {} if change == "renamed" else {"start_api_server": None})
+    modules = {
+        "ray": SimpleNamespace(init=lambda *_, **__: services.start_ray_process([], "dashboard"), shutdown=list),
+        "ray.data": SimpleNamespace(),
+        "ray._private.node": SimpleNamespace(Node=node),
+        "ray._private.services": services,
+        "ray._private.ray_constants": SimpleNamespace(ENABLE_RAY_CLUSTER=change == "outward"),
+    }
+    for name, module in modules.items():
+        monkeypatch.setitem(sys.modules, name, module)
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    with pytest.raises(CoreferError, match=f"cannot be kept to loopback, since .*{cause}"):
+        next(on_ray(None, [], None, 1))
+    assert started == []

@@ -59,13 +59,14 @@ def having(*fields):
     return [name for name, case in CASES.items() if not case.keys().isdisjoint(fields)]
 
 
-def cluster_at(result, span, least):
+def cluster_at(result, span, least, singletons=False):
     def overlap(mention):
         nested = (mention.start - span[0]) * (mention.end - span[1]) <= 0
         lengths = sorted([mention.end - mention.start, span[1] - span[0]])
         return lengths[0] / lengths[1] if nested else 0
 
-    options = [(overlap(mention), number) for number, cluster in enumerate(result.clusters) for mention in cluster]
+    entities = result.entities(singletons=singletons)
+    options = [(overlap(mention), number) for number, cluster in enumerate(entities) for mention in cluster]
     share, number = max(options, default=(0, None))
     return number if share > least else None
 
@@ -77,7 +78,8 @@ def test_links(model, name):
         assert cluster_at(result, a, 0) is not None
         assert cluster_at(result, a, 0) == cluster_at(result, b, 0)
     for a, b in case.get("different", []):
-        assert cluster_at(result, a, 0.5) is None or cluster_at(result, a, 0.5) != cluster_at(result, b, 0.5)
+        first, second = (cluster_at(result, span, 0.5, singletons=True) for span in (a, b))
+        assert first != second  # which fails, too, where neither is a mention
 
 
 @table("text", EXPECTED_TEXTS)

@@ -67,6 +67,12 @@ def test_inflection(tree, expected):
         ("Thomas/NNP Sam/NNP/flat-1 's/POS/case-2", "Thomas Sam"),
         ("Thomas/NNP Sam/NNP/flat-1 '", "Thomas Sam"),
         ("Patient/NN Rosa/NNP/flat-1 Delgado/NNP/flat-2", "Rosa Delgado"),
+        ("Chief/JJ/amod+2 Financial/JJ/amod+1 Officer/NNP David/NNP/flat-1 Osei/NNP/flat-2", "David Osei"),
+        ("Secretary/NNP of/IN/case+1 State/NNP/nmod-2 Ann/NNP/flat-3 Lee/NNP/flat-4", "Ann Lee"),
+        ("Inspector/NNP Voss/NNP/flat-1", "Inspector Voss"),
+        ("Pope/NNP John/NNP/flat-1 Paul/NNP/flat-2", "Pope John Paul"),
+        ("Martin/NNP Luther/NNP/flat-1 King/NNP/flat-2", "Martin Luther King"),
+        ("The/DT/det+1 minister/NN Elena/NNP/appos-1 Torres/NNP/flat:name-1", "Elena Torres"),
         ("The/DT/det+2 Chief/NNP/compound+1 Minister/NNP", "the Chief Minister"),
         ("The/DT/det+2 singer/NN/compound+1 Li/NNP Wei/NNP/flat-1", "Li Wei"),
         ("Bmp2/NN/compound+1 mice/NNS", "Bmp2 mice"),
@@ -278,3 +284,8 @@ def test_offsets_map_both_ways(changes):
             assert rewritten.to_rewritten(offset) == rewritten.text.index(letter)
             assert rewritten.to_original(rewritten.text.index(letter)) == offset
     assert all(rewritten.text[e.new_start : e.new_end] == e.replacement for e in rewritten.edits)
+
+
+def test_the_last_of_a_pair_keeps_the_name_after_its_role():
+    pair = Written("{Voss/NNP and/CC/cc+1 pathologist/NN/conj-2 Hugh/NNP/dep-3 Marlow/NNP/flat-1} ." + THEY_LEFT)
+    assert last(pair.rewritten()) == "Voss and pathologist Hugh Marlow left."

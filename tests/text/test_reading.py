@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from corefer.errors import InputError
 from corefer.languages.language import load_language, neutral_language
 from corefer.text.definitions import definitions
+from corefer.text.detection import foreign_parts
 from corefer.text.lookalikes import is_acronym
 from corefer.text.markup import markup_of_file
 from corefer.text.prose import plain_text
@@ -263,6 +264,18 @@ def test_another_language_is_named(text, name):
 def test_short_or_mixed_english_is_read(text):
     reading = read_text(text, ENGLISH)
     assert (reading.readable, reading.notice) == (True, None)
+
+
+@pytest.mark.parametrize("text", ["Ann sold her car.", "Zoë Müller met José.", "# Release notes\n\nBug fixes only"])
+def test_plain_english_needs_no_identifier(text, monkeypatch):
+    monkeypatch.setattr("corefer.text.detection._identifier", None)
+    assert read_text(text, ENGLISH).readable
+
+
+def test_a_text_of_which_a_tenth_is_english_is_read():
+    text = f"{GERMAN} " * 6 + "Ann sold her car on Monday, and she has been walking to the office since then."
+    assert foreign_parts(text, ENGLISH).language is None
+    assert foreign_parts(f"{GERMAN} " * 30 + text, ENGLISH).language.name == "German"
 
 
 def test_a_foreign_paragraph_in_english_text_is_protected():

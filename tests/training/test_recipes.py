@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from math import isfinite
 
 import pytest
 from toy_data import write_data, write_encoder
@@ -43,9 +44,11 @@ def small_model(build, large_model):
 
 
 def reads_raw_text(folder):
-    known = corefer.Constraints(must_link=[((0, 3), (19, 22))])
-    spans = corefer.load(folder, threads=1).resolve(TEXT, constraints=known).spans
-    return any({(0, 3), (19, 22)} <= set(cluster) for cluster in spans)
+    """So few steps teach no link, but every word must get a tag, and the pairs must get scores that differ."""
+    given = corefer.Constraints(mentions=[(0, 3), (11, 17), (19, 22), (29, 37)], detect=False)
+    linked = corefer.load(folder, threads=1, sieves=[]).resolve(TEXT, constraints=given).linked
+    document, odds = linked.mentions.document, linked.evidence.odds.tolist()
+    return len(document.tags) == len(document.words) and all(map(isfinite, odds)) and len(set(odds)) > 1
 
 
 def test_only_the_heads_of_a_large_model_are_stored(large_model):

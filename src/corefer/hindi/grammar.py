@@ -1,11 +1,10 @@
 """The markers, patterns and rules that a linguist can edit, read from their TOML files."""
 
+import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
-
-import tomli
 
 from corefer.errors import InputError
 from corefer.formats import files
@@ -78,7 +77,7 @@ def _read(path: Path | None, name: str, build: Callable[[dict[str, Any]], T]) ->
     path = path or ANNOTATION_FOLDER / f"{name}.toml"
     text = "".join(line for _, line in files.lines(path))
     try:
-        return build(tomli.loads(text))
+        return build(tomllib.loads(text))
     except KeyError as error:
         raise InputError(f"{path}: the key {error} is missing") from error
     except (ValueError, TypeError, AttributeError) as error:

@@ -6,6 +6,7 @@ import os
 import pickle
 from collections.abc import Iterable, Iterator
 from functools import partial
+from importlib import import_module
 from itertools import islice
 from typing import Any
 from unittest.mock import patch
@@ -17,21 +18,44 @@ from corefer.jobs.task import Answer, Task
 
 _BATCHES_PER_CPU = 256  # in one dataset: the input is fed in waves, so that it is never all in memory
 _BLOCKS_PER_CPU = 16
+_LOCAL_PROCESSES = ("gcs_server", "raylet", "monitor", "log_monitor", "reaper")
 
 
 def _work(task: Task, row: dict[str, Any]) -> dict[str, Any]:
     return {"answers": json.dumps(task.batch(pickle.loads(row["batch"])))}
 
 
+class _UnsafeRay(CoreferError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"this Ray cannot be kept to loopback, since {cause}. "
+            "Use --jobs without --ray, or start a cluster yourself and give --ray-address"
+        )
+
+
 def _start_local_cluster(jobs: int | None, **quiet: Any) -> None:
-    """On loopback alone.
+    """On loopback alone, or not at all.
 
     Ray's API server asks the clouds' metadata addresses who hosts it, and reports to Ray's makers, even
     with usage statistics off. No option leaves it out, and Ray Data does not need it, so it is never
     started. The search for TPUs asks a metadata address too.
     """
-    ray, node = require("ray", "ray"), require("ray._private.node", "ray")
-    with patch.object(node.Node, "start_api_server"):
+    ray = require("ray", "ray")
+    try:
+        node, services = import_module("ray._private.node").Node, import_module("ray._private.services")
+        start_process, _ = services.start_ray_process, node.start_api_server
+        takes_outward_address = import_module("ray._private.ray_constants").ENABLE_RAY_CLUSTER
+    except (ImportError, AttributeError) as error:
+        raise _UnsafeRay(f"it starts in an unknown way ({error})") from error
+    if takes_outward_address:
+        raise _UnsafeRay("it was imported earlier, and set to take an outward address")
+
+    def start_known_process(command: list[str], process_type: str, *arguments: Any, **options: Any) -> Any:
+        if process_type not in _LOCAL_PROCESSES:
+            raise _UnsafeRay(f"it would start the process {process_type!r}")
+        return start_process(command, process_type, *arguments, **options)
+
+    with patch.object(node, "start_api_server"), patch.object(services, "start_ray_process", start_known_process):
         ray.init("local", num_cpus=jobs, resources={"TPU": 0}, include_dashboard=False, **quiet)
 
 
@@ -52,6 +76,8 @@ def on_ray(
             ray.init(address, **quiet)
     except Exception as error:  # a node that is slow to start raises a bare one
         ray.shutdown()
+        if isinstance(error, _UnsafeRay):
+            raise
         raise CoreferError(f"Ray at {address or 'this machine'} cannot be reached: {error}") from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = data.DataContext.get_current()

@@ -1,9 +1,8 @@
 """The usual gender of given names, for the languages that have a list."""
 
+import tomllib
 from collections.abc import Mapping
 from functools import cache
-
-import tomli
 
 from corefer.languages.language import FOLDER, bundled_languages
 
@@ -16,5 +15,5 @@ def given_names(code: str) -> Mapping[str, str]:
     path = FOLDER / code / FILE
     if code not in bundled_languages() or not path.is_file():
         return {}
-    lists = tomli.loads(path.read_text(encoding="utf-8"))
+    lists = tomllib.loads(path.read_text(encoding="utf-8"))
     return {name: gender for gender, names in lists.items() for name in names.split()}

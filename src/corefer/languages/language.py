@@ -1,5 +1,6 @@
 """What the stages know about a language. The facts are data: `CODE/language.toml`, or a user's own file."""
 
+import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
@@ -9,7 +10,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 import regex
-import tomllib
 
 from corefer import migrations
 from corefer.errors import InputError

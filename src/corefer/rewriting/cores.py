@@ -6,11 +6,15 @@ from corefer.core.document import Document
 from corefer.languages.given_names import given_names
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
+from corefer.names.parts import personal_part
+from corefer.text.heads import FLAT
 
 _MAX_NAME_WORDS = 12
 _MAX_OF_WORDS = 5
+_FULL_NAME = 2  # words
 _NAMING_TAGS = ("NOUN", "PROPN", "X", "SYM")
 _EDGE_TAGS = ("PUNCT", "CCONJ", "SCONJ")
+_MODIFIERS = ("nmod:desc", "amod")
 _JOINERS = ("-", "&")
 # Markup, brackets, quotation marks, dashes and addresses.
 _UNPRINTABLE = regex.compile(r"""[()\[\]{}<>;:—–"“”«»*`|=\\~]|--|''|^[_#]|_$|^www\.""")
@@ -34,7 +38,7 @@ def apposed_name(m: Mentions, index: int) -> range | None:
         return None
     document, end = m.document, int(m.end[index])
     for word in document.dependents(int(m.root[index]), "appos"):
-        parts = [word, *document.dependents(word, "flat", "compound")]
+        parts = [word, *document.dependents(word, *FLAT, "compound")]
         first, last = min(parts), max(parts)
         proper = document.tags[word] == "PROPN" and document.words[word].istitle()
         set_off = document.words[end:first] == [","] and document.tags[last + 1 : last + 2] == ["PUNCT"]
@@ -49,7 +53,7 @@ def clause_words(document: Document, verb: int) -> range:
     subjects = document.dependents(verb, "nsubj", "nsubj:pass", "aux", "aux:pass")
     complements = document.dependents(verb, "obj", "xcomp", "obl", "compound:prt")[:1]
     first = min([verb, *subjects, *(word for subject in subjects for word in document.children.get(subject, ()))])
-    last = max([verb, *complements, *(word for noun in complements for word in document.dependents(noun, "flat"))])
+    last = max([verb, *complements, *(word for noun in complements for word in document.dependents(noun, *FLAT))])
     for words in (range(first, last + 1), range(verb, last + 1), range(first, verb + 1)):
         if len(words) <= _MAX_NAME_WORDS:
             return words
@@ -92,17 +96,34 @@ def _is_wifes_title(m: Mentions, word: int) -> bool:
     return title in known.titles & known.feminine and given_names(m.language.code).get(name) == "masculine"
 
 
+def _is_tagged_as_role(document: Document, word: int) -> bool:
+    """For the roles that no list has."""
+    return document.tags[word] == "NOUN" or document.relations[word] in _MODIFIERS
+
+
+def _after_role(m: Mentions, start: int, head: int) -> int:
+    """Titles and roles go if a full name is left: *Chief Financial Officer David Osei*, but not *Pope John Paul*."""
+    lower = m.document.lower
+    own = start + personal_part(lower[start : head + 1], m.language, is_person=True)[0]
+    has_no_surname = lower[own - 1] in m.language.words.given_name_titles and lower[head] in given_names(
+        m.language.code
+    )
+    is_full = head + 1 - own >= _FULL_NAME and _is_capitalised(m, own) and not has_no_surname
+    while is_full and head - own >= _FULL_NAME and _is_tagged_as_role(m.document, own):
+        own += 1
+    return own if is_full else start
+
+
 def _name_start(m: Mentions, index: int) -> int:
     lower, known = m.document.lower, m.language.words
     start, head, root = int(m.start[index]), int(m.head[index]), int(m.root[index])
     person = m.is_person[index]
+    if person and (own := _after_role(m, start, head)) > start:
+        return own - 1 if _is_wifes_title(m, own - 1) else own
     first = min(root, head)
     if person and root < head:
-        # A title or a role goes if a full name is left: "Patient Rosa Delgado".
-        while head - first > 1 and (lower[first] in known.titles or m.document.tags[first] == "NOUN"):
+        while head - first >= _FULL_NAME and _is_tagged_as_role(m.document, first):
             first += 1
-        if first > start and _is_wifes_title(m, first - 1):
-            first -= 1
     else:
         while first > start and (_is_capitalised(m, first - 1) or (first - 1 > start and lower[first - 1] in _JOINERS)):
             first -= 1
@@ -139,15 +160,17 @@ def _noun_core(m: Mentions, index: int) -> range:
         parts = [word for word in document.dependents(int(m.root[index]), "conj") if word < end]
         if not parts:
             return range(start, end)
-        last = max([last, *parts, *(word for part in parts for word in document.dependents(part, "flat"))])
+        last = max([last, *parts, *(word for part in parts for word in document.dependents(part, *FLAT))])
+        while last + 1 < end and document.tags[last + 1] == "PROPN":  # the last part is a role and a name
+            last += 1
     elif last + 2 < end and document.lower[last + 1] in m.language.words.genitive_prepositions:
         for noun in document.dependents(last, "nmod")[:1]:
-            noun = max([noun, *document.dependents(noun, "flat")])
+            noun = max([noun, *document.dependents(noun, *FLAT)])
             whole = document.tags[noun] != "PRON" or noun + 1 == end
             if whole and last < noun < end and noun - last <= _MAX_OF_WORDS:
                 last = noun
     while last + 1 < end and (
-        document.words[last + 1].isdigit() or document.relations[last + 1] in ("flat", "goeswith")
+        document.words[last + 1].isdigit() or document.relations[last + 1] in (*FLAT, "goeswith")
     ):
         last += 1
     return range(start, min(last + 1, end))

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from corefer import names
 from corefer.languages.inflection import Name
 from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import Mentions
@@ -13,12 +14,12 @@ from corefer.rewriting.sources import Sources
 class ProperNames:
     def __init__(self, mentions: Mentions, sources: Sources) -> None:
         self._m, self._sources = mentions, sources
-        self._holding: dict[str, set[frozenset[str]]] = defaultdict(set)  # a word -> the names that have it
+        self._holding: dict[str, set[names.Name]] = defaultdict(set)  # a word -> the names that have it
         for mention in np.flatnonzero(mentions.is_name & ~mentions.coordination).tolist():
             if source := sources[mention]:
-                parts = self._parts(source.name.words) - mentions.language.words.titles
-                for part in parts:
-                    self._holding[part].add(parts)
+                name = self._read(source.name)
+                for word in name.words:
+                    self._holding[word].add(name)
 
     def completes(self, mention: int, fuller: Name) -> bool:
         """*Ann Lee* completes *Lee*, but not *Mr. Lee*, and not where the text has a Tom Lee too.
@@ -32,8 +33,12 @@ class ProperNames:
         joined = not m.language.words.conjunctions.isdisjoint(full - {"&"})
         if not short or not short < full or not fuller.proper or joined:
             return False
-        sharing = self._holding[min(short - m.language.words.titles or short)]
-        return all(other <= full for other in sharing if short <= other)
+        own, wanted = self._read(source.name), self._read(fuller)
+        rivals = (other for word in own.words[:1] for other in self._holding[word] if {*own.words} <= {*other.words})
+        return not names.compare(own, wanted).conflicts and all(_is_form_of(other, wanted) for other in rivals)
+
+    def _read(self, name: Name) -> names.Name:
+        return names.read_name(name.text, self._m.language, "person" if name.person else "")
 
     def would_lose(self, words: range, name: Name) -> bool:
         """Whether writing the name over these words would take a proper name out of the text."""
@@ -43,3 +48,8 @@ class ProperNames:
 
     def _parts(self, words: range) -> frozenset[str]:
         return frozenset(self._m.document.lower[word] for word in words) - self._m.language.words.definite
+
+
+def _is_form_of(name: names.Name, full: names.Name) -> bool:
+    match = names.compare(name, full)
+    return match.agrees or ({*name.words} <= {*full.words} and not match.conflicts)

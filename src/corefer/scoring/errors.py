@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from enum import Enum
+from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from corefer.scoring.pairing import Pair
 _NEAR_MISS = Fraction(1, 5)  # the overlap at which two mentions that do not match are one with wrong edges
 
 
-class Kind(str, Enum):
+class Kind(StrEnum):
     WRONG_EDGES = "wrong edges"
     EXTRA_MENTION = "extra mention"
     MISSING_MENTION = "missing mention"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from enum import Enum
+from enum import StrEnum
 from fractions import Fraction
 
 import numpy as np
@@ -18,7 +18,7 @@ _RELATION_WEIGHT = 10
 _LEAST_OVERLAP = Fraction(1, 3)
 
 
-class Match(str, Enum):
+class Match(StrEnum):
     EXACT = "exact"
     PARTIAL = "partial"
     HEAD = "head"

@@ -137,7 +137,7 @@ async def _body(request: Request, max_bytes: int) -> bytes:
     if int(request.headers.get("content-length", 0)) <= max_bytes:
         try:
             await asyncio.wait_for(read(), _UPLOAD_SECONDS)
-        except (asyncio.TimeoutError, ClientDisconnect):
+        except (TimeoutError, ClientDisconnect):
             raise HTTPException(
                 HTTPStatus.REQUEST_TIMEOUT, f"the body took over {_UPLOAD_SECONDS} s to arrive"
             ) from None

@@ -8,7 +8,7 @@ from corefer.core.document import Document
 from corefer.languages.language import Language
 
 _NEVER_HEADS = ("PUNCT", "DET", "ADP", "PART")
-_FLAT = ("flat", "flat:name", "name")
+FLAT = ("flat", "flat:name", "name")
 
 
 def root_of(document: Document, start: int, end: int) -> int:
@@ -22,7 +22,7 @@ def head_in_tree(document: Document, start: int, end: int) -> int:
     joiners = [word for part in (root, *conjuncts) for word in document.dependents(part, "cc") if root < word < end]
     if conjuncts and (joiners := joiners or document.dependents(conjuncts[0], "punct")[:1]):
         return min(max(joiners), end - 1)
-    return max([root, *(word for word in document.dependents(root, *_FLAT) if word < end)])
+    return max([root, *(word for word in document.dependents(root, *FLAT) if word < end)])
 
 
 def head_by_words(document: Document, language: Language, start: int, end: int) -> int:

@@ -18,7 +18,7 @@ from corefer.text.turns import with_labelled_turns, with_turns
 from corefer.text.words import split_words
 from corefer.text.wraps import unwrapped
 
-# CLD2 mixes up the close kin of other languages, such as Hindi's, so their models are trusted with any text.
+# Detection mixes up the close kin of other languages, such as Hindi's, so their models are trusted with any text.
 _CHECKED = ("en",)
 _MODEL_FOR_ANY = "multi"
 

@@ -1,12 +1,11 @@
 """The word lists of lexicon.toml, in normal spelling."""
 
+import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-import tomli
 
 from corefer.languages.facts import Forms, Pronoun
 from corefer.languages.hi.script import normal
@@ -73,7 +72,7 @@ class Lexicon:
 
 
 def _toml(path: Path) -> dict[str, Any]:
-    return tomli.loads(path.read_text(encoding="utf-8"))
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 def _normal(words: Iterable[str]) -> Forms:

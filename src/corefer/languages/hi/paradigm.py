@@ -1,10 +1,9 @@
 """The forms of the demonstratives, generated from stems and endings."""
 
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
-
-import tomli
 
 from corefer.languages.facts import Number
 from corefer.languages.hi.script import normal
@@ -26,7 +25,7 @@ class Form(NamedTuple):
 @cache
 def forms() -> dict[str, Form]:
     """By normal spelling."""
-    data = tomli.loads(Path(__file__).with_name("paradigm.toml").read_text(encoding="utf-8"))
+    data = tomllib.loads(Path(__file__).with_name("paradigm.toml").read_text(encoding="utf-8"))
     found = {}
     for name, stems in data["stems"].items():
         oblique = name in _OBLIQUE_SETS

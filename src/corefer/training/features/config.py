@@ -1,11 +1,10 @@
 """What `corefer train` can be told, by flags or in a TOML file."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
-
-import tomli
 
 from corefer.errors import InputError
 from corefer.formats import files
@@ -112,7 +111,7 @@ def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
     if path:
         text = "".join(line for _, line in files.lines(path))
         try:
-            _built(Config, stored := tomli.loads(text))
-        except (tomli.TOMLDecodeError, InputError) as error:
+            _built(Config, stored := tomllib.loads(text))
+        except (tomllib.TOMLDecodeError, InputError) as error:
             raise InputError(f"{path}: {error}") from error
     return _built(Config, stored | {name: value for name, value in flags.items() if value is not None})

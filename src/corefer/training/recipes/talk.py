@@ -5,13 +5,12 @@ The grammar marks the entities that it is sure of. A teacher labels the rest.
 
 import random
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
-
-import tomli
 
 from corefer.core.checks import joined_turns
 from corefer.core.document import Span
@@ -66,7 +65,7 @@ class Grammar(NamedTuple):
         def alternatives(table: dict[str, str]) -> dict[str, list[str]]:
             return {name: [one.strip() for one in re.split("[/\n]", options)] for name, options in table.items()}
 
-        tables = tomli.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+        tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
         return cls(**{name: alternatives(table) for name, table in tables.items()})
 
     def draw(self, frame: str, values: Mapping[str, str], rng: random.Random) -> str:
