@@ -12,6 +12,7 @@ from conftest import STORED_MODELS
 
 from corefer import InputError
 from corefer.cli.app import app
+from corefer.cli.terminal import output_stream
 
 TEXT, RESOLVED = "Ann bought a lamp. She liked the lamp.", "Ann bought a lamp. Ann liked the lamp."
 SHE = "[[19, 22]]"
@@ -83,6 +84,13 @@ def test_corrections_are_not_overwritten(name, record, flag):
     with pytest.raises(InputError, match=f"{name} .* never overwritten"):
         resolve(saved("a.jsonl", {"text": TEXT}), flag, name)
     assert Path(name).read_bytes() == before and sorted(os.listdir()) == ["a.jsonl", name]
+
+
+def test_corrections_that_are_saved_during_a_run_are_not_overwritten():
+    with pytest.raises(InputError, match="never overwritten"), output_stream(Path("out.jsonl")) as stream:
+        stream.write(b"new")
+        saved("out.jsonl", {"text": TEXT, "clusters": []})
+    assert written() == [{"text": TEXT, "clusters": []}]
 
 
 def test_an_output_is_replaced_until_someone_edits_it():

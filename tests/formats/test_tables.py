@@ -211,7 +211,15 @@ def test_a_row_of_data_is_never_taken_for_the_header(tmp_path, content):
 
 
 @pytest.mark.parametrize(
-    "above", ["Reviews\n", "Reviews,,,\n,,,\n", "sep=,\n", "Reviews, May 2024\n", "Exported,2024-05-01\nBy,Ann\n\n"]
+    "above",
+    [
+        "Reviews\n",
+        "Reviews,,,\n,,,\n",
+        "sep=,\n",
+        "Post,,Scores,\n",
+        "Reviews, May 2024\n",
+        "Exported,2024-05-01\nBy,Ann\n\n",
+    ],
 )
 def test_a_title_or_notes_may_stand_above_the_header(tmp_path, above):
     (record,) = read(tmp_path / "a.csv", f"{above}id,text,a,b\n1,Ann left.,,\n")

@@ -52,10 +52,10 @@ def _holds_marked_texts(path: Path) -> bool:
 
 def work_in(path: Path) -> str:
     """Why the file is taken to hold a person's work, if it is."""
-    from corefer.hindi.work import Tags, tags_in
-
     if not path.is_file() or not path.stat().st_size:
         return ""
+    from corefer.hindi.work import Tags, tags_in
+
     untouched = files.is_as_written(path)
     if untouched is False:
         return "has been edited since corefer wrote it"

@@ -68,6 +68,8 @@ def output_stream(path: Path | None, coloured: bool = False, *, keeps_work: bool
             check_no_work_lost(path)
         with replacing(path) as stream:
             yield stream
+            if not keeps_work:
+                check_no_work_lost(path)  # a job may have run for hours
 
 
 @contextmanager

@@ -42,12 +42,18 @@ def _is_title(above: Sequence[str], line: str, delimiter: str) -> bool:
         return True
     if "".join(above).count('"') % 2:  # the line lies within a quoted cell
         return False
-    set_apart = not rows[-1] and not any(map(_VALUE.fullmatch, names))
+    like_names = not any(map(_VALUE.fullmatch, names))
+    set_apart = like_names and not rows[-1]
     if len(names) == 1:
         return set_apart or (len(filled) == 1 and len(filled[0]) == 1)
-    # Notes such as "Exported,2024-05-01" fill a table of two columns too, but a blank line follows them.
-    as_wide = [row for row in filled if len(row) > max(len(names) / 2, 1)]
-    return not as_wide or (set_apart and all(len(row) == 2 and row[0] for row in as_wide))
+
+    def is_note(row: Sequence[str]) -> bool:
+        is_short = len(row) <= max(len(names) / 2, 1)
+        is_pair = set_apart and len(row) == 2 and bool(row[0])  # as in "Exported,2024-05-01"
+        heads_groups = like_names and len(names) > 2 and sum(map(bool, row)) <= len(names) / 2  # merged cells
+        return is_short or is_pair or heads_groups
+
+    return all(map(is_note, filled))
 
 
 def header_place(file: Input, head: Sequence[str], usual_delimiter: str) -> Place:
