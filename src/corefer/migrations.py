@@ -100,7 +100,8 @@ def job_header(stored: Stored, today: Stored, job: Job) -> Stored:
     The lines of answers below it are alike in every format.
     """
     digested = _first_job_options(job) if stored["format"] == 1 else _second_job_options(job)
-    return today if stored.get("options") in (sha256(text.encode()).hexdigest() for text in digested) else stored
+    same = any(sha256(text.encode()).hexdigest() == stored.get("options") for text in digested)
+    return today if same else stored
 
 
 def _former_sieves(job: Job) -> Iterator[tuple[str, ...]]:
