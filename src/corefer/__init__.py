@@ -4,16 +4,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from corefer.chunking import Chunk
+    from corefer.documents.values import Extracted
     from corefer.entities.entity import Entity
     from corefer.entities.merging import MergedEntity, merge_entities
     from corefer.entities.session import ChatTurn, Session
     from corefer.errors import CoreferError, InputError, ModelError
+    from corefer.formats.records import read_document
     from corefer.linking.constraints import Constraints
     from corefer.linking.decoders import efmp
     from corefer.linking.explain import Explanation
     from corefer.linking.features.registry import feature
     from corefer.linking.sieves import sieve
-    from corefer.resolver import Resolver, load, resolve
+    from corefer.resolver import Resolver, chunks, load, resolve
     from corefer.result import Cluster, Mention, Result, SplitAntecedent
     from corefer.rewriting.edits import Edit, Rewrite
 
@@ -22,18 +25,22 @@ __all__ = [
     "ChatTurn", "Cluster", "Constraints", "CoreferError", "Edit", "Entity", "Explanation", "InputError", "Mention",
     "MergedEntity", "ModelError", "Resolver", "Result", "Rewrite", "Session", "SplitAntecedent",
     "efmp", "feature", "load", "merge_entities", "resolve", "sieve",
+    "Chunk", "Extracted", "chunks", "read_document",
 ]  # fmt: skip
 _NAMES_BY_MODULE = {
+    "chunking": ("Chunk",),
+    "documents.values": ("Extracted",),
     "entities.entity": ("Entity",),
     "entities.merging": ("MergedEntity", "merge_entities"),
     "entities.session": ("ChatTurn", "Session"),
     "errors": ("CoreferError", "InputError", "ModelError"),
+    "formats.records": ("read_document",),
     "linking.constraints": ("Constraints",),
     "linking.decoders": ("efmp",),
     "linking.explain": ("Explanation",),
     "linking.features.registry": ("feature",),
     "linking.sieves": ("sieve",),
-    "resolver": ("Resolver", "load", "resolve"),
+    "resolver": ("Resolver", "chunks", "load", "resolve"),
     "result": ("Cluster", "Mention", "Result", "SplitAntecedent"),
     "rewriting.edits": ("Edit", "Rewrite"),
 }

@@ -135,3 +135,8 @@ def _second_job_options(job: Job) -> Iterator[str]:
     for release, sieves in product(("0.2.0", "0.3.0"), _former_sieves(job)):
         model = repr((files, settings, job.changes | {"sieves": sieves}, list(job.plugins)))
         yield json.dumps(options | {"release": release, "spec": sha256(model.encode()).hexdigest()}, sort_keys=True)
+
+
+def spacy_result(user_data: Mapping[Any, Any]) -> dict[str, Any] | None:
+    """Up to 0.3.0 a spaCy Doc held its whole result in one entry, in the shape that is now gathered from many."""
+    return user_data.get("corefer")

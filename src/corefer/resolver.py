@@ -6,9 +6,11 @@ from typing import Any
 
 from corefer.analysis.base import Analyser, Analysis, Progress
 from corefer.analysis.treebank.rules import tree_analysis
+from corefer.chunking import Chunk, Chunker
 from corefer.core.checks import Turn, check_length, checked_turns, joined_turns, words_document
 from corefer.core.document import Document, Span
 from corefer.core.runtime import Runtime
+from corefer.documents.values import Extracted
 from corefer.entities.merging import MergedEntity, merge_entities
 from corefer.entities.session import Session
 from corefer.errors import InputError
@@ -95,6 +97,17 @@ class Resolver:
     def resolve_turns(self, turns: Iterable[object]) -> Result:
         """Turns are `(speaker, text)`, or chat messages. The result's text has a line break between each two."""
         return self.run(*joined_turns(turns))
+
+    def chunks(self, source: str | Extracted, *, size: int, overlap: int = 0, **options: Any) -> list[Chunk]:
+        """Resolve a text, or what `read_document` gave, and cut it. No chunk's `resolved` is longer than `size`.
+
+        `options` are those of `resolve` and of `Result.chunks`, and `title`.
+        """
+        given = source if isinstance(source, Extracted) else Extracted(source)
+        style = {name: options.pop(name) for name in ("gloss", "min_confidence", "pronouns_only") if name in options}
+        chunker, title = Chunker(size, overlap, **style), options.pop("title", given.title)
+        result = self.resolve(given.text, **{"markup": given.markup, **options})
+        return chunker(result, document=given.name, title=title, pages=given.pages)
 
     def session(self, saved: str | bytes | None = None, **style: Any) -> Session:
         """A chat, resolved turn by turn. `saved` comes from `Session.to_json`; `style`, options of `rewrite`."""
@@ -201,3 +214,10 @@ def resolve(
     """Resolve one text. The model is loaded on the first call, and kept."""
     resolver = shared_resolver(ModelSpec(model))
     return resolver(text, speakers=speakers, constraints=constraints, markup=markup, protect=protect, language=language)
+
+
+def chunks(
+    source: str | Extracted, *, size: int, overlap: int = 0, model: str | Path = "en", **options: Any
+) -> list[Chunk]:
+    """As `Resolver.chunks`. The model is loaded on the first call, and kept."""
+    return shared_resolver(ModelSpec(model)).chunks(source, size=size, overlap=overlap, **options)

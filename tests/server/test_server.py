@@ -298,3 +298,23 @@ def test_a_connection_that_never_finishes_its_headers_is_closed(client):
         for connection in (slow, reused):
             connection.sendall(b"GET /health HTTP/1.1\r\nHost: loc")
         assert [connection.recv(1) for connection in (silent, slow, reused)] == [b""] * 3
+
+
+def test_chunks_of_records_and_of_a_file(open_server):
+    _, client = open_server
+    options = {"size": 30, "min_confidence": 0}
+    chunks = client.post(
+        "/v1/chunks", params=options, json=[{"text": TEXT, "title": "Bread"}, {"text": "Hi.", "id": "b"}]
+    )
+    assert [(chunk["document"], chunk["resolved"], chunk["context"]) for chunk in chunks.json()] == [
+        (1, "Maria Lopez runs a bakery.", "Bread"),
+        (1, "Maria Lopez bakes bread.", "Bread"),
+        ("b", "Hi.", ""),
+    ]
+    pdf = (STORED_MODELS.parents[2] / "documents/files/report.pdf").read_bytes()
+
+    def sent(content, kind="application/pdf", size=500):
+        return client.post("/v1/chunks", params={"size": size}, content=content, headers={"Content-Type": kind})
+
+    assert sent(pdf).json()[-1]["pages"] == [3]
+    assert [bad.status_code for bad in (sent(pdf[:99]), sent(pdf, size=0), sent(pdf, "text/plain"))] == [422, 422, 415]

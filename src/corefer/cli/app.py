@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 import corefer
-from corefer.cli import convert, entities, evaluate, explain, hindi, reproduce, resolve, score, serve, train
+from corefer.cli import chunks, convert, entities, evaluate, explain, hindi, reproduce, resolve, score, serve, train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     resolve.resolve,
+    chunks.chunks,
     entities.entities,
     convert.convert,
     score.score,

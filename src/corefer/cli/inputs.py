@@ -7,7 +7,7 @@ from corefer.cli.terminal import warn_all
 from corefer.formats.base import Record
 from corefer.formats.files import Input
 from corefer.formats.records import expand, records_of
-from corefer.formats.table import INPUT_FORMATS, format_name, format_of
+from corefer.formats.table import INPUT_FORMATS, WHOLE_FILES, format_name, format_of
 
 
 class Inputs:
@@ -20,7 +20,7 @@ class Inputs:
         skipped: list[str] = []
         self.paths = expand(names, skipped, form)
         warn_all([f"{path} is not read: {self._why_skipped(path)}" for path in skipped])
-        one_text_each = all((form or format_of(path)) in ("text", "html") for path in self.paths)
+        one_text_each = all((form or format_of(path)) in WHOLE_FILES for path in self.paths)
         self.count = len(self.paths) if one_text_each else None
         self.columns: list[str] = []  # of the first table, once it has been read
         self._unread = self._read(column, encoding)

@@ -19,7 +19,8 @@ From = Annotated[
     str | None,
     typer.Option(
         "--from",
-        help="text, html, jsonl, json, conllu, conll2012, csv, tsv or parquet. By default, told from the file.",
+        help="text, html, pdf, docx, jsonl, json, conllu, conll2012, csv, tsv or parquet. "
+        "By default, told from the file.",
     ),
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")]

@@ -91,11 +91,15 @@ class Takes(Enum):
     VIEWS = auto()  # the viewer's views
 
 
+def _unwritable(items: Iterable[Any], output: Output) -> None:
+    raise InputError("this format is read, and cannot be written")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Format:
     name: str
-    takes: Takes
-    write: Callable[[Iterable[Any], Output], None]
+    takes: Takes = Takes.TEXTS
+    write: Callable[[Iterable[Any], Output], None] = _unwritable
     read: Callable[[Input], Iterator[Record]] | None = None
     spell: Callable[[Document, int], str] | None = None  # a document, given its place in the file, from 1
     aliases: tuple[str, ...] = ()

@@ -61,10 +61,24 @@ class Input:
         self.marks_only = marks_only  # of a corpus, words, sentences and coreference are enough
         self.columns: list[str] = []  # of a table, once reading has begun
         self._ahead = 0  # characters to read at once, before the rest of their last line
+        self.stated = encoding  # by the user
+        self._begun = False
         self._unread = self._read()
 
-    def _read(self) -> Iterator[str]:
+    def data(self) -> bytes:
+        """The bytes, as far as one past the limit. Of a file whose first line was looked at, too."""
+        if self._begun:
+            return self.whole(check=False).encode(self.encoding, "surrogateescape")
         with open_bytes(self.path) as stream:
+            return stream.read(MAX_RECORD_BYTES + 1)
+
+    def read_as(self, data: bytes, encoding: str) -> None:
+        """Go on with what `data` gave, once it has told its encoding."""
+        self.encoding, self._unread = encoding, self._read(data)
+
+    def _read(self, data: bytes | None = None) -> Iterator[str]:
+        self._begun = True
+        with open_bytes(self.path) if data is None else io.BufferedReader(io.BytesIO(data)) as stream:
             opening = stream.peek(3)[:3]
             self.encoding = "utf-8" if opening == codecs.BOM_UTF8 else _UTF_16.get(opening[:2], self.encoding)
             try:
@@ -106,7 +120,7 @@ class Input:
         self._unread = chain(seen, self._unread)
         return first
 
-    def whole(self) -> str:
+    def whole(self, check: bool = True) -> str:
         """All of the text, with its BOM. It stays to be read."""
         seen, size = [], 0
         for line in self._unread:
@@ -114,7 +128,8 @@ class Input:
             if (size := size + len(line)) > MAX_RECORD_BYTES:
                 raise located(self.label, len(seen), over_the_limit("file"))
         self._unread = iter(seen)
-        self.check(seen, 1)
+        if check:
+            self.check(seen, 1)
         return "".join(seen)
 
     def flaw(self, text: str) -> str:

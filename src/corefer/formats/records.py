@@ -7,21 +7,23 @@ from typing import Any
 
 from corefer.core.checks import Turn, check_length, checked_span, checked_turns
 from corefer.core.document import Document, Marked, Source, Span
+from corefer.documents.values import Extracted
 from corefer.errors import InputError, located
 from corefer.formats import files
 from corefer.formats.base import Record
 from corefer.formats.e2e import from_e2e
 from corefer.formats.fields import decoded, speakers_of
 from corefer.formats.raw import raw_document
-from corefer.formats.table import FORMATS, INPUT_FORMATS, format_name, format_of, told_from
+from corefer.formats.table import FORMATS, INPUT_FORMATS, WHOLE_FILES, format_name, format_of, told_from
 from corefer.languages.language import load_language
 from corefer.text.markup import MARKUPS
 
 
 def files_under(folder: str | Path) -> list[str]:
-    """At any depth, in order, without the hidden ones."""
+    """At any depth, in order, without the hidden ones, such as the lock that Word keeps beside an open file."""
     inside = (path for path in sorted(Path(folder).rglob("*")) if path.is_file())
-    return [str(path) for path in inside if not any(part[0] == "." for part in path.relative_to(folder).parts)]
+    hidden = (".", "~$")
+    return [str(path) for path in inside if not any(part.startswith(hidden) for part in path.relative_to(folder).parts)]
 
 
 def expand(paths: Iterable[str | Path], skipped: list[str] | None = None, form: str | None = None) -> list[str]:
@@ -57,6 +59,18 @@ def read_records(
     path: str | Path, form: str | None = None, column: str = "text", encoding: str | None = None
 ) -> Iterator[Record]:
     return records_of(files.Input(path, encoding=encoding, column=column), form)
+
+
+def read_document(path: str | Path, *, encoding: str | None = None) -> Extracted:
+    """The text of a PDF, a Word file, a page of HTML or Markdown, or a text file."""
+    file = files.Input(path, encoding=encoding)
+    if (form := told_from(file)) not in WHOLE_FILES:
+        raise InputError(f"{path}: a {form} file holds records, and not one document")
+    (record,) = records_of(file, form)
+    if record.fault:
+        raise record.error(record.fault)
+    pages = [(start, end) for start, end in record.fields.get("pages", ())]
+    return Extracted(text_of(record), record.name, record.fields.get("title", ""), pages, record.markup)
 
 
 def field_of(record: Record, name: str) -> Any:
@@ -120,7 +134,11 @@ def read_corpus(
     path: str | Path, form: str | None = None, predicted: bool = False, *, marks_only: bool = False
 ) -> list[Document]:
     """With `marks_only`, a document may lack its text, tags and trees. A folder's pages are no part of a corpus."""
-    names = (name for name in expand([path], form=form) if name == str(path) or format_of(name) != "html")
+    names = (
+        name
+        for name in expand([path], form=form)
+        if name == str(path) or format_of(name) not in ("html", "pdf", "docx")
+    )
     records = (record for name in names for record in records_of(files.Input(name, marks_only=marks_only), form))
     documents = [annotated(record, predicted) for record in records]
     if not documents:

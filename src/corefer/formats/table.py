@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from corefer.errors import InputError
-from corefer.formats import conll2012, conllu, csv, emille, files, html, json, jsonl, parquet, text, tsv
+from corefer.formats import conll2012, conllu, csv, documents, emille, files, html, json, jsonl, parquet, text, tsv
 from corefer.formats.base import Format
 
 _MODULES = (text, jsonl, json, conllu, conll2012, csv, tsv, parquet, emille, html)
-FORMATS: dict[str, Format] = {module.FORMAT.name: module.FORMAT for module in _MODULES}
+_ALL = (*(module.FORMAT for module in _MODULES), documents.PDF, documents.DOCX)
+FORMATS: dict[str, Format] = {form.name: form for form in _ALL}
+WHOLE_FILES = ("text", "html", "pdf", "docx")  # each is one text
 INPUT_FORMATS = tuple(name for name, form in FORMATS.items() if form.read)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
+from corefer import migrations
 from corefer.result import Result
 from corefer.rewriting.edits import Replacement, Rewrite, apply
 
@@ -41,8 +42,8 @@ def store(doc: "Doc", result: Result, rewrite: Rewrite, style: str, left_out: Co
 
 def stored(doc: "Doc") -> dict[str, Any]:
     """The clusters as offsets, each one's main mention and name, the rewritten text and the style."""
-    if _PREFIX in doc.user_data:  # releases up to 0.3.0 stored just this
-        return doc.user_data[_PREFIX]
+    if migrated := migrations.spacy_result(doc.user_data):
+        return migrated
     if doc not in _read or _read[doc][0] != len(doc.user_data):
         _read[doc] = len(doc.user_data), _gathered(doc.user_data, doc.text)
     return _read[doc][1]

@@ -33,7 +33,7 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
 }
 
 
-def _earlier_answer(fields: Mapping[str, Any], prefix: str) -> set[str]:
+def earlier_answer(fields: Mapping[str, Any], prefix: str) -> set[str]:
     """The fields that are as corefer writes them. Any string fits `resolved`, so it needs `clusters` beside it."""
     names = {name for name, fits in _SHAPES.items() if fits(decoded(fields.get(prefix + name)))}
     if not names & {"clusters", "predicted_clusters"}:
@@ -47,7 +47,7 @@ def with_added(
     fields: Mapping[str, Any], added: Mapping[str, Any], prefix: str, *, keep_columns: bool = False
 ) -> dict[str, Any]:
     """What is left of an earlier answer would contradict the new one, so it goes, or with `keep_columns` is emptied."""
-    earlier = _earlier_answer(fields, prefix)
+    earlier = earlier_answer(fields, prefix)
     for name, value in added.items():
         own = fields.get(name)
         if not (name in earlier or is_blank(own) or own == value):

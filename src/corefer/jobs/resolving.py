@@ -6,6 +6,7 @@ from typing import Any
 
 from corefer.formats.base import Record, Takes
 from corefer.formats.e2e import e2e_record, word_clusters
+from corefer.formats.html import declaring_utf_8
 from corefer.formats.records import given_words
 from corefer.formats.spans import without_crossing
 from corefer.formats.table import FORMATS
@@ -34,7 +35,8 @@ class Resolving(Task):
         match FORMATS[self.form].takes:
             case Takes.TEXTS:
                 ending = "" if record.format == "text" else "\n"
-                return {"output": result.rewrite(**self.style._asdict()).text + ending}
+                text = result.rewrite(**self.style._asdict()).text
+                return {"output": (declaring_utf_8(text) if record.markup == "html" else text) + ending}
             case Takes.DOCUMENTS:
                 return {"output": self._spelled(record, result, ordinal)}
             case Takes.VIEWS:

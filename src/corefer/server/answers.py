@@ -1,34 +1,56 @@
-"""From a request's body to its answer's, by the task that `corefer resolve` runs. A worker calls these."""
+"""From a request's body to its answer's, by the tasks that the commands run. A worker calls these."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
 
+from corefer.chunking import Chunker
+from corefer.documents import extracted
 from corefer.errors import InputError
 from corefer.formats.base import Record
+from corefer.formats.documents import fields_of
 from corefer.formats.fields import decoded
 from corefer.formats.jsonl import TOO_DEEP, to_json
+from corefer.jobs.chunking import Chunking
 from corefer.jobs.resolving import Resolving
-from corefer.jobs.task import Answer
+from corefer.jobs.task import Answer, Task
 from corefer.model import ModelSpec
 from corefer.rewriting.style import Style
 from corefer.server.pool import stop_if_abandoned
-from corefer.server.schema import Options, Rewriting
+from corefer.server.schema import ChunkOptions, Options, Rewriting
 
 
 def resolved(body: bytes, options: Options, spec: ModelSpec) -> bytes:
     given = _parsed(body)
     if not isinstance(given, list):
         return _encoded(_record(given, options, spec))
-    records = []
-    for number, fields in enumerate(given, 1):
+    return _encoded(list(_each(given, lambda fields, _: _record(fields, options, spec))))
+
+
+def chunked(body: bytes, options: ChunkOptions, spec: ModelSpec, kind: str | None = None) -> bytes:
+    """`kind` is that of a file which is sent as it is, in place of JSON."""
+    chunker = Chunker(**options.model_dump(exclude={"prefix"}))
+    task = Chunking(spec, chunker=chunker, prefix=options.prefix)
+
+    def rows(fields: Any, number: int) -> list[dict[str, Any]]:
+        record = _as_record(fields)
+        if record.get("id") is None and record.get("doc_key") is None:
+            record = _as_record(fields | {record.key("id") or "id": number})
+        return task.rows(record, _answer(task, record))
+
+    given = fields_of(extracted(body, kind, "the body")) if kind else _parsed(body)
+    return _encoded(list(chain.from_iterable(_each(given, rows))) if isinstance(given, list) else rows(given, 1))
+
+
+def _each(records: list[Any], work: Callable[[Any, int], Any]) -> Iterator[Any]:
+    for number, fields in enumerate(records, 1):
         try:
-            records.append(_record(fields, options, spec))
+            yield work(fields, number)
         except InputError as error:
             raise InputError(f"record {number}: {error}") from None
-    return _encoded(records)
 
 
 def viewed(body: bytes, options: Options, spec: ModelSpec) -> bytes:
@@ -65,7 +87,7 @@ def _task(record: Record, options: Options, spec: ModelSpec, form: str) -> Resol
     )
 
 
-def _answer(task: Resolving, record: Record) -> Answer:
+def _answer(task: Task, record: Record) -> Answer:
     stop_if_abandoned()
     result = task.result(record, progress=lambda _: stop_if_abandoned())
     stop_if_abandoned()

@@ -21,7 +21,7 @@ from corefer.model import ModelSpec
 from corefer.server import answers, guards
 from corefer.server.metrics import Measured, Metrics
 from corefer.server.pool import Pool, QueueFull
-from corefer.server.schema import RECORDS_IN, RECORDS_OUT, Options
+from corefer.server.schema import CHUNKS_OUT, DOCUMENTS_IN, FILE_TYPES, RECORDS_IN, RECORDS_OUT, ChunkOptions, Options
 from corefer.viewer.page import paste_page
 
 _JSON = "application/json"
@@ -49,11 +49,12 @@ def create_app(
         dependencies=[] if token else [Depends(guards.site_check(hosts, loopback))],
     )
     for_texts = [Depends(guards.token_check(token) if token else guards.json_check)]
+    for_files = [Depends(guards.token_check(token) if token else guards.json_or_file_check)]
     metrics = Metrics(pool)
     app.add_middleware(Measured, metrics=metrics)
 
     async def answer(
-        request: Request, work: Callable[[bytes, Options, ModelSpec], bytes], options: Options
+        request: Request, work: Callable[[bytes, Any, ModelSpec], bytes], options: Options | ChunkOptions
     ) -> Response:
         body = await _body(request, max_bytes)
         try:
@@ -74,6 +75,12 @@ def create_app(
     async def resolve(request: Request, options: Annotated[Options, Query()]) -> Response:
         """Takes one record or a list of them, and returns the same with the answers added."""
         return await answer(request, answers.resolved, options)
+
+    @app.post("/v1/chunks", dependencies=for_files, openapi_extra=DOCUMENTS_IN, responses=CHUNKS_OUT)
+    async def chunks(request: Request, options: Annotated[ChunkOptions, Query()]) -> Response:
+        """Takes one record, a list of them, a PDF or a Word file, and returns a list of chunks."""
+        kind = FILE_TYPES.get(guards.media_type(request))
+        return await answer(request, partial(answers.chunked, kind=kind), options)
 
     @app.post("/v1/view", dependencies=for_texts, include_in_schema=False)
     async def view(request: Request) -> Response:

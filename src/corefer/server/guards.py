@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
 
+from corefer.server.schema import FILE_TYPES
+
 Check = Callable[..., Awaitable[None]]
 Address = tuple[str, int | None]
 
@@ -66,7 +68,17 @@ def site_check(hosts: Collection[str], loopback: bool) -> Check:
     return check
 
 
+def media_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+async def json_or_file_check(request: Request) -> None:
+    """What holds for JSON holds for the types of these files."""
+    if media_type(request) not in FILE_TYPES:
+        await json_check(request)
+
+
 async def json_check(request: Request) -> None:
     """A browser sends this type across sites only if the server agrees beforehand, which it never does."""
-    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+    if media_type(request) != "application/json":
         raise HTTPException(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send the header Content-Type: application/json")

@@ -25,6 +25,17 @@ class Options(Rewriting):
     prefix: str = Field("", description="Put this before the names of the fields that are added.")
 
 
+class ChunkOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    size: int = Field(ge=1, description="The most characters in a rewritten chunk.")
+    overlap: int = Field(0, ge=0, description="The most characters, in whole sentences, that a chunk repeats.")
+    pronouns_only: bool = Field(False, description="Leave descriptions and short names as they are.")
+    gloss: bool = Field(False, description="Add the name in brackets, and replace nothing.")
+    min_confidence: float = Field(SURE, ge=0, le=1, description="The least confidence of an edit; 0 makes all.")
+    prefix: str = Field("", description="Put this before the names of a chunk's fields.")
+
+
 class Problem(BaseModel):
     detail: str = Field(description="The cause.")
 
@@ -74,4 +85,34 @@ RECORDS_IN = {"requestBody": {"required": True, "content": _one_or_many(_GIVEN, 
 RECORDS_OUT: dict[int | str, dict[str, Any]] = {
     200: {"description": "The answers, in order.", "content": _one_or_many(_ADDED, "The record, with fields added.")},
     **{status: {"description": cause, "model": Problem} for status, cause in _PROBLEMS.items()},
+}
+
+_OUTLINE = {
+    "title": _STRING | {"description": "It opens each chunk's context."},
+    "pages": _list_of(_list_of({"type": "integer"}), "[start, end] of each page."),
+}
+_CHUNK = {
+    "document": {"description": "The record's id, or else its place in the request, from 1."},
+    **{edge: {"type": "integer"} for edge in ("start", "end")},
+    "pages": _list_of({"type": "integer"}, "Counted from 1."),
+    "text": _STRING,
+    "resolved": _STRING | {"description": "The text, naming each entity that was introduced outside it."},
+    "context": _STRING | {"description": "The title and the headings above it."},
+    "entities": _list_of(_STRING, "Proper names."),
+    "unresolved": _list_of(_OBJECT, "start, end and text of each reference that points outside it and was left."),
+}
+_TO_CUT = {name: schema for name, schema in _GIVEN.items() if name != "rewrite"} | _OUTLINE
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+FILE_TYPES = {
+    "application/pdf": "pdf",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
+}
+DOCUMENTS_IN = {
+    "requestBody": {"required": True, "content": _one_or_many(_TO_CUT, "A record.") | dict.fromkeys(FILE_TYPES, _FILE)}
+}
+CHUNKS_OUT = RECORDS_OUT | {
+    200: {
+        "description": "The chunks of all the records, in order.",
+        "content": {"application/json": {"schema": _list_of(_OBJECT | {"properties": _CHUNK})}},
+    }
 }

@@ -39,10 +39,14 @@ _SHORTEST_PART = 4  # of a compound: a shorter one may be an ending, as in *self
 
 def unwrapped(text: str, language: Language) -> Prose:
     """A name between backticks is read as it is in Markdown."""
-    changes = list(_Layout(text, language).changes()) if _ANY_TRACE.search(text) else []
+    changes = layout_changes(text, language)
     names = list(_CODE_NAME.finditer(text)) if "`" in text else []
     changes += [Piece(*name.span(), STAND_IN) for name in names]
     return replace(edited(text, sorted(changes)), code={name.start(): name[1] for name in names})
+
+
+def layout_changes(text: str, language: Language) -> list[Piece]:
+    return list(_Layout(text, language).changes()) if _ANY_TRACE.search(text) else []
 
 
 class _Layout:
