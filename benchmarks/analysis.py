@@ -11,7 +11,7 @@ from common import corpus
 import corefer
 from corefer.core.runtime import Runtime
 from corefer.evaluation import as_tokens, predict
-from corefer.linking.classifiers.neural import NeuralClassifier
+from corefer.linking.classifiers.neural import MIXTURE, NeuralClassifier
 from corefer.linking.evidence import Linked, decode, weigh
 from corefer.linking.sieves import named_sieves
 from corefer.resolver import mentions_of
@@ -28,8 +28,8 @@ def sampled(keys):
     return [Sample(key, mentions_of(as_tokens(key), model.analyser, model.settings, model.language)) for key in keys]
 
 
-def weighed(samples, settings=model.settings):
-    classifier = NeuralClassifier(model.folder, settings.mixture, Runtime(1))
+def weighed(samples, settings=model.settings, mixture=MIXTURE):
+    classifier = NeuralClassifier(model.folder, Runtime(1), mixture)
     return [weigh(sample.mentions, settings, classifier) for sample in samples]
 
 
@@ -45,15 +45,16 @@ def parts(dev, test):
     variants = {
         "as bundled": {},
         "best-link": {"decoder": "best-link"},
-        "no chain probability": {"mixture": (1, 0, 0)},
+        "no chain probability": {"mixture": (1, 0)},
         "only the irrelevant sieves": {"sieves": dropping},
         "ProNonpro as printed": {"sieves": (*sieves, "ProNonproAsPrinted")},
     }
     for name, changes in variants.items():
+        mixture = changes.pop("mixture", MIXTURE)
         settings = replace(model.settings, **changes)
-        evidence = weighed(dev, settings)
-        settings = tune_decoder(dev, evidence, settings) if changes else settings
-        tested = measure(test, weighed(test, settings), settings)
+        evidence = weighed(dev, settings, mixture)
+        settings = tune_decoder(dev, evidence, settings)
+        tested = measure(test, weighed(test, settings, mixture), settings)
         f1 = measure(dev, evidence, settings).conll_f1
         print(f"{name}: dev {f1:.1f}, test {tested.conll_f1:.1f}, p = {significance(whole, tested).t_test:.3f}")
 

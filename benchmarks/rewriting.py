@@ -1,13 +1,10 @@
 """How many edits name the right entity, and how many pronouns they reach, at each least confidence.
 
-Usage: python benchmarks/rewriting.py CORPUS... [--model en] [--refit] [--documents N]
-
-`--refit` first fits the model's `naming` on these documents and stores it in its model.json: give it a dev part.
+Usage: python benchmarks/rewriting.py CORPUS... [--model en] [--documents N]
 """
 
 import argparse
-import json
-from dataclasses import replace
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,10 +17,11 @@ from corefer.rewriting.naming import namer_of
 from corefer.rewriting.rewriter import Rewriter
 from corefer.rewriting.style import SURE, Style
 from corefer.text.heads import root_of
-from corefer.training.naming import fit_naming, labelled
+from corefer.training.confidence import labelled
 
 THRESHOLDS = sorted({0, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9, SURE})
 BINS = 10
+DESCRIPTION = re.compile(r"(?:[Tt]he|[Tt]his)(?: [a-z]+){1,3}")
 
 
 class Judged(NamedTuple):
@@ -105,27 +103,51 @@ def report(keys, documents, thresholds=THRESHOLDS):
     print(f"\nExpected calibration error of all edits, over {BINS} bins: {calibration_error(every):.3f}")
 
 
-def with_naming(document, naming):
-    linked = document.linked
-    return document._replace(linked=replace(linked, settings=replace(linked.settings, naming=naming)))
+def descriptions_to_name(key):
+    """The span of each *the* or *this* with one to three lower-case words whose entity has an earlier proper name."""
+    found = set()
+    for cluster in key.clusters:
+        mentions = [mention for mention in cluster if mention.start < mention.end]
+        names = [m.start for m in mentions if key.tags[root_of(key, m.start, m.end)] == "PROPN"]
+        for mention in mentions:
+            words = " ".join(key.words[mention.start : mention.end])
+            if DESCRIPTION.fullmatch(words) and min(names, default=len(key.words)) < mention.start:
+                found.add(key.character_span(mention))
+    return found
+
+
+def report_descriptions(keys, documents):
+    """*Right* judges the edit of every phrase of that form, whether or not the key has a name for it."""
+    made = right = named = wanted = 0
+    for key, document in zip(keys, documents, strict=True):
+        m, spans = document.linked.mentions, descriptions_to_name(key)
+        by_span = {span: index for index, span in enumerate(m.characters)}
+        wanted += len(spans)
+        for edit in Rewriter(namer_of(document.linked)).rewrite(Style(noun_phrases=True)).edits:
+            span = edit.start, edit.end
+            if span in by_span and DESCRIPTION.fullmatch(key.text[edit.start : edit.end]):
+                same = document.entity[by_span[span]] == document.entity[by_span[edit.source.start, edit.source.end]]
+                made, right, named = made + 1, right + same, named + (same and span in spans)
+    print(f"Descriptions: {right / max(made, 1):.1%} of {made} edits right", end="; ")
+    print(f"{named / max(wanted, 1):.1%} of {wanted} named")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--model", default="en")
-    parser.add_argument("--refit", action="store_true")
     parser.add_argument("--documents", type=int, help="read only so many of each corpus")
     options = parser.parse_args()
     resolver = corefer.load(options.model, threads=1)
     keys = [key.with_text() for path in options.corpora for key in read_corpus(path)[: options.documents]]
     documents = [labelled(resolver.resolve(key.text).linked, key) for key in keys]
-    if options.refit:
-        naming, path = fit_naming(documents), resolver.model.folder / "model.json"
-        stored = json.loads(path.read_text(encoding="utf-8"))
-        path.write_text(json.dumps(stored | {"naming": naming}, indent=1) + "\n", encoding="utf-8")
-        documents = [with_naming(document, naming) for document in documents]
     report(keys, documents)
+    if all(key.tags and key.heads for key in keys):
+        report_descriptions(keys, documents)
+    spoken = [(key, document) for key, document in zip(keys, documents, strict=True) if len(set(key.speakers)) > 1]
+    edits = [edit for _, one in spoken for edit in judged_edits(one, Rewriter(namer_of(one.linked)), 0)]
+    if edits:
+        print(f"The {len(spoken)} documents with several speakers: calibration error {calibration_error(edits):.3f}")
 
 
 if __name__ == "__main__":

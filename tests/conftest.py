@@ -2,6 +2,7 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,10 @@ from corefer.formats.conllu import to_conllu
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+# Encoders are prepared afresh, and stay out of the user's cache. The processes of one run share the folder.
+if "COREFER_CACHE" not in os.environ:
+    CACHE = tempfile.TemporaryDirectory()
+    os.environ["COREFER_CACHE"] = CACHE.name
 
 COMMAND = [sys.executable, "-m", "corefer"]
 STORED_MODELS = Path(__file__).parent / "release/stored/models"

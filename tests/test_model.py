@@ -61,7 +61,7 @@ def test_a_model_of_any_language_takes_each_texts_own(tmp_path):
         ({"format": 2, "language": "../x"}, "has no language '../x'"),
         ({"decoder": "guess"}, "decoder 'guess'"),
         ({"boundary": "low"}, "boundary cannot be 'low'"),
-        ({"calibration": [1]}, "calibration must be"),
+        ({"calibration": [1]}, "the model is damaged"),
         ({"colour": "red"}, "colour"),
     ],
 )

@@ -14,6 +14,8 @@ Stored = dict[str, Any]
 
 MODEL_FORMAT = 3
 _RENAMED_SIEVES = {"pronounagreement": "Agreement", "relatives": "ConflictingNames"}
+_MIXTURE_SUM, _LEAST_MIXTURE = 0.88, 0.05
+_SIGNALS_OF_ODDS = ("direct", "weakest_link", "path_product", "source_mean_link")
 
 
 def model_settings(stored: Stored, version: int) -> Stored:
@@ -24,11 +26,60 @@ def model_settings(stored: Stored, version: int) -> Stored:
         stored = {key: value for key, value in stored.items() if key not in ("second_pass", "bare_subject")}
         if isinstance(stored.get("sieves"), list):
             stored["sieves"] = list(dict.fromkeys(map(sieve_name, stored["sieves"])))
+        stored = _with_one_confidence(stored)
     return stored
+
+
+def _with_one_confidence(stored: Stored) -> Stored:
+    """Up to format 2, a `mixture` and a `calibration` rescaled the log-odds that `boundary` and `naming` read."""
+    own, chain, constant = stored.get("mixture") or (_MIXTURE_SUM, 0, 0)
+    stretch = max(own + chain, _LEAST_MIXTURE) / _MIXTURE_SUM
+    slope, intercept, _ = stored.get("calibration", (1, 0, 0))
+
+    def on_todays_odds(weights: Stored) -> Stored:
+        shift = slope * constant + intercept
+        rescaled = {name: slope * stretch * weight for name, weight in weights.items() if name in _SIGNALS_OF_ODDS}
+        scored = weights.get("scored", 0) + shift * weights.get("direct", 0)
+        always = sum(weights[name] for name in rescaled if name != "direct")
+        return weights | rescaled | {"scored": scored, "constant": weights.get("constant", 0) + shift * always}
+
+    kept = {key: value for key, value in stored.items() if key not in ("mixture", "calibration", "naming")}
+    confidence = {kind: on_todays_odds(weights) for kind, weights in stored.get("naming", {}).items()}
+    moved = {"boundary": (stored.get("boundary", 0) - constant) / stretch} if stored.get("mixture") else {}
+    return kept | moved | {"confidence": confidence}
 
 
 def sieve_name(name: str) -> str:
     return _RENAMED_SIEVES.get(name.lower(), name)
+
+
+# What a folder of format 1 means, since it names no cues.
+_FIRST_CUES = (
+    "mention_distance", "sentence_distance", "word_distance", "string_match", "head_inclusion", "word_overlap",
+    "acronym", "nesting", "same_voice", "turn_distance", "quoted", "paradigms", "repeats_between",
+)  # fmt: skip
+_OLD_SUFFIXES = {"matrix": "levels", "table": "levels", "scale": "scale"}
+
+
+def analyser_description(stored: Stored) -> Stored:
+    """`analyser.json`. Only a network with a fine-tuned encoder of its own keeps `layers`."""
+    dropped = ("attention_heads", "inner", *(() if stored["sizes"].get("layers") else ("layers",)))
+    sizes = {name: size for name, size in stored["sizes"].items() if name not in dropped}
+    kept = {key: value for key, value in stored.items() if key != "favours_names"}
+    return {"cues": _FIRST_CUES} | kept | {"sizes": sizes}
+
+
+def graph_weights(stored: Mapping[str, Any]) -> Stored:
+    """The weights in a model's graphs. Up to format 2 there was one network, and a colon led each weight's kind."""
+
+    def renamed(key: str) -> str:
+        name, _, kind = key.partition(":")
+        if kind in _OLD_SUFFIXES:
+            stem = name.removesuffix("weight") if name.endswith(".weight") else f"{name}_"
+            name = stem + _OLD_SUFFIXES[kind]
+        return f"networks.0.{name}" if kind else key
+
+    return {renamed(key): value for key, value in stored.items()}
 
 
 # A language file

@@ -113,7 +113,7 @@ def _load_classifier(folder: Path, settings: Settings, runtime: Runtime) -> Clas
     if settings.classifier == "neural":
         from corefer.linking.classifiers.neural import NeuralClassifier
 
-        return NeuralClassifier(folder, settings.mixture, runtime)
+        return NeuralClassifier(folder, runtime)
     from corefer.linking.classifiers.stored import load_classifier
 
     return load_classifier(folder, settings.classifier)

@@ -71,14 +71,21 @@ def test_cuda_does_not_fall_back_to_the_cpu(monkeypatch):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"device": "gpu"}, "not one of"), ({"device": "mps"}, "frozen encoder"), ({"threads": -1}, "threads must")],
+    [({"device": "gpu"}, "not one of"), ({"threads": -1}, "threads must")],
 )
 def test_a_runtime_that_cannot_be_had_says_why(options, message):
     with pytest.raises(corefer.InputError, match=message):
         corefer.load(STORED_MODELS / "neural", **options)
 
 
+@pytest.mark.parametrize(("device", "needs"), [("cuda", "onnxruntime-gpu"), ("mps", "a Mac")])
+def test_a_device_without_its_provider_says_what_it_needs(monkeypatch, device, needs):
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CPUExecutionProvider"])
+    with pytest.raises(corefer.InputError, match=needs):
+        corefer.load(STORED_MODELS / "neural", device=device)
+
+
 def test_a_missing_extra_gives_the_install_command():
-    with pytest.raises(ImportError, match=r"needs not_installed, .* pip install '\.\[large\]'") as raised:
-        require("not_installed.part", "large")
+    with pytest.raises(ImportError, match=r"needs not_installed, .* pip install '\.\[neural\]'") as raised:
+        require("not_installed.part", "neural")
     assert isinstance(raised.value, corefer.CoreferError)

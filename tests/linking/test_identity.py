@@ -18,7 +18,7 @@ from corefer.mentions.table import find_mentions
 from corefer.rewriting.naming import namer_of
 from corefer.rewriting.rewriter import Rewriter
 from corefer.rewriting.style import SURE, Style
-from corefer.training.naming import Labelled, fit_naming
+from corefer.training.confidence import Labelled, fit_confidence
 
 
 def chain(odds, fired=UNDECIDED, **settings):
@@ -65,11 +65,24 @@ def test_a_name_beyond_the_window_is_unsure():
     assert confidences(chain([5] * 400))[-1] < 0.1
 
 
-def test_a_models_own_weights_and_calibration_count():
-    naming = {"pronoun": {"direct": 1.0}}
-    assert confidences(chain([1], naming=naming, calibration=(2.0, -2.0, 0.0))) == [0.5]
+def test_a_models_own_weights_count():
+    assert confidences(chain([1], confidence={"pronoun": {"direct": 2.0, "constant": -2.0}})) == [0.5]
     with pytest.raises(ModelError, match="moon"):
-        confidences(chain([1], naming={"pronoun": {"moon": 1.0}}))
+        confidences(chain([1], confidence={"pronoun": {"moon": 1.0}}))
+
+
+def test_a_link_and_an_edit_have_one_confidence():
+    linked = chain([1.5])
+    assert Identity(linked).of_links[1] == pytest.approx(confidences(linked)[0], abs=1e-4)
+
+
+def test_a_direct_link_holds_beyond_the_window():
+    linked = chain([5] * 400)
+    pairs = linked.evidence
+    far = Evidence(
+        np.append(pairs.i, 0), np.append(pairs.j, 400), np.full(401, 5, np.float32), pairs.fired.take([0] * 401), ()
+    )
+    assert confidences(replace(linked, evidence=far))[-1] > 0.5
 
 
 def test_fitting_learns_how_far_to_trust_the_odds():
@@ -78,6 +91,15 @@ def test_fitting_learns_how_far_to_trust_the_odds():
     right = rng.random(len(odds)) < 1 / (1 + np.exp(2 - odds))
     documents = [Labelled(chain([one]), np.array([0, 0 if same else 1])) for one, same in zip(odds, right, strict=True)]
     linked = chain([2])
-    fitted = replace(linked, settings=Settings(naming=fit_naming(documents)))
-    assert confidences(fitted) == [pytest.approx(0.5, abs=0.1)]
-    assert fit_naming(documents[:20]) == {}
+
+    def fitted_on(some):
+        return confidences(replace(linked, settings=Settings(confidence=fit_confidence(some, {}))))
+
+    assert fitted_on(documents) == [pytest.approx(0.5, abs=0.1)]
+    assert fitted_on(documents[:2]) == pytest.approx(confidences(linked), abs=0.1)
+
+
+def test_what_a_partial_key_lacks_is_not_judged():
+    unmarked = [Labelled(chain([2]), np.array([0, -2]), complete=False)] * 50
+    assert fit_confidence(unmarked, {}) == fit_confidence(unmarked[:1], {})
+    assert fit_confidence([one._replace(complete=True) for one in unmarked], {}) != fit_confidence(unmarked, {})

@@ -1,12 +1,12 @@
-"""A frozen encoder: finding it, reading with it, and training heads over it."""
+"""A frozen encoder: reading words with it, and training heads over it."""
 
 import json
 import pickle
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
-import huggingface_hub
 import numpy as np
 import pytest
 import torch
@@ -16,16 +16,19 @@ from toy_data import documents, write_encoder
 
 import corefer
 from corefer.analysis.attention import REACH, Attention, as_bytes, pair_codes
-from corefer.analysis.neural import hub
-from corefer.analysis.neural.frozen import load_encoder, targets_of
-from corefer.analysis.neural.int8 import quantise
-from corefer.analysis.neural.transformer import describe_encoder, read_tokenizer
+from corefer.analysis.neural.description import read_description
+from corefer.analysis.neural.frozen import WordEncoder, targets_of
 from corefer.analysis.neural.windows import ProseWindower
 from corefer.core.document import Document
 from corefer.core.runtime import Runtime
+from corefer.encoders.encoder import read_tokenizer
+from corefer.encoders.export import describe_encoder, load_original
+from corefer.encoders.store import ready_folder
 from corefer.languages.language import load_language
+from corefer.model import BUNDLED
 from corefer.training.features.config import Config
 from corefer.training.neural import own_corpus
+from corefer.training.neural.cache import CachedEncoder, NarrowedEncoder
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +42,7 @@ def trained(encoder, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(own_corpus, "_LEAST_WORDS_FOR_NEW_HEADS", 12_000)
         patch.setattr(own_corpus, "_STEP_WORDS", 80)
-        patch.setattr(own_corpus, "_ENGLISH_START", "en-fast")
+        patch.setattr(own_corpus, "_ENGLISH_PARSER", "en-fast")
         config = Config(language="en", encoder=str(encoder))
         f1 = own_corpus.train_neural(corpus[:16], corpus[16:], config, folder / "model", folder / "cache")
     return folder / "model", f1
@@ -53,7 +56,8 @@ def test_heads_learn_a_users_corpus_and_read_raw_text(trained):
     assert result.explain("Ann", "She").together
 
 
-def test_other_weights_than_those_trained_over_are_refused(trained, tmp_path):
+def test_other_weights_than_those_trained_over_are_refused(trained, tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFER_CACHE", str(tmp_path / "cache"))
     folder = shutil.copytree(trained[0], tmp_path / "model")
     description = json.loads((folder / "analyser.json").read_text())
     description["encoder"]["name"] = str(write_encoder(tmp_path / "other", seed=1))
@@ -62,37 +66,43 @@ def test_other_weights_than_those_trained_over_are_refused(trained, tmp_path):
         corefer.load(folder)
 
 
-def test_a_folder_stands_in_for_the_hub(encoder, monkeypatch):
-    monkeypatch.setenv(hub.FOLDERS_VARIABLE, str(encoder.parent))
-    assert hub.encoder_folder("someone/tiny") == encoder
+def test_on_another_machine_the_model_needs_no_torch(trained, tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFER_CACHE", str(tmp_path))
+    script = f"""
+import sys, corefer
+assert corefer.load({str(trained[0])!r})("Ann bought a lamp. She liked the lamp.").spans
+assert "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert list(tmp_path.glob("*/*/tokens.bin"))
 
 
-def test_offline_the_error_says_what_to_do(monkeypatch):
-    def refuse(*_, **__):
-        raise ConnectionError
-
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", refuse)
-    with pytest.raises(corefer.ModelError, match="FOLDER/absent, and set COREFER_ENCODERS=FOLDER"):
-        hub.encoder_folder("someone/absent")
-
-
-def test_pickled_weights_are_not_loaded(encoder, tmp_path):
-    folder = shutil.copytree(encoder, tmp_path / "pickled")
-    (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
-    with pytest.raises(corefer.ModelError, match="needs model.safetensors"):
-        describe_encoder(str(folder))
+def read_with(frozen):
+    document = next(documents())
+    (window,) = ProseWindower(frozen.tokenizer)(document)
+    return window, frozen(window, targets_of(document, load_language("en"), window))
 
 
 def test_attention_is_the_encoders_own(encoder):
-    frozen = load_encoder(describe_encoder(str(encoder)), Runtime(1))
-    document = next(documents())
-    (window,) = ProseWindower(frozen.tokenizer)(document)
-    attention = frozen(window, targets_of(document, load_language("en"), window)).attention
-    layers = frozen._model(torch.as_tensor(window.inputs["pieces"])[None], output_attentions=True).attentions
+    frozen = WordEncoder(describe_encoder(str(encoder)), Runtime(1))
+    window, encoded = read_with(frozen)
+    original = load_original(encoder, frozen.spec.depth)
+    layers = original(torch.as_tensor(window.inputs["pieces"])[None], output_attentions=True).attentions
     weights = torch.cat([layers[layer - 1][0] for layer in frozen.spec.attention_layers]).numpy()
     name, pronoun = 0, 5
     expected = as_bytes(np.concatenate([weights[:, pronoun + 1, name + 1], weights[:, name + 1, pronoun + 1]]))
+    attention = encoded.attention(np.array([name, pronoun]))
     assert attention.between(np.array([name]), np.array([pronoun]))[0] == pytest.approx(expected, abs=1)
+
+
+def test_the_heads_of_en_train_on_what_its_own_graph_gives(tmp_path):
+    default, large = (read_description(BUNDLED / name).encoder for name in ("en", "en-large"))
+    both = replace(large, state_layers=sorted({*default.state_layers, *large.state_layers}))
+    _, shipped = read_with(WordEncoder(default, Runtime(1)))
+    _, cached = read_with(NarrowedEncoder(CachedEncoder(WordEncoder(both, Runtime(1)), tmp_path), default))
+    assert np.array_equal(shipped.states.astype(np.float16), cached.states)
+    words = np.arange(0, 40, 3)
+    assert all(map(np.array_equal, shipped.attention(words), cached.attention(words)))
 
 
 @given(st.sets(st.tuples(st.integers(0, 200), st.integers(1, REACH))), st.integers(0, 280), st.integers(0, 280))
@@ -103,25 +113,11 @@ def test_attention_is_found_for_stored_pairs_alone(stored, a, b):
     assert found.any() == ((min(a, b), abs(a - b)) in stored)
 
 
-def test_eight_bits_survive_a_huge_row():
-    torch.manual_seed(0)
-    model, x = torch.nn.Sequential(torch.nn.Linear(64, 32)).requires_grad_(False), torch.randn(1, 5, 64)
-    x[0, 0] *= 1000
-    expected = model(x)
-    quantise(model)
-    assert torch.allclose(model(x)[0, 1:], expected[0, 1:], atol=0.05)
-
-
 def test_a_corpus_without_spacing_reads_as_prose():
-    tokenizer = read_tokenizer(hub.encoder_folder("FacebookAI/roberta-base"))
+    tokenizer = read_tokenizer(ready_folder(read_description(BUNDLED / "en").encoder))
     words = """Notes Ann 's son ( 5 ) said , " I do n't know . " """.split()
     (window,) = ProseWindower(tokenizer)(Document(words, sentence_starts=[0, 1]))
     assert tokenizer.decode(window.inputs["pieces"].tolist()) == " Notes\n Ann's son (5) said, \"I don't know.\""
-
-
-def test_a_missing_folder_is_not_sought_on_the_hub(tmp_path):
-    with pytest.raises(corefer.ModelError, match="folder .* is missing"):
-        hub.encoder_folder(str(tmp_path / "moved"))
 
 
 def test_a_forked_child_can_use_the_encoder(trained):

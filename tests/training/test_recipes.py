@@ -1,19 +1,22 @@
-"""Each neural recipe, for a few hundred words over an untrained encoder."""
+"""Each neural recipe, for a few thousand words over an untrained encoder."""
 
 import json
 from dataclasses import replace
-from math import isfinite
 
 import pytest
 from toy_data import write_data, write_encoder
 
 import corefer
+from corefer.analysis.neural.description import read_description
 from corefer.training import recipe
 from corefer.training.features.jim import JimParameters
-from corefer.training.recipes import large, multilingual
+from corefer.training.recipes import english, multilingual
 
-SCALE = 0.0003
+SCALE = 0.002
+SCHEDULES = {english: ("FIRST", "SECOND", "DEFAULT", "FAST"), multilingual: ("FIRST", "SECOND")}
+WORDS = 3000  # of each round
 TEXT = "Ann bought a lamp. She liked the lamp."
+LINKS = [[(0, 3), (19, 22)], [(11, 17), (29, 37)]]
 
 
 @pytest.fixture(scope="module")
@@ -23,11 +26,17 @@ def build(tmp_path_factory):
 
     def run(name, **options):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(large, "ENCODER", encoder)
+            for module, names in SCHEDULES.items():
+                for schedule in names:
+                    patch.setattr(
+                        module, schedule, replace(getattr(module, schedule), words=WORDS / SCALE, step_words=40)
+                    )
+            patch.setattr(english, "TOKEN_VECTORS", encoder)
+            patch.setattr(english, "ENCODER", encoder)
             patch.setattr(multilingual, "ENCODER", encoder)
             # Without caps, JIM finds thousands of templates in so regular a corpus.
             patch.setattr(recipe, "PAPER", replace(recipe.PAPER, jim=(JimParameters(),)))
-            recipe.build(name, data, folder / name, folder / "work", encoder, scale=SCALE, workers=1, **options)
+            recipe.build(name, data, folder / name, folder / "work", scale=SCALE, workers=1, **options)
         return folder / name
 
     return run
@@ -38,47 +47,41 @@ def large_model(build):
     return build("en-large")
 
 
-@pytest.fixture(scope="module")
-def small_model(build, large_model):
-    return build("en", large_teacher=str(large_model))
+def links_in_raw_text(folder):
+    return corefer.load(folder, threads=1).resolve(TEXT).spans
 
 
-def reads_raw_text(folder):
-    """So few steps teach no link, but every word must get a tag, and the pairs must get scores that differ."""
-    given = corefer.Constraints(mentions=[(0, 3), (11, 17), (19, 22), (29, 37)], detect=False)
-    linked = corefer.load(folder, threads=1, sieves=[]).resolve(TEXT, constraints=given).linked
-    document, odds = linked.mentions.document, linked.evidence.odds.tolist()
-    return len(document.tags) == len(document.words) and all(map(isfinite, odds)) and len(set(odds)) > 1
-
-
-def test_only_the_heads_of_a_large_model_are_stored(large_model):
-    assert {path.name for path in large_model.iterdir()} == {
-        "model.json",
-        "analyser.json",
-        "analyser.onnx",
-        "pairs.onnx",
-    }
-    assert reads_raw_text(large_model)
+def test_a_large_model_stores_its_heads_and_how_they_were_made(large_model):
+    heads = {"model.json", "analyser.json", "analyser.onnx", "pairs.onnx", "training.json"}
+    assert {path.name for path in large_model.iterdir()} == heads | {"encoder.onnx", "encoder.json"}
+    record = json.loads((large_model / "training.json").read_text())
+    assert "recipe en-large DATA" in record["recipe"] and record["data"]["gum"] == ["amir-zeldes/gum@72ce5ac"]
+    assert record["dev"]["conll_f1"] > 90
+    assert links_in_raw_text(large_model) == LINKS
 
 
 def test_a_second_run_goes_on_from_the_first(build, large_model):
     work = large_model.parent / "work"
-    before = {path: path.stat().st_mtime_ns for path in [*work.glob("encoded/*"), *work.glob("labels/*")]}
+    before = {
+        path: path.stat().st_mtime_ns
+        for path in [*work.glob("encoded/*"), *work.glob("labels/*"), *work.glob("checkpoints/*")]
+    }
     weights = (large_model / "pairs.onnx").read_bytes()
     build("en-large")
     assert before and before == {path: path.stat().st_mtime_ns for path in before}
     assert (large_model / "pairs.onnx").read_bytes() == weights
 
 
-def test_en_learns_from_the_large_model(small_model):
-    assert "member" in json.loads((small_model / "analyser.json").read_text())["sizes"]["schemes"]
-    assert reads_raw_text(small_model)
+def test_en_learns_from_the_large_model_over_fewer_layers(build, large_model):
+    folder = build("en", teacher=str(large_model))
+    assert read_description(folder).encoder.depth < read_description(large_model).encoder.depth
+    assert links_in_raw_text(folder) == LINKS
 
 
-def test_en_fast_learns_from_both(build, large_model, small_model):
-    folder = build("en-fast", teacher=str(small_model), large_teacher=str(large_model))
-    assert json.loads((folder / "analyser.json").read_text())["sizes"]["layers"] == 0
-    assert reads_raw_text(folder)
+def test_en_fast_learns_from_the_large_model_with_no_encoder(build, large_model):
+    folder = build("en-fast", teacher=str(large_model))
+    assert read_description(folder).encoder is None
+    assert links_in_raw_text(folder) == LINKS
 
 
 def test_en_paper_shares_the_analyser_of_en(build):
@@ -89,4 +92,4 @@ def test_en_paper_shares_the_analyser_of_en(build):
 def test_multi_takes_each_documents_language(build):
     folder = build("multi")
     assert json.loads((folder / "model.json").read_text())["language"] == "auto"
-    assert reads_raw_text(folder)
+    assert links_in_raw_text(folder) == LINKS

@@ -9,7 +9,7 @@ import sys
 INTERRUPTED = 130
 _EXTRA_OF_MODULE = {
     "sklearn": "train", "lightgbm": "train", "matplotlib": "train", "onnx": "neural",
-    "torch": "large", "transformers": "large", "safetensors": "large", "huggingface_hub": "large",
+    "onnxscript": "neural", "torch": "neural", "transformers": "neural",
     "fastapi": "server", "uvicorn": "server", "prometheus_client": "server",
 }  # fmt: skip
 

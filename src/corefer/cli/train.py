@@ -1,6 +1,7 @@
 """`corefer train`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from corefer.training.features.config import Config
 
 _FEATURES, _NEURAL = "A model over features", "A neural model"
+_NAMES_SHOWN = 20
+_LEAST_GAIN = 0.5  # in CoNLL F1; less is noise
 
 
 def _option(description: str, panel: str, *flags: str) -> typer.models.OptionInfo:
@@ -23,8 +26,10 @@ def _option(description: str, panel: str, *flags: str) -> typer.models.OptionInf
 
 def train(
     corpus: training_options.Train,
-    dev: training_options.Dev,
     output: training_options.Folder,
+    dev: Annotated[
+        str | None, typer.Option(help="The corpus that thresholds are fitted on. By default, a fifth is held out.")
+    ] = None,
     config_file: training_options.ConfigFile = None,
     language: training_options.Language = None,
     parse: training_options.Parse = None,
@@ -53,19 +58,21 @@ def train(
     cache: Annotated[
         Path | None, _option("Keep vectors and checkpoints in this folder, for a later run to go on from.", _NEURAL)
     ] = None,
-    init: Annotated[str | None, _option("Fine-tune this neural model, such as en.", _NEURAL)] = None,
-    epochs: Annotated[int | None, _option("Passes over the corpus, with --encoder or --init.", _NEURAL)] = None,
+    init: Annotated[
+        str | None, _option("Adapt this neural model. English without trees adapts en by default.", _NEURAL)
+    ] = None,
+    epochs: Annotated[int | None, _option("Passes over the corpus.", _NEURAL)] = None,
+    device: Annotated[str | None, _option("Where torch trains: cpu, cuda or mps.", _NEURAL)] = None,
     match: scoreboard.Match = "exact",
     exclude: training_options.Exclude = None,
     seed: training_options.Seed = None,
     plugin: options.Plugins = None,
 ) -> None:
     """Train a model on an annotated corpus."""
-    require("sklearn", "train")
-
     from corefer.formats.records import read_corpus
     from corefer.model import check_replaceable
     from corefer.scoring.matching import Match
+    from corefer.training.corpus import held_out_split
     from corefer.training.features.config import read_config
 
     matching = Match(match)
@@ -74,19 +81,60 @@ def train(
         "language": language, "parse": parse, "mentions": mentions, "all_pairs": all_pairs, "max_pairs": max_pairs,
         "learner": learner, "c": c, "induction": induction, "measure": measure, "efi_samples": efi_samples,
         "decoder": decoder, "encoder": encoder, "init": init, "epochs": epochs, "exclude": exclude or None,
-        "seed": seed, "features": features and options.listed(features), "sieves": sieves and options.listed(sieves),
+        "seed": seed, "device": device,
+        "features": features and options.listed(features), "sieves": sieves and options.listed(sieves),
     }  # fmt: skip
     config = read_config(config_file, flags)
-    _check_cache(cache, config, output)
     check_replaceable(output)
     _check_holds_no_data(output)
-    for module in ("torch", "onnx", "safetensors") if config.init or config.encoder else ():
-        require(module, "neural")
     training_options.show_progress()
-    documents, keys = read_corpus(corpus), read_corpus(dev)
+    documents = read_corpus(corpus)
+    if not plugin:
+        config = _with_default_method(config, documents)
+    _check_cache(cache, config, output)
+    documents, keys = (documents, read_corpus(dev)) if dev else held_out_split(documents, config.seed)
+
+    def f1_of(model: str) -> float:
+        return scoreboard.evaluated(options.model_spec(model, plugins=plugin), keys, matching).conll_f1
+
+    _require_extra(config)
+    before = f1_of(config.init) if config.init else None  # first, since the output may replace that model
     _train(documents, keys, config, output, cache)
-    f1 = scoreboard.evaluated(options.model_spec(str(output.resolve()), plugins=plugin), keys, matching).conll_f1
-    print(f"Wrote {output}. CoNLL F1 on dev: {f1:.2f}")
+    after = f1_of(str(output.resolve()))
+    if not dev:
+        print(f"Held out as dev, and not trained on: {_some_names(keys)}")
+    print(f"Wrote {output}. CoNLL F1 on dev: {after:.2f}")
+    if before is not None:
+        print(_verdict(config.init, before, after))
+
+
+def _with_default_method(config: "Config", documents: "Sequence[Document]") -> "Config":
+    """English without trees, such as the viewer's corrections, adapts the default model."""
+    from corefer.model import ModelSpec
+    from corefer.training.corpus import corpus_language, has_trees
+
+    if config.names_a_method or has_trees(documents):
+        return config
+    language = corpus_language(documents, config.language)
+    return replace(config, init=str(ModelSpec.model)) if language.code == "en" and language.is_bundled else config
+
+
+def _require_extra(config: "Config") -> None:
+    if config.init or config.encoder:
+        require("corefer.training.neural.own_corpus", "neural")
+    else:
+        require("sklearn", "train")
+
+
+def _some_names(keys: "Sequence[Document]") -> str:
+    more = len(keys) - _NAMES_SHOWN
+    return ", ".join(key.name for key in keys[:_NAMES_SHOWN]) + f", and {more} more" * (more > 0)
+
+
+def _verdict(start: str, before: float, after: float) -> str:
+    if after - before >= _LEAST_GAIN:
+        return f"Before training, {start} had {before:.2f}. The new model is {after - before:.2f} better."
+    return f"Before training, {start} had {before:.2f}. The new model is no better: keep {start}, or correct more text."
 
 
 def _check_cache(cache: Path | None, config: "Config", output: Path) -> None:

@@ -11,7 +11,9 @@ from weakref import WeakSet
 from corefer.errors import InputError, ModelError
 
 DEVICES = ("cpu", "cuda", "mps")
-_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider", "mps": "CoreMLExecutionProvider"}
+_NEEDS = {"cuda": "the package onnxruntime-gpu in place of onnxruntime", "mps": "a Mac, for onnxruntime's CoreML"}
+_LACKS = {"cuda": "onnxruntime-gpu found no GPU, or no CUDA and cuDNN libraries", "mps": "CoreML refused the graph"}
 _CGROUP = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 _SESSIONS: WeakSet[Any] = WeakSet()
@@ -68,23 +70,21 @@ class Runtime:
         return self.threads or usable_cores()
 
     def on_cpu(self) -> "Runtime":
-        """For the small graphs of a model whose encoder runs in torch."""
+        """For the small graphs of a model over a frozen encoder."""
         return Runtime(self.threads, "cpu")
 
     def session(self, path: Path) -> Any:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # onnxruntime reports on its use unless told not to
         import onnxruntime
 
-        if self.device == "mps":
-            raise InputError("device 'mps' is for models with a frozen encoder, such as en-large; use 'cpu'")
-        provider = _CUDA if self.device == "cuda" else _CPU
+        provider = _PROVIDERS[self.device]
         if provider not in onnxruntime.get_available_providers():
-            raise InputError("device 'cuda' needs the package onnxruntime-gpu in place of onnxruntime")
+            raise InputError(f"device {self.device!r} needs {_NEEDS[self.device]}")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self.thread_count
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan for every window length
-        # The graphs are fused as they are built. onnxruntime's further fusions make them slower.
+        # The graphs are exported with fused operators. onnxruntime's further fusions gain nothing.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
@@ -92,8 +92,6 @@ class Runtime:
         except Exception as error:  # onnxruntime's errors share no other base class
             raise ModelError(f"{path}: missing, or not a usable ONNX graph") from error
         if provider not in session.get_providers():  # onnxruntime falls back to the CPU by itself
-            raise InputError(
-                "device 'cuda' did not start: onnxruntime-gpu found no GPU, or no CUDA and cuDNN libraries"
-            )
+            raise InputError(f"device {self.device!r} did not start: {_LACKS[self.device]}")
         _SESSIONS.add(session)
         return session

@@ -20,6 +20,7 @@ from corefer.languages.hi.paradigm import Form, form_of
 from corefer.languages.hi.script import normal
 from corefer.languages.language import UNDETERMINED
 from corefer.linking.evidence import Linked
+from corefer.linking.identity import Identity
 from corefer.model import ModelSpec, shared_model
 from corefer.resolver import Resolver
 
@@ -60,6 +61,7 @@ class _Context:
         spans = enumerate(zip(linked.mentions.start.tolist(), linked.mentions.head.tolist(), strict=True))
         # A later mention is a shorter one, and wins.
         self._mention_of = {word: index for index, (start, head) in spans for word in self._own_words(start, head)}
+        self._identity = Identity(linked)
         self._noun_of: dict[int, int] = {}
         for chain in linked.chains:
             nouns = [mention for mention in chain if not linked.mentions.is_pronoun[mention]]
@@ -94,7 +96,7 @@ class _Context:
             Recoverability.DIRECT,
             Direction.ANAPHORIC if noun < mention else Direction.CATAPHORIC,
             AntecedentType.NOMINAL,
-            float(self._linked.confidences[mention]),
+            float(self._identity.of_links[mention]),
             (int(mentions.start[noun]), int(mentions.end[noun])),
             bool(mentions.is_person[noun]),
         )

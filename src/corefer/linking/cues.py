@@ -169,6 +169,22 @@ def names(m: Surface, i: Ints, j: Ints) -> Ints:
     return values
 
 
+_MENTIONS_BEFORE = [1, 2, 4, 8, 20]
+
+
+@_cue(
+    *(
+        f"antecedent {place}, {count} mentions before the anaphor"
+        for place in ("opens the text", "in its first sentence", "later")
+        for count in (*(f"≤{limit}" for limit in _MENTIONS_BEFORE), f">{_MENTIONS_BEFORE[-1]}")
+    )
+)
+def opening(m: Surface, i: Ints, j: Ints) -> Ints:
+    """A text names its topic first, and near its start a pronoun has few things to stand for."""
+    place = np.select([i == 0, m.sentence[i] == 0], [0, 1], 2)
+    return place * (len(_MENTIONS_BEFORE) + 1) + np.searchsorted(_MENTIONS_BEFORE, j)
+
+
 def named_cues(names: Sequence[str]) -> list[Cue]:
     known = {cue.name: cue for cue in CUES}
     if unknown := [name for name in names if name not in known]:

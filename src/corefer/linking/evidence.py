@@ -182,12 +182,11 @@ class Linked:
         return [split for split in splits if not verbatim[[split.anaphor, *split.antecedents]].any()]
 
     @cached_property
-    def confidences(self) -> Floats:
-        """For each mention, the probability that its support is right; 1 for one that has none."""
-        supported = self.support >= 0
-        confidences = np.ones(len(self.mentions), np.float32)
-        confidences[supported] = self.probabilities(self.support[supported])
-        return confidences
+    def supported(self) -> tuple[Ints, Ints]:
+        """The mentions that have a `support`, and its other mention for each."""
+        mentions = np.flatnonzero(self.support >= 0)
+        pairs = self.support[mentions]
+        return mentions, self.evidence.i[pairs] + self.evidence.j[pairs] - mentions
 
     @cached_property
     def support(self) -> Ints:
@@ -207,9 +206,3 @@ class Linked:
         rivals = np.union1d(self.evidence.i[self.evidence.j == j], [i]).astype(np.int64)
         odds = classifier(Pairs(self.mentions, rivals, np.full(len(rivals), j)))
         return float(odds[np.searchsorted(rivals, i)] - self.settings.boundary)
-
-    def probabilities(self, pairs: Ints) -> Floats:
-        slope, intercept, bonus = self.settings.calibration
-        fired = self.evidence.fired[pairs]
-        odds = np.clip(slope * self.evidence.odds[pairs] + intercept + bonus * self.evidence.by_sieve[pairs], -30, 30)
-        return np.where(fired == MUST_LINK, 1, 1 / (1 + np.exp(-odds)))

@@ -43,7 +43,7 @@ def rivals(linked: Linked) -> dict[int, list[Rival]]:
     forbidden = np.isin(two_chains, two_chains[evidence.fired == CANNOT_LINK])
     sieved_out = has_verdict(evidence.fired, evidence.sieves, "negative")
     pairs = np.flatnonzero((first != second) & ~forbidden & ~sieved_out)
-    probabilities = linked.probabilities(pairs)
+    probabilities = 1 / (1 + np.exp(-np.clip(evidence.odds[pairs], -30, 30)))
     likely = np.flatnonzero(probabilities >= _LEAST_PROBABILITY)
     likely = likely[np.argsort(-probabilities[likely], kind="stable")]
     antecedents, anaphors = evidence.i[pairs[likely]].tolist(), evidence.j[pairs[likely]].tolist()

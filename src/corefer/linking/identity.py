@@ -1,11 +1,11 @@
-"""The probability that two mentions of a chain are one entity, which is how sure a name is.
+"""A model's one confidence: the probability that two mentions of a chain are one entity.
 
-One bad link renames a whole chain, so this looks at all that joins the two. It is a logistic model over the
-signals below, with one set of weights for third-person pronouns and one for other mentions. Distance and the margin
-over rival chains are left out: the odds hold both, and with them the weights carry less well to other genres.
+One bad link renames a whole chain, so this looks at all that joins the two. It is a logistic model over the signals
+below, with weights for each kind of mention. It gives the confidence of an edit, and of a mention's own link.
 """
 
 import json
+from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -16,18 +16,20 @@ from corefer.errors import ModelError
 from corefer.linking.decoders import connect
 from corefer.linking.evidence import MUST_LINK, Linked
 from corefer.linking.paths import NO_PATH, Links, Paths, paths
-from corefer.linking.sieves import UNDECIDED
 from corefer.mentions.attributes import SemanticClass
 
-PRONOUN, OTHER = "pronoun", "other"  # the keys of `Settings.naming`
+KINDS = ("pronoun", "other")  # third-person pronouns, and the rest
+Weights = Mapping[str, Mapping[str, float]]  # kind -> signal -> weight
 _DECISIVE_SHARE = 4.0  # log-odds, beyond which a lack of rivals says no more
 _MAX_ODDS = -NO_PATH
 _GOOD_FIT = 1.0  # log-odds; a source that fits its chain better still cannot make up for a weak path to it
+_SIEVE_BONUS = 1.0  # log-odds, for a pair that a sieve links
+_LONG_TEXT = 60  # mentions
 
 
 @cache
-def default_weights() -> dict[str, dict[str, float]]:
-    """For a model that has none of its own. Its calibration puts its odds on the scale that these expect."""
+def default_weights() -> Weights:
+    """For a model that has none of its own, and the start of every fit."""
     return json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
 
 
@@ -38,17 +40,26 @@ class Identity:
         self._pro_forms = linked.mentions.is_pro_form
 
     def __call__(self, mentions: Ints, sources: Ints) -> Floats:
-        signals, odds = self.signals(mentions, sources), np.zeros(len(mentions))
-        for kind, rows in self.kinds(mentions).items():
-            weights = self._linked.settings.naming.get(kind) or default_weights()[kind]
+        signals, kinds, odds = self.signals(mentions, sources), self.kinds(mentions), np.zeros(len(mentions))
+        for number, kind in enumerate(KINDS):
+            weights = self._linked.settings.confidence.get(kind) or default_weights()[kind]
             if unknown := weights.keys() - signals.keys():
-                raise ModelError(f"the model's naming has the unknown signal {min(unknown)!r}; upgrade corefer")
+                raise ModelError(f"the model's confidence has the unknown signal {min(unknown)!r}; upgrade corefer")
+            rows = kinds == number
             odds[rows] = sum(weight * signals[name][rows] for name, weight in weights.items())
         return np.where(self.is_given(mentions, sources), 1, 1 / (1 + np.exp(-odds)))
 
-    def kinds(self, mentions: Ints) -> dict[str, Mask]:
-        pronoun = self._pro_forms[mentions] & (self._m.person[mentions] == 3)
-        return {PRONOUN: pronoun, OTHER: ~pronoun}
+    @cached_property
+    def of_links(self) -> Floats:
+        """For each mention, the confidence of its support; 1 for one that has none."""
+        confidences = np.ones(len(self._m), np.float32)
+        mentions, others = self._linked.supported
+        confidences[mentions] = self(mentions, others)
+        return confidences
+
+    def kinds(self, mentions: Ints) -> Ints:
+        """Places in `KINDS`."""
+        return np.where(self._pro_forms[mentions] & (self._m.person[mentions] == 3), 0, 1)
 
     def is_given(self, mentions: Ints, sources: Ints) -> Mask:
         """The caller's constraints alone join the two."""
@@ -73,6 +84,14 @@ class Identity:
             "is_name": m.is_name[mentions],
             "is_speaker": m.person[mentions] < 3,
             "same_head": m.head_form[mentions] == m.head_form[sources],
+            "he_or_she": he_or_she,
+            "plural_pronoun": several,
+            "source_is_name": m.is_name[sources],
+            "source_is_pronoun": m.is_pronoun[sources],
+            "source_follows": sources > mentions,
+            "sentences_apart": np.log1p(np.abs(m.sentence[mentions] - m.sentence[sources])),
+            "short_text": np.full(len(mentions), max(np.log(_LONG_TEXT / len(m)), 0)),
+            "in_dialogue": m.voice[mentions] > 0,
         }
 
     def _paths(self, mentions: Ints, sources: Ints) -> Paths:
@@ -94,14 +113,12 @@ class Identity:
 
     @cached_property
     def _links(self) -> Links:
-        evidence, settings = self._linked.evidence, self._linked.settings
+        evidence = self._linked.evidence
         pairs = np.flatnonzero(self._chain[evidence.i] == self._chain[evidence.j])
         pairs = pairs[np.argsort(evidence.j[pairs], kind="stable")]
-        slope, intercept, bonus = settings.calibration
-        fired = evidence.fired[pairs]
-        odds = np.clip(slope * evidence.odds[pairs] + intercept + bonus * (fired != UNDECIDED), NO_PATH, _MAX_ODDS)
+        odds = np.clip(evidence.odds[pairs] + _SIEVE_BONUS * evidence.ruled_in[pairs], NO_PATH, _MAX_ODDS)
         odds[evidence.ruled_out[pairs]] = NO_PATH
-        odds[fired == MUST_LINK] = _MAX_ODDS
+        odds[evidence.fired[pairs] == MUST_LINK] = _MAX_ODDS
         i, j = evidence.i[pairs].astype(np.int64), evidence.j[pairs].astype(np.int64)
         return Links(i, j, odds.astype(np.float32), np.searchsorted(j, np.arange(len(self._m) + 1)).tolist())
 

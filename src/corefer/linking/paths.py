@@ -15,7 +15,7 @@ class Links(NamedTuple):
 
     i: Ints
     j: Ints
-    odds: Floats  # calibrated
+    odds: Floats
     bounds: list[int]  # mention k is the anaphor of the pairs from `bounds[k]` to `bounds[k + 1]`
 
 
@@ -44,7 +44,16 @@ def paths(members: Ints, links: Links, mentions: Ints, sources: Ints) -> Floats:
         if len(asked):
             last = max(a[asked].max(), b[asked].max())
             found[asked] = _tables(members[low : last + 1], links)[a[asked] - low, b[asked] - low]
+    for row in np.flatnonzero(np.abs(a - b) >= _BLOCK).tolist():
+        found[row] = np.fmax(found[row], _direct(links, *sorted((mentions[row], sources[row]))))
     return found
+
+
+def _direct(links: Links, earlier: int, later: int) -> Floats:
+    """The path of one link, which holds at any distance."""
+    own = slice(links.bounds[later], links.bounds[later + 1])
+    odds = links.odds[own][links.i[own] == earlier]
+    return np.array([odds.max(), odds.max(), 1 / (1 + np.exp(-odds.max()))]) if len(odds) else _APART
 
 
 def _tables(members: Ints, links: Links) -> Floats:

@@ -26,14 +26,11 @@ class Settings:
     thr2: int = Distances.thr2
     all_pairs: bool = False
     classifier: str = "neural"
-    mixture: tuple[float, ...] = ()  # the neural head's weights for its signals
     decoder: str = "efmp"
     boundary: float = 0.0  # the log-odds above which a pair is labelled coreferent
     unlink_weight: float = 1.0  # scales the confidence of the pairs below it
-    # A link is right with the probability sigmoid(slope × log-odds + intercept + bonus if a sieve made it).
-    calibration: tuple[float, ...] = (1.0, 0.0, 2.0)
-    # The weights that say how sure a name is, for linking/identity.py; empty for its defaults.
-    naming: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
+    # The weights of the signals in linking/identity.py; empty for its defaults.
+    confidence: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -52,10 +49,7 @@ class Settings:
                 raise InputError(f"the key {key!r} is unknown")
             if not {type(value), type(defaults[key])} <= {int, float} and type(value) is not type(defaults[key]):
                 raise InputError(f"{key} cannot be {stored[key]!r}")
-        settings = cls(**values)
-        if len(settings.calibration) != len(defaults["calibration"]):
-            raise InputError("calibration must be [slope, intercept, bonus]")
-        return settings
+        return cls(**values)
 
     @property
     def distances(self) -> Distances:

@@ -6,6 +6,7 @@ from typing import Any
 
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import decision, quoted
+from corefer.linking.identity import Identity
 from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass
 from corefer.result.values import Cluster, Mention, SplitAntecedent
 from corefer.rewriting.naming import Namer, namer_of
@@ -22,6 +23,7 @@ class _DescribedMentions(dict[int, Mention]):
     def __init__(self, linked: Linked) -> None:
         self._linked = linked
         self._mentions = linked.mentions
+        self._identity = Identity(linked)
 
     def __missing__(self, index: int) -> Mention:
         self[index] = self._describe(index)
@@ -47,7 +49,7 @@ class _DescribedMentions(dict[int, Mention]):
             start=start,
             end=end,
             text=m.document.text[start:end],
-            confidence=round(float(self._linked.confidences[index]), 4),
+            confidence=round(float(self._identity.of_links[index]), 4),
             head=m.document.offsets[m.head[index]],
             words=(int(m.start[index]), int(m.end[index])),
             kind=_KINDS[m.kind[index]],

@@ -1,6 +1,7 @@
 """A user's corpus, made ready for any kind of training."""
 
 import logging
+import random
 from collections.abc import Sequence
 from fnmatch import fnmatch
 
@@ -12,6 +13,7 @@ from corefer.text.detection import detect_language
 
 log = logging.getLogger(__name__)
 _DOCUMENTS_READ, _WORDS_READ = 20, 500  # to tell the language
+_HELD_OUT_SHARE = 0.2
 
 
 def corpus_language(documents: Sequence[Document], given: str = "") -> Language:
@@ -42,13 +44,34 @@ def check_names(documents: Sequence[Document]) -> None:
             raise InputError(f"{document.where()} has the name of {first.where()}; delete one, or rename it")
 
 
+def has_trees(documents: Sequence[Document]) -> bool:
+    return all(document.heads or document.parse_bits for document in documents if document.words)
+
+
+def _marks_coreference(document: Document) -> bool:
+    return any(len(cluster) > 1 for cluster in document.clusters)
+
+
+def held_out_split(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:
+    """Those to train on, and a fifth to score on. Both parts mark some coreference."""
+    marked = [number for number, document in enumerate(documents) if _marks_coreference(document)]
+    if len(marked) < 2:
+        raise InputError(
+            f"{documents[0].where()}: training needs two or more documents that mark coreference, so that one can be "
+            "held out to score the result; add some, or name other documents with --dev"
+        )
+    held_out = set(random.Random(seed).sample(marked, max(round(_HELD_OUT_SHARE * len(marked)), 1)))
+    kept = [document for number, document in enumerate(documents) if number not in held_out]
+    return kept, [documents[number] for number in sorted(held_out)]
+
+
 def annotated_documents(
     documents: Sequence[Document], language: Language, exclude: Sequence[str] = ()
 ) -> list[Document]:
     """`exclude` holds patterns for the names of documents to leave out."""
     wanted = [document for document in documents if not any(fnmatch(document.name, pattern) for pattern in exclude)]
     check_names(wanted)
-    if not any(len(cluster) > 1 for document in wanted for cluster in document.clusters):
+    if not any(map(_marks_coreference, wanted)):
         raise InputError(
             f"{documents[0].where()}: no document here marks coreference, so there is nothing to learn or score"
         )

@@ -7,17 +7,18 @@ from typing import Annotated
 import typer
 
 from corefer.errors import InputError
-from corefer.model import check_replaceable, locate
+from corefer.model import check_replaceable
 from corefer.resolver import load
 from corefer.training.features.config import Config
 from corefer.training.features.experiment import Bench
 from corefer.training.features.jim import JimParameters
-from corefer.training.neural.export import load_exported
-from corefer.training.recipes import corpora, hindi, large, multilingual, small
+from corefer.training.recipes import corpora, hindi, multilingual
+from corefer.training.recipes.english import English
 from corefer.training.recipes.job import Job
+from corefer.training.recipes.provenance import write_provenance
 
 NAMES = ("en-large", "en", "en-fast", "en-paper", "multi", "hi")
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+TEACHERS = {"en": "en-large", "en-fast": "en-large", "hi": "multi"}
 PAPER = Config(
     parse="analyser",
     language="en",
@@ -40,6 +41,22 @@ def _paper(job: Job) -> float:
     return fitted.dev_f1
 
 
+def _built(name: str, job: Job, teacher: str) -> float:
+    """Returns the CoNLL F1 on dev."""
+    match name:
+        case "en-large":
+            return English(job).large()
+        case "en":
+            return English(job).default(teacher)
+        case "en-fast":
+            return English(job).fast(teacher)
+        case "en-paper":
+            return _paper(job)
+        case "multi":
+            return multilingual.build(job)
+    return hindi.build(job.data, load(teacher), job.output, job.work, round(hindi.WORDS * job.scale))
+
+
 def build(
     name: Annotated[str, typer.Argument(help=f"One of: {', '.join(NAMES)}.")],
     data: Path,
@@ -47,31 +64,22 @@ def build(
     work: Annotated[Path, typer.Option(help="For checkpoints and caches, which a second run goes on from.")] = Path(
         "work"
     ),
-    encoder: Annotated[str, typer.Option(help="The BERT that en starts from, by hub name or folder.")] = ENCODER,
-    teacher: Annotated[str, typer.Option(help="The first teacher of en-fast; for hi, multi.")] = "en",
-    large_teacher: Annotated[str, typer.Option(help="The model that teaches en and en-fast last.")] = "en-large",
-    init: Annotated[str, typer.Option(help="A model to take in place of the first stage of en or en-fast.")] = "",
+    teacher: Annotated[str, typer.Option(help="A model in place of en-large, or for hi of multi.")] = "",
     scale: Annotated[float, typer.Option(help="Train on this many times the usual words.")] = 1.0,
-    workers: int = 2,
+    workers: Annotated[int, typer.Option(help="Cores to use. Their number changes no weight.")] = 2,
     bfloat16: Annotated[bool, typer.Option(help="Faster where the processor has instructions for it.")] = False,
+    device: Annotated[str, typer.Option(help="Where torch trains: cpu, cuda or mps.")] = "cpu",
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     if name not in NAMES:
         raise typer.BadParameter(f"the name is one of: {', '.join(NAMES)}")
+    if not data.is_dir():  # said before any encoder is downloaded
+        raise InputError(f"{data}: there is no such folder")
     check_replaceable(output)
-    job = Job(data, output, work, scale, workers, bfloat16)
-    if name == "hi":
-        if not data.is_dir():  # said before the teacher's encoder is downloaded
-            raise InputError(f"{data}: there is no such folder")
-        # The default teacher is that of en-fast, which reads no Hindi.
-        hindi.build(data, load("multi" if teacher == "en" else teacher), output, work, round(hindi.WORDS * scale))
-        return
-    if name in small.PLANS:
-        model = load_exported(locate(init)) if init else small.first_stage(job, name, encoder, teacher)
-        f1 = small.second_stage(job, name, model, small.taught_examples(job, large_teacher))
-    else:
-        f1 = {"en-large": large.build, "en-paper": _paper, "multi": multilingual.build}[name](job)
+    job = Job(data, output, work, scale, workers, bfloat16, device)
+    f1 = _built(name, job, teacher or TEACHERS.get(name, ""))
+    write_provenance(name, job, f1)
     log.info("%s: CoNLL F1 on dev %.2f", output, f1)
 
 

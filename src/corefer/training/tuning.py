@@ -1,4 +1,4 @@
-"""Fitting a model's thresholds and calibration on development documents."""
+"""Fitting a model's thresholds on development documents."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,14 +9,12 @@ import numpy as np
 from corefer.core.document import Document, Floats, Ints, Mask, Span
 from corefer.errors import require
 from corefer.linking.decoders import Partition
-from corefer.linking.evidence import Evidence, Linked, decode
+from corefer.linking.evidence import Evidence, decode
 from corefer.linking.settings import Settings
 from corefer.mentions.table import Mentions
 from corefer.scoring import metrics
 from corefer.scoring.compare import Comparison, distinct
 from corefer.text.heads import head_of
-
-_UNLINK_WEIGHTS = (1.0, 0.3, 0.1, 0.03)
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,7 @@ class Sample:
 
     key: Document
     mentions: Mentions
+    complete: bool = True  # else the key marks only some kinds of mention
 
     @cached_property
     def key_spans(self) -> list[list[Span]]:
@@ -61,10 +60,8 @@ def measure(samples: Sequence[Sample], evidence: Iterable[Evidence], settings: S
     return Comparison([sample.key.name for sample in samples], np.array(counts), [])
 
 
-def tune_decoder(
-    samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings, weigh_unlinks: bool = False
-) -> Settings:
-    """The boundary with the best CoNLL F1, by a coarse search and a fine one; perhaps the unlink weight too."""
+def tune_decoder(samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings) -> Settings:
+    """The boundary with the best CoNLL F1, by a coarse search and a fine one."""
 
     def best(options: Iterable[Settings]) -> Settings:
         return max(options, key=lambda option: measure(samples, evidence, option).conll_f1)
@@ -73,8 +70,6 @@ def tune_decoder(
         return best(replace(centre, boundary=round(centre.boundary + step, 2)) for step in steps)
 
     settings = around(replace(settings, boundary=0), (0, -0.75, 0.75, -1.5, -2.25, -3))
-    if weigh_unlinks and settings.decoder == "efmp":
-        settings = best(around(replace(settings, unlink_weight=weight), (0, 0.5, 1)) for weight in _UNLINK_WEIGHTS)
     return around(settings, (0, -0.25, 0.25, -0.5, 0.5))
 
 
@@ -84,15 +79,3 @@ def logistic_fit(inputs: np.ndarray, labels: Mask) -> Floats:
     padded = np.vstack([inputs, np.zeros((2, inputs.shape[1]))])
     regression = require("sklearn.linear_model", "train").LogisticRegression(fit_intercept=False, solver="newton-cg")
     return regression.fit(padded, np.append(labels, [False, True])).coef_[0].astype(np.float32)
-
-
-def calibrate(samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings) -> Settings:
-    """Fit the probability that a mention's link is right."""
-    inputs, labels = [], []
-    for sample, pairs in zip(samples, evidence, strict=True):
-        supports = Linked(sample.mentions, pairs, decode(sample.mentions, pairs, settings), settings).support
-        used = supports[supports >= 0]
-        inputs.append(np.column_stack([pairs.odds[used], np.ones(len(used)), pairs.fired[used] >= 0]))
-        labels.append(sample.together(pairs.i[used], pairs.j[used]))
-    weights = logistic_fit(np.concatenate(inputs), np.concatenate(labels))
-    return replace(settings, calibration=tuple(round(float(weight), 4) for weight in weights))

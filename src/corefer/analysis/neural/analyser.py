@@ -8,23 +8,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from corefer.analysis.attention import Attention, joined
 from corefer.analysis.base import Analysis, Progress
-from corefer.analysis.neural.description import ANALYSER_GRAPH, TOKENIZER, read_description
-from corefer.analysis.neural.frozen import Encoder, load_encoder, targets_of
-from corefer.analysis.neural.spans import CANDIDATE_LOGIT, candidate_spans, offset_classes, with_apposed_names
+from corefer.analysis.neural.description import ANALYSER_GRAPH, read_description
+from corefer.analysis.neural.frozen import Encoded, Encoder, WordEncoder, targets_of
+from corefer.analysis.neural.spans import candidate_spans, offset_classes, proposed_heads, with_apposed_names
 from corefer.analysis.neural.trees import best_trees
 from corefer.analysis.neural.windows import WINDOW_PIECES, ProseWindower, Window, Windower, breaks
 from corefer.core.document import Document, Floats, Ints, Mask, Span
 from corefer.core.runtime import Runtime
-from corefer.errors import ModelError
+from corefer.encoders.encoder import read_tokenizer
 from corefer.languages.language import Language
 
-_OUTPUTS = ("arc", "start", "end", "sentence", "tag", "relation", "anchor", "entity", "linked", "vector")
+OUTPUTS = ("arc", "start", "end", "sentence", "tag", "relation", "anchor", "entity", "linked", "vector")
 _POSSESSIVE_TAG = "PRP$"
-_PRONOUN_LOGIT = -4.0
 
 
 class _Found(NamedTuple):
@@ -39,22 +37,15 @@ class _Found(NamedTuple):
     vectors: np.ndarray
 
 
-def _own_tokenizer(folder: Path) -> Tokenizer:
-    try:
-        return Tokenizer.from_file(str(folder / TOKENIZER))
-    except Exception as error:  # tokenizers raises plain Exception
-        raise ModelError(f"{folder / TOKENIZER} is missing or damaged: {error}") from error
-
-
 class NeuralAnalyser:
     def __init__(self, folder: Path, language: Language, runtime: Runtime, encoder: Encoder | None = None) -> None:
         """`encoder` stands in for the frozen one that the folder names."""
         self._description = description = read_description(folder)
         self._session = description.runtime_of_heads(runtime).session(folder / ANALYSER_GRAPH)
         if description.encoder and not encoder:
-            encoder = load_encoder(description.encoder, runtime)
+            encoder = WordEncoder(description.encoder, runtime, folder)
         self._encoder = encoder
-        self._windower = ProseWindower(self._encoder.tokenizer) if self._encoder else Windower(_own_tokenizer(folder))
+        self._windower = ProseWindower(self._encoder.tokenizer) if self._encoder else Windower(read_tokenizer(folder))
         self._window = description.sizes.get("window", WINDOW_PIECES)
         self._offsets = offset_classes(self._window).astype(np.int64)
         labels = description.labels
@@ -82,14 +73,15 @@ class NeuralAnalyser:
         windows, attentions = [], list[Attention]()
         heads = np.zeros(0, np.int64)
         for window in self._windower(document, self._window):
-            out, attention = self._read(document, window)
+            out, encoded = self._read(document, window)
             if not document.sentence_starts:
                 opens[window.start : window.end] |= out["sentence"] > 0
             inside = given[bisect_left(given, (window.start,)) : bisect_left(given, (window.end,))]
             windows.append(self._decoded(out, self._best_tags(out, document, window), window, opens, inside))
-            if attention is not None:
+            if encoded:
                 heads = np.concatenate([heads[heads >= window.context], windows[-1].spans[:, 2]])
-                attentions.append(attention.among(heads))
+                attentions.append(encoded.attention(heads - window.start).shifted(window.start))
+            del encoded  # it holds every attention weight of the window
             if progress:
                 progress(window.end / len(document.words))
         found = _Found(*map(np.concatenate, zip(*windows, strict=True)))
@@ -101,33 +93,23 @@ class NeuralAnalyser:
             attention=joined(attentions) if attentions else None,
         )
 
-    def _read(self, document: Document, window: Window) -> tuple[dict[str, Floats], Attention | None]:
-        count, attention = window.end - window.start, None
+    def _read(self, document: Document, window: Window) -> tuple[dict[str, Floats], Encoded | None]:
+        count, encoded = window.end - window.start, None
         inputs: dict[str, np.ndarray] = window.inputs | {"offsets": np.ascontiguousarray(self._offsets[:count, :count])}
         if self._encoder:
             encoded = self._encoder(window, targets_of(document, self._language, window))
-            inputs["states"] = encoded.states.astype(np.float32)
-            attention = encoded.attention.shifted(window.start)
-        return dict(zip(_OUTPUTS, self._session.run(_OUTPUTS, inputs), strict=True)), attention
+            inputs["states"] = encoded.states.astype(np.float32, copy=False)
+        return dict(zip(OUTPUTS, self._session.run(OUTPUTS, inputs), strict=True)), encoded
 
     def _best_tags(self, out: dict[str, Floats], document: Document, window: Window) -> Ints:
         """Pronouns are a closed class, so an unlisted one whose next best tag is that of a name is a name."""
         tags = out["tag"].argmax(1)
-        if self._description.favours_names and self._language.pronouns:
+        if self._language.pronouns:
             for word in np.flatnonzero(self._is_pronoun[tags]).tolist():
                 if document.lower[window.start + word] not in self._language.pronouns:
                     next_best = np.where(self._is_pronoun, -np.inf, out["tag"][word]).argmax()
                     tags[word] = next_best if self._is_name[next_best] else tags[word]
         return tags
-
-    def _proposed(self, out: dict[str, Floats], tags: Ints) -> Mask:
-        """The words that head a candidate."""
-        is_head = out["anchor"] > CANDIDATE_LOGIT
-        proposed = is_head & (out["linked"] > self._description.least_linked)
-        if self._description.favours_names:
-            proposed |= is_head & self._is_name[tags]
-            proposed |= self._is_pronoun[tags] & (out["anchor"] > _PRONOUN_LOGIT)
-        return proposed
 
     def _decoded(
         self, out: dict[str, Floats], tags: Ints, window: Window, opens: Mask, given: Sequence[Span]
@@ -135,11 +117,11 @@ class NeuralAnalyser:
         sentence = np.cumsum(opens[window.start : window.end], dtype=np.int64)
         parents = best_trees(out["arc"], sentence)
         inside = [(start - window.start, end - window.start) for start, end in given]
-        spans = candidate_spans(out, sentence, self._proposed(out, tags), inside)
+        proposed = proposed_heads(out, self._is_name[tags], self._is_pronoun[tags], self._description.least_linked)
+        spans = candidate_spans(out, sentence, proposed, inside)
         relations = out["relation"].argmax(1)
-        if self._description.favours_names:
-            is_apposed = self._is_name[tags] & (self._relations[relations] == "appos")
-            spans = with_apposed_names(spans, parents, is_apposed, self._is_name[tags], inside)
+        is_apposed = self._is_name[tags] & (self._relations[relations] == "appos")
+        spans = with_apposed_names(spans, parents, is_apposed, self._is_name[tags], inside)
         head_words, is_root = spans[:, 2], parents < 0
         weights = np.exp(out["tag"] - out["tag"].max(1, keepdims=True)) + 1e-9
         possessive, other = weights @ self._is_possessive, weights @ (1 - self._is_possessive)

@@ -6,30 +6,25 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from corefer.analysis.neural.frozen import EncoderSpec
+from corefer import migrations
 from corefer.core.runtime import Runtime
+from corefer.encoders.spec import EncoderSpec
 from corefer.errors import ModelError
 
 ANALYSER_GRAPH, PAIR_GRAPH = "analyser.onnx", "pairs.onnx"
-TOKENIZER, DESCRIPTION = "tokenizer.json", "analyser.json"
+DESCRIPTION = "analyser.json"
 MEMBER = "member"  # scored as a scheme is: the antecedent is one of the several whom the anaphor stands for
 Labels = Mapping[str, Sequence[str]]  # the classes of the heads "tag", "relation" and "entity"
-
-# What a folder of format 1 means, since it names no cues.
-FIRST_CUES = (
-    "mention_distance", "sentence_distance", "word_distance", "string_match", "head_inclusion", "word_overlap",
-    "acronym", "nesting", "same_voice", "turn_distance", "quoted", "paradigms", "repeats_between",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Description:
     sizes: Mapping[str, Any]
     labels: Labels
-    cues: Sequence[str] = FIRST_CUES
+    cues: Sequence[str]
     encoder: EncoderSpec | None = None  # None where the encoder is part of the graph
     least_linked: float = -5.0  # a candidate with lower log-odds of being linked is not worth its pairs
-    favours_names: bool = False  # and pronouns: they stay candidates even so
+    networks: int = 1  # alike in their sizes; the graphs give the mean of their scores
 
     def runtime_of_heads(self, runtime: Runtime) -> Runtime:
         """Over a frozen encoder the heads are small, so only the encoder goes to another device."""
@@ -40,7 +35,7 @@ class Description:
 
     @classmethod
     def from_json(cls, text: str) -> "Description":
-        stored = json.loads(text)
+        stored = migrations.analyser_description(json.loads(text))
         encoder = stored.pop("encoder", None)
         return cls(**stored, encoder=encoder and EncoderSpec(**encoder))
 
@@ -48,5 +43,5 @@ class Description:
 def read_description(folder: Path) -> Description:
     try:
         return Description.from_json((folder / DESCRIPTION).read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError, TypeError, AttributeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise ModelError(f"{folder / DESCRIPTION} is missing or damaged: {error}") from error

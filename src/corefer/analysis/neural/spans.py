@@ -7,13 +7,20 @@ import numpy as np
 from corefer.core.document import Floats, Ints, Mask, Span
 
 REACH = 48  # offsets beyond this share one learned bias
-CANDIDATE_LOGIT = -1.0
+_CANDIDATE_LOGIT, _PRONOUN_LOGIT = -1.0, -4.0
 
 
 def offset_classes(length: int) -> Ints:
     """For each word (row) and each word that it may point to (column), the index of their offset."""
     places = np.arange(length)
     return np.clip(places[None, :] - places[:, None], -REACH, REACH) + REACH
+
+
+def proposed_heads(out: Mapping[str, Floats], is_name: Mask, is_pronoun: Mask, least_linked: float) -> Mask:
+    """The words that head a candidate. Names and pronouns do, however unlikely they are to be linked."""
+    is_head = out["anchor"] > _CANDIDATE_LOGIT
+    worth_its_pairs = is_name | (out["linked"] > least_linked)
+    return (is_head & worth_its_pairs) | (is_pronoun & (out["anchor"] > _PRONOUN_LOGIT))
 
 
 def best_spans(starts: Floats, ends: Floats, heads: Ints, sentence: Ints) -> tuple[Ints, Ints]:

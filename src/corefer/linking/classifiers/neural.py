@@ -15,6 +15,8 @@ from corefer.linking.pairs import Pairs
 from corefer.mentions.table import Mentions
 
 _NEGLIGIBLE = 0.005
+# The weights of a pair's own log-odds and of its chain's. Fits for every bundled model came out near these.
+MIXTURE = (0.28, 0.6)
 _PAIRS_PER_RUN = 1024  # small enough for the CPU's cache
 
 
@@ -46,17 +48,17 @@ def chain_probabilities(rank: Floats, i: Ints, j: Ints) -> Floats:
 
 
 def signals(scores: Floats, i: Ints, j: Ints) -> Floats:
-    """Two log-odds for each pair, its own and its chain's, and a constant. A model's `mixture` weighs them."""
+    """Two log-odds for each pair, its own and its chain's."""
     chained = np.clip(chain_probabilities(scores[:, 0], i, j), 1e-4, 1 - 1e-4)
     own, chain = scores[:, 1], np.log(chained / (1 - chained))
     # The chains of earlier blocks are out of sight, so for their mentions and the next ones this is a lower bound.
     if j[0] > NEAREST:
         chain = np.where(i < j[0] + NEAREST, np.maximum(own, chain), chain)
-    return np.column_stack([own, chain, np.ones_like(chain)])
+    return np.column_stack([own, chain])
 
 
 class NeuralClassifier:
-    def __init__(self, folder: Path, mixture: Sequence[float], runtime: Runtime) -> None:
+    def __init__(self, folder: Path, runtime: Runtime, mixture: Sequence[float] = MIXTURE) -> None:
         description = read_description(folder)
         self._session = description.runtime_of_heads(runtime).session(folder / PAIR_GRAPH)
         self._cue_names, self._cues = description.cues, named_cues(description.cues)

@@ -2,10 +2,11 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from corefer.core.runtime import DEVICES
 from corefer.errors import InputError
 from corefer.formats import files
 from corefer.linking.decoders import DECODERS
@@ -21,6 +22,7 @@ _CHOICES = {
     "induction": ("none", "jim", "efi", "jim+efi"),
     "measure": tuple(MEASURES),
     "decoder": tuple(DECODERS),
+    "device": DEVICES,
 }
 JIM_GRID = (
     JimParameters.uncapped(min_index=0.7),
@@ -29,6 +31,7 @@ JIM_GRID = (
     JimParameters.uncapped(min_index=0.5, min_support=0.3),
     JimParameters(min_index=0.15, min_support=0.1),
 )
+_OF_ANY_METHOD = ("seed", "language", "exclude", "epochs", "device")
 _ALL_SIEVES = ("all", "auto")
 
 
@@ -55,6 +58,7 @@ class Config:
     init: str = ""  # fine-tune this neural model instead
     encoder: str = ""  # or train neural heads over this frozen encoder
     epochs: int = 8
+    device: str = "cpu"  # where torch trains
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -72,6 +76,11 @@ class Config:
             raise InputError("init fine-tunes a model, and encoder trains a new one; give only one of them")
         if self.seed < 0:
             raise InputError("seed must not be negative")
+
+    @property
+    def names_a_method(self) -> bool:
+        """Some option says how to train, and not only on what and how long."""
+        return replace(self, **{name: getattr(Config, name) for name in _OF_ANY_METHOD}) != Config()
 
     @property
     def sieve_names(self) -> tuple[str, ...]:

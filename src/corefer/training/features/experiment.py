@@ -12,9 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.analysis.base import Analyser
-from corefer.analysis.neural.description import ANALYSER_GRAPH, DESCRIPTION, TOKENIZER, read_description
+from corefer.analysis.neural.description import ANALYSER_GRAPH, DESCRIPTION, read_description
 from corefer.core.document import Document
 from corefer.core.runtime import Runtime
+from corefer.encoders.hub import TOKENIZER
+from corefer.encoders.store import keep_graph
 from corefer.errors import InputError
 from corefer.evaluation import hidden
 from corefer.formats.files import replacing_folder
@@ -26,15 +28,15 @@ from corefer.linking.settings import Settings
 from corefer.linking.sieves import UNDECIDED
 from corefer.model import load_analyser, locate, read_model, write_model
 from corefer.resolver import mentions_of
-from corefer.training.corpus import annotated_documents, corpus_language
+from corefer.training.confidence import with_confidence
+from corefer.training.corpus import annotated_documents, corpus_language, has_trees
 from corefer.training.features import learners
 from corefer.training.features.config import Config
 from corefer.training.features.efi import efi
 from corefer.training.features.jim import JimParameters, TooMany, jim
 from corefer.training.features.sampling import Examples, Sampling, examples
-from corefer.training.naming import calibrate_names
 from corefer.training.sieve_choice import ScoredPairs, at_widest, choose_distances, choose_sieves
-from corefer.training.tuning import Sample, calibrate, logistic_fit, measure, tune_decoder
+from corefer.training.tuning import Sample, logistic_fit, measure, tune_decoder
 
 log = logging.getLogger(__name__)
 _LEAST_SLOPE = 0.05  # a classifier that does no better than chance on dev must not be turned upside down
@@ -77,8 +79,7 @@ class Bench:
         self.settings = Settings(analyser="corpus", mentions="rules")
         self.analyser_folder: Path | None = None
         self._analyser: Analyser | None = None
-        has_trees = all(document.heads or document.parse_bits for document in (*train, *dev) if document.words)
-        if config.parse == "analyser" or (config.parse == "auto" and not has_trees):
+        if config.parse == "analyser" or (config.parse == "auto" and not has_trees([*train, *dev])):
             self._use_analyser(config)
         elif config.mentions == "learned":
             raise InputError("learned mentions come from the analyser; use --parse analyser")
@@ -200,7 +201,7 @@ class Bench:
         return max(float(slope), _LEAST_SLOPE), float(intercept)
 
     def tuned(self, classifier: Linear | Trees, settings: Settings) -> Fitted:
-        """Turn the scores into log-odds, then fit the boundary, the sieve distances and the confidence of links."""
+        """Turn the scores into log-odds, then fit the boundary and the sieve distances."""
         dev, decoder = self.dev, settings.decoder
         # ILP is too slow to search with, and its best settings are close to EFMP's.
         settings = at_widest(replace(settings, decoder="efmp" if decoder == "ilp" else decoder))
@@ -211,16 +212,18 @@ class Bench:
         settings = tune_decoder(dev, [pairs.evidence(settings) for pairs in scored], settings)
         settings = choose_distances(dev, scored, settings)
         evidence = [pairs.evidence(settings) for pairs in scored]
-        settings = replace(calibrate(dev, evidence, settings), decoder=decoder)
+        settings = replace(settings, decoder=decoder)
         return Fitted(settings, rescaled(classifier, slope, intercept), measure(dev, evidence, settings).conll_f1)
 
     def save(self, fitted: Fitted, output: Path, shared_analyser: str = "") -> None:
         """The analyser is copied, so that the model stays as it is when a bundled one changes."""
-        settings = calibrate_names(self.dev, fitted.evidence(self.dev), fitted.settings)
+        settings = with_confidence(self.dev, fitted.evidence(self.dev), fitted.settings)
         with replacing_folder(output) as folder:
             if self.analyser_folder and not shared_analyser:
                 frozen = read_description(self.analyser_folder).encoder  # it brings its own tokeniser
                 for name in (ANALYSER_GRAPH, DESCRIPTION) if frozen else (ANALYSER_GRAPH, DESCRIPTION, TOKENIZER):
                     shutil.copyfile(self.analyser_folder / name, folder / name)
+                if frozen:
+                    keep_graph(frozen, folder)
             fitted.classifier.save(folder)
             write_model(folder, replace(settings, analyser_folder=shared_analyser or "."), self.language)

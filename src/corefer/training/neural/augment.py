@@ -200,9 +200,12 @@ def with_namesake(example: Example, names: Names, strangers: float, rng: random.
     return None
 
 
-def vary(example: Example, language: Language, names: Names | None, rng: random.Random) -> Example:
-    if names and example.entities and rng.random() < 0.5:
-        swap, words = rng.random() < 0.5, list(example.document.words)
+def vary(
+    example: Example, language: Language, names: Names | None, rng: random.Random, always: bool = False
+) -> Example:
+    """With `always`, the names and genders are changed for certain."""
+    if names and example.entities and (always or rng.random() < 0.5):
+        swap, words = always or rng.random() < 0.5, list(example.document.words)
         replacements = _new_names(example, language, names, swap, rng)
         for index, form in enumerate(example.document.lower):
             new = _opposite(example, language, index) if swap else form

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from corefer.core.document import Document, Span
+from corefer.core.document import Document, Marked, Span
 from corefer.languages.language import Language
 from corefer.text.heads import head_of
 
@@ -76,6 +76,13 @@ class Example:
         cut = {head for head, (first, last) in self.spans.items() if first < start or last > end}
         heads = {word: word - start for word in range(start, end) if word not in cut}
         return self._moved(document, heads, lambda word: word - start)
+
+    def as_key(self) -> Document:
+        """Its words, with the entities of its first scheme as clusters."""
+        clusters: dict[int, list[Marked]] = {}
+        for head, entity in next(iter(self.entities.values())).items():
+            clusters.setdefault(entity, []).append(Marked(*self.spans[head]))
+        return replace(self.document, clusters=list(clusters.values()), text="", offsets=())
 
     def reworded(self, words: Sequence[Sequence[str]]) -> "Example":
         """With each word replaced by any number of words. Tags and trees are dropped."""

@@ -1,183 +1,193 @@
-"""From the torch network to the files that inference reads, and back."""
+"""From torch networks to the files that inference reads, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import onnx
 import torch
-from onnx import TensorProto
-from tokenizers import Tokenizer
+from torch import Tensor, nn
 
-from corefer.analysis.attention import CENTRE, SPREAD
-from corefer.analysis.neural.description import (
-    ANALYSER_GRAPH,
-    DESCRIPTION,
-    MEMBER,
-    PAIR_GRAPH,
-    TOKENIZER,
-    read_description,
-)
-from corefer.analysis.neural.frozen import Encoder, load_encoder
+from corefer import migrations
+from corefer.analysis.neural.analyser import OUTPUTS
+from corefer.analysis.neural.description import ANALYSER_GRAPH, DESCRIPTION, MEMBER, PAIR_GRAPH, read_description
+from corefer.analysis.neural.frozen import Encoder, WordEncoder
 from corefer.core.runtime import Runtime
-from corefer.training.neural.graph import Graph, stored_weights
-from corefer.training.neural.network import POINTERS, Network, Sizes
+from corefer.encoders.encoder import read_tokenizer
+from corefer.encoders.graphs import QuantisedLinear, QuantisedTable, replace_layers, runtime_operator, traced
+from corefer.encoders.hub import TOKENIZER
+from corefer.encoders.store import keep_graph
+from corefer.encoders.weights import MATRIX_LEVELS, TOKEN_LEVELS, quantised_rows
+from corefer.errors import InputError
+from corefer.training.neural.network import Network, Sizes
 from corefer.training.neural.pretrained import Trainable
 
-_INTS, _FLOATS = TensorProto.INT64, TensorProto.FLOAT
+# These are small, or read once for each mention and not for each pair, so they stay in 32 bits.
+_EXACT = ("sentence", "anchor", "entity", "linked", "antecedent", "anaphor", "attention", "likeness", "output")
+_EXACT_PATHS = ("pairs.query",)
+_TABLE_LEVELS = 127
+_GATES = (0, 3, 1, 2)  # torch orders them input, forget, cell, output; ONNX input, output, forget, cell
+_WAYS = ("l0", "l0_reverse")
 
 
-def _encoder(g: Graph, sizes: Sizes) -> tuple[str, str]:
-    axis = g.constant([0])
-    length = g("Squeeze", g("Shape", "pieces"))
-    places = g("Range", g.constant(0), length, g.constant(1))
-    marks = g("Add", g.lookup("encoder.shapes", "shapes"), g.lookup("encoder.breaks", "breaks"))
-    x = g("Add", g.lookup("encoder.pieces", "pieces"), g.lookup("encoder.positions", places))
-    states = [g.norm("encoder.norm", g("Unsqueeze", x, axis), g("Unsqueeze", marks, axis))]
-    for index in range(sizes.layers):
-        layer, x = f"encoder.layers.{index}", states[-1]
-        qkv = g.many(3, "Split", g.linear(f"{layer}.qkv", x), axis=2)
-        attended = g("MultiHeadAttention", *qkv, num_heads=sizes.attention_heads)
-        x = g.norm(f"{layer}.mix_norm", g.linear(f"{layer}.mix", attended), x)
-        change = g.linear(f"{layer}.down", g("Gelu", g.linear(f"{layer}.up", x)))
-        states.append(g.norm(f"{layer}.down_norm", change, x))
+class _Recurrent(nn.Module):
+    """A bidirectional LSTM. Its weights keep torch's names and order; onnxruntime rearranges them as it loads."""
 
-    def by_word(state: str) -> str:
-        state = g("Squeeze", state, axis)
-        return g("Mul", g("Add", g("Gather", state, "first"), g("Gather", state, "last")), g.constant(np.float32(0.5)))
+    def __init__(self, lstm: nn.LSTM) -> None:
+        super().__init__()
+        self._width = lstm.hidden_size
+        for name, value in lstm.named_parameters():
+            if value.ndim == 1:
+                self.register_buffer(name, value.detach())
+            else:
+                levels, scale = quantised_rows(value.detach().numpy(), MATRIX_LEVELS)
+                self.register_buffer(f"{name}_levels", torch.as_tensor(np.ascontiguousarray(levels.T)))
+                self.register_buffer(f"{name}_scale", torch.as_tensor(scale))
 
-    top = by_word(states[-1])
-    return by_word(states[sizes.layers // 2]) if sizes.layers else top, top
+    def _both_ways(self, pattern: str) -> Tensor:
+        order = torch.arange(4 * self._width).view(4, -1).index_select(0, torch.tensor(_GATES)).flatten()
+        return torch.stack([self.get_buffer(pattern.format(way)) for way in _WAYS]).index_select(-1, order)
 
-
-def _adapter(g: Graph, sizes: Sizes) -> tuple[str, str]:
-    states = g("Mul", g("Sub", "states", g.parameter("encoder.mean")), g.parameter("encoder.scale"))
-    shapes, breaks = (g.lookup(f"encoder.{name}", g("Gather", name, "first")) for name in ("shapes", "breaks"))
-    marks = g("Add", shapes, breaks)
-
-    def adapted(name: str, start: int) -> str:
-        part = g("Slice", states, g.constant([start]), g.constant([start + sizes.states // 3 * 2]), g.constant([1]))
-        return g.norm(f"encoder.{name}_norm", g.linear(f"encoder.{name}", part), marks, epsilon=1e-5)
-
-    return adapted("middle", 0), adapted("top", sizes.states // 3)
-
-
-def _recurrent(g: Graph, x: str, width: int) -> str:
-    # torch orders the gates input, forget, cell, output; ONNX input, output, forget, cell.
-    gates = g.constant(np.arange(4 * width).reshape(4, -1)[[0, 3, 1, 2]].ravel())
-
-    def names(name: str) -> list[str]:
-        return [f"words.recurrent.{name}_l0{way}" for way in ("", "_reverse")]
-
-    def stacked(ways: Iterable[str]) -> str:
-        return g("Concat", *(g("Unsqueeze", g("Gather", way, gates, axis=-1), g.constant([0])) for way in ways), axis=0)
-
-    (inward, inward_scale), (around, around_scale) = (
-        map(stacked, zip(*map(g.matrix, names(name)), strict=True)) for name in ("weight_ih", "weight_hh")
-    )
-    bias = g("Concat", *(stacked(map(g.parameter, names(name))) for name in ("bias_ih", "bias_hh")), axis=1)
-    zero = g.constant(np.zeros((2, 4 * width), np.int8))
-    inputs = (g("Unsqueeze", x, g.constant([1])), inward, around, bias, "", "", "", "")
-    scales = (inward_scale, zero, around_scale, zero)
-    return g("Flatten", g("DynamicQuantizeLSTM", *inputs, *scales, direction="bidirectional", hidden_size=width))
-
-
-def _convolution(g: Graph, name: str, x: str, dilation: int) -> str:
-    padded = g("Pad", x, g.constant([dilation, 0, dilation, 0]))
-    before = g("Slice", padded, g.constant([0]), g.constant([-2 * dilation]))
-    after = g("Slice", padded, g.constant([2 * dilation]), g.constant([2**31]))
-    change = g("Gelu", g.linear(f"{name}.mix", g("Concat", before, x, after, axis=1)))
-    return g.norm(f"{name}.norm", change, x, epsilon=1e-5)
-
-
-def _pointed_at(g: Graph, sizes: Sizes, scores: str, x: str) -> str:
-    if sizes.hard_pointers:
-        return g("Gather", x, g("ArgMax", scores, axis=1, keepdims=0))
-    return g("MatMul", g("Softmax", scores), x)
-
-
-def _word_heads(g: Graph, sizes: Sizes, middle: str, top: str) -> dict[str, str]:
-    def hidden(name: str, *parts: str) -> str:
-        return g("Gelu", g.linear(f"words.{name}", g("Concat", *parts, axis=1)))
-
-    words = g("Add", top, middle)
-    if sizes.dilations:
-        words = g.linear("words.narrow", words)
-    for index, dilation in enumerate(sizes.dilations):
-        words = _convolution(g, f"words.convolutions.{index}", words, dilation)
-    x = hidden("syntax", words, _recurrent(g, words, sizes.recurrent))
-    out = {}
-    for name in POINTERS:
-        query, key, offsets = (g.linear(f"words.pointers.{name}.{part}", x) for part in ("query", "key", "offsets"))
-        bias = g("GatherElements", offsets, "offsets", axis=1)
-        out[name] = g("Gemm", query, key, bias, transB=1, alpha=sizes.pointer**-0.5)
-    parent, first, last = (_pointed_at(g, sizes, out[name], x) for name in POINTERS)
-    edges, meaning = hidden("edges", x, first, last), g.linear("words.meaning", top)
-    vector = g.norm("words.mention_norm", edges, meaning, epsilon=1e-5)
-    return out | {
-        "sentence": g("Squeeze", g.exact_linear("words.sentence", x), g.constant([1])),
-        "tag": g.linear("words.tag", x),
-        "relation": g.linear("words.relation", hidden("relation_hidden", x, parent)),
-        "anchor": g("Squeeze", g.exact_linear("words.anchor", x), g.constant([1])),
-        "entity": g.exact_linear("words.entity", vector),
-        "linked": g("Squeeze", g.exact_linear("words.linked", vector), g.constant([1])),
-        "vector": vector,
-    }
-
-
-def _pair_head(g: Graph, sizes: Sizes, cue_count: int) -> dict[str, str]:
-    def side(name: str, index: str) -> str:
-        return g("Gather", g.exact_linear(f"pairs.{name}", "vectors"), index)
-
-    product = g.linear("pairs.product", g("Mul", g("Gather", "vectors", "i"), side("query", "j")))
-    # The sum over cues, as a product with ones, which onnxruntime works out several times faster.
-    rows = g("Flatten", g("Gather", g.parameter("pairs.cues.weight"), "cues"))
-    total = g("MatMul", g.constant(np.ones((1, cue_count), np.float32)), rows)
-    cues = g("Reshape", total, g.constant([-1, sizes.cue]))
-    if sizes.attention:
-        weights = g("Cast", "attention", to=_FLOATS)
-        centred = g("Mul", g("Sub", weights, g.constant(np.float32(CENTRE))), g("Sign", weights))
-        cues = g("Add", cues, g.exact_linear("pairs.attention", g("Div", centred, g.constant(np.float32(SPREAD)))))
-    x = g("Sum", side("antecedent", "i"), side("anaphor", "j"), product, g.linear("pairs.cue_mix", cues))
-    hidden = g.linear("pairs.hidden", g("Relu", x))
-    biases, corrections = g.parameter("pairs.scheme_bias"), g.parameter("pairs.scheme_output")
-
-    def scores(scheme: int) -> str:
-        x = g("Relu", g("Add", hidden, g("Gather", biases, g.constant(scheme))))
-        weight = g(
-            "Add", g("Transpose", g.parameter("pairs.output.weight")), g("Gather", corrections, g.constant(scheme))
+    def forward(self, x: Tensor) -> tuple[Tensor]:
+        weights = [self._both_ways(f"weight_{part}_{{}}_levels") for part in ("ih", "hh")]
+        inward, around = (self._both_ways(f"weight_{part}_{{}}_scale") for part in ("ih", "hh"))
+        bias = torch.cat([self._both_ways("bias_ih_{}"), self._both_ways("bias_hh_{}")], 1)
+        zero = torch.zeros(inward.shape, dtype=torch.int8)
+        inputs = [x, *weights, bias, None, None, None, None, inward, zero, around, zero]
+        shape = (x.shape[0], 2, 1, self._width)
+        both = runtime_operator(
+            "DynamicQuantizeLSTM", inputs, shape, direction="bidirectional", hidden_size=self._width
         )
-        return g("Gemm", x, weight, g.parameter("pairs.output.bias"))
-
-    members = {MEMBER: scores(sizes.schemes.index(MEMBER))} if MEMBER in sizes.schemes else {}
-    return {"scores": scores(0)} | members
+        return (both.reshape(-1, 1, 2 * self._width),)
 
 
-def export(model: Trainable, folder: Path) -> None:
-    sizes = model.network.sizes
-    weights = {name: value.detach().cpu().numpy() for name, value in model.network.state_dict().items()}
-    g = Graph(weights)
-    inputs = dict.fromkeys(("pieces", "shapes", "breaks", "first", "last"), (_INTS, 1)) | {"offsets": (_INTS, 2)}
+class _CueSum(nn.Module):
+    """Takes cues × pairs. onnxruntime works out a product with ones several times faster than a sum."""
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.weight = nn.Buffer(weight.detach())
+
+    def forward(self, cues: Tensor) -> Tensor:
+        rows = nn.functional.embedding(cues, self.weight).flatten(1)
+        return (torch.ones(1, cues.shape[0]) @ rows).reshape(-1, self.weight.shape[1])
+
+
+def _for_inference(name: str, layer: nn.Module) -> nn.Module | None:
+    if isinstance(layer, nn.Linear) and name.rpartition(".")[2] not in _EXACT and name not in _EXACT_PATHS:
+        return QuantisedLinear(layer.weight, layer.bias)
+    if isinstance(layer, nn.Embedding):
+        return QuantisedTable(layer.weight, TOKEN_LEVELS if name == "encoder.pieces" else _TABLE_LEVELS)
+    if isinstance(layer, nn.EmbeddingBag):
+        return _CueSum(layer.weight)
+    return _Recurrent(layer) if isinstance(layer, nn.LSTM) else None
+
+
+class _Ensemble(nn.Module):
+    def __init__(self, networks: Sequence[Network]) -> None:
+        super().__init__()
+        self.networks = nn.ModuleList(networks)
+
+
+def _mean(scores: Sequence[Tensor]) -> Tensor:
+    return sum(scores[1:], scores[0]) / len(scores) if len(scores) > 1 else scores[0]
+
+
+class _WordGraph(_Ensemble):
+    """The mean of the networks' scores, and their vectors side by side."""
+
+    def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        outs = [network(inputs) for network in self.networks]
+        by_name = {name: [out[name] for out in outs] for name in OUTPUTS}
+        return tuple(torch.cat(values, 1) if name == "vector" else _mean(values) for name, values in by_name.items())
+
+
+class _PairGraph(_Ensemble):
+    def __init__(self, networks: Sequence[Network], schemes: Sequence[str]) -> None:
+        super().__init__(networks)
+        self._schemes = schemes
+
+    def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        pairs = inputs["i"], inputs["j"], inputs["cues"], inputs.get("attention")
+        heads: list[Any] = [network.pairs for network in self.networks]
+        vectors = inputs["vectors"].unflatten(1, (len(heads), -1))
+        hidden = [head(vectors[:, number], *pairs) for number, head in enumerate(heads)]
+        both = list(zip(heads, hidden, strict=True))
+        return tuple(_mean([head.scores(own, scheme) for head, own in both]) for scheme in self._schemes)
+
+
+def _zeros(*shape: int, kind: torch.dtype = torch.int64) -> Tensor:
+    return torch.zeros(shape, dtype=kind)
+
+
+def _word_graph(networks: Sequence[Network]) -> onnx.ModelProto:
+    sizes, tokens, words = networks[0].sizes, 23, 17
+    inputs = {name: _zeros(tokens) for name in ("pieces", "shapes", "breaks")}
+    inputs |= {"first": _zeros(words), "last": _zeros(words), "offsets": _zeros(words, words)}
     if sizes.states:
-        inputs["states"] = (_FLOATS, 2)
-    encoded = _adapter(g, sizes) if sizes.states else _encoder(g, sizes)
-    g.save(folder / ANALYSER_GRAPH, inputs, _word_heads(g, sizes, *encoded))
-    g = Graph(weights)
-    inputs = {"vectors": (_FLOATS, 2), "i": (_INTS, 1), "j": (_INTS, 1), "cues": (_INTS, 2)}
+        inputs["states"] = _zeros(words, sizes.states, kind=torch.float32)
+    axes = {name: [0, 1] if name == "offsets" else [0] for name in inputs}
+    return traced(_WordGraph(networks), inputs, axes, OUTPUTS)
+
+
+def _pair_graph(networks: Sequence[Network], cues: int) -> onnx.ModelProto:
+    sizes, mentions, pairs = networks[0].sizes, 7, 19
+    inputs = {"vectors": _zeros(mentions, len(networks) * sizes.vector, kind=torch.float32)}
+    inputs |= {"i": _zeros(pairs), "j": _zeros(pairs), "cues": _zeros(cues, pairs)}
     if sizes.attention:
-        inputs["attention"] = (TensorProto.UINT8, 2)
-    g.save(folder / PAIR_GRAPH, inputs, _pair_head(g, sizes, len(model.cues)))
-    if not model.encoder:
+        inputs["attention"] = _zeros(pairs, sizes.attention, kind=torch.uint8)
+    outputs = {"scores": sizes.schemes[0]} | ({MEMBER: MEMBER} if MEMBER in sizes.schemes else {})
+    axes = {name: [1] if name == "cues" else [0] for name in inputs}
+    return traced(_PairGraph(networks, list(outputs.values())), inputs, axes, list(outputs))
+
+
+def export(models: Sequence[Trainable], folder: Path) -> None:
+    """The models differ in their weights alone."""
+    model, networks = models[0], [deepcopy(one.network).cpu() for one in models]
+    for network in networks:
+        replace_layers(network, _for_inference)
+    onnx.save(_word_graph(networks), folder / ANALYSER_GRAPH)
+    onnx.save(_pair_graph(networks, len(model.cues)), folder / PAIR_GRAPH)
+    if model.encoder:
+        keep_graph(model.encoder.spec, folder)
+    else:
         model.tokenizer.save(str(folder / TOKENIZER), pretty=False)
-    (folder / DESCRIPTION).write_text(model.description.to_json(), encoding="utf-8")
+    description = replace(model.description, networks=len(networks))
+    (folder / DESCRIPTION).write_text(description.to_json(), encoding="utf-8")
 
 
-def load_exported(folder: Path, encoder: Encoder | None = None) -> Trainable:
-    """`encoder` stands in for the frozen one that the folder names."""
+def _load_weights(network: Network, stored: Mapping[str, np.ndarray], prefix: str) -> None:
+    tables = {f"{name}.weight" for name, layer in network.named_modules() if isinstance(layer, nn.Embedding)}
+
+    def weight(name: str) -> np.ndarray:
+        if prefix + name in stored:
+            return stored[prefix + name]
+        stem = prefix + (name.removesuffix("weight") if name.endswith(".weight") else f"{name}_")
+        levels = stored[f"{stem}levels"]
+        return (levels if name in tables else levels.T) * stored[f"{stem}scale"][:, None]
+
+    network.load_state_dict({name: torch.tensor(weight(name)) for name in network.state_dict()})
+
+
+def load_exported(folder: Path, encoder: Encoder | None = None) -> list[Trainable]:
+    """One for each network of the model. `encoder` stands in for the frozen one that the folder names."""
     description = read_description(folder)
-    network = Network(Sizes(**description.sizes))
-    weights = stored_weights([folder / ANALYSER_GRAPH, folder / PAIR_GRAPH])
-    network.load_state_dict({name: torch.as_tensor(np.ascontiguousarray(value)) for name, value in weights.items()})
+    if description.sizes.get("layers"):
+        raise InputError(
+            f"{folder} has a fine-tuned encoder of its own. It resolves as before, but cannot be trained further; "
+            "train on your documents with --init en, which starts from a better model"
+        )
+    graphs = [onnx.load(folder / name).graph for name in (ANALYSER_GRAPH, PAIR_GRAPH)]
+    stored = {item.name: onnx.numpy_helper.to_array(item) for graph in graphs for item in graph.initializer}
+    stored = migrations.graph_weights(stored)
     if description.encoder and not encoder:
-        encoder = load_encoder(description.encoder, Runtime())
-    tokenizer = encoder.tokenizer if encoder else Tokenizer.from_file(str(folder / TOKENIZER))
-    return Trainable(network, tokenizer, description.labels, description.cues, encoder, description.least_linked)
+        encoder = WordEncoder(description.encoder, Runtime(), folder)
+    tokenizer = encoder.tokenizer if encoder else read_tokenizer(folder)
+    networks = [Network(Sizes(**description.sizes)) for _ in range(description.networks)]
+    for number, network in enumerate(networks):
+        _load_weights(network, stored, f"networks.{number}.")
+    labels, cues = description.labels, description.cues
+    return [Trainable(network, tokenizer, labels, cues, encoder, description.least_linked) for network in networks]

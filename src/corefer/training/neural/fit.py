@@ -4,20 +4,23 @@ import logging
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 
 from corefer.analysis.neural.windows import WINDOW_PIECES
-from corefer.errors import CoreferError
-from corefer.languages.language import Language
+from corefer.errors import InputError
 from corefer.training.neural.augment import Names, vary
-from corefer.training.neural.examples import Example
+from corefer.training.neural.checkpoints import code_key, key_of, resume, save_checkpoint, views_key, weights_key
+from corefer.training.neural.forks import run_in_forks
 from corefer.training.neural.losses import Reading, weighted
-from corefer.training.neural.pretrained import Trainable, resume, save_checkpoint
+from corefer.training.neural.precision import in_bfloat16
+from corefer.training.neural.pretrained import Trainable
 from corefer.training.neural.views import View, short_excerpt, view
 
 log = logging.getLogger(__name__)
@@ -27,134 +30,136 @@ _REPORT_SECONDS = 120
 _WORDS_PER_EXCERPT = 300
 
 
-Stream = Callable[[random.Random], Iterator[View]]  # a corpus again and again
-
-
 class Course(NamedTuple):
     """A corpus, and its share of the words at the start and at the end of training."""
 
-    stream: Stream
+    views: Sequence[View]
     first_share: float = 1.0
     last_share: float = 1.0
+    names: Names | None = None  # for a network without a frozen encoder, which gets a new variant each time
 
 
 @dataclass(frozen=True)
 class Schedule:
     words: int
-    encoder_rate: float = 1.5e-4
-    head_rate: float = 1.2e-3
+    rate: float = 1.2e-3
     step_words: int = 450
-    workers: int = 1  # more than one update the shared weights without locks, so runs then differ
     bfloat16: bool = False  # more than twice as fast on some processors, and slower on others
+    device: str = "cpu"
     seed: int = 0
 
 
-def varied(examples: Sequence[Example], language: Language, names: Names | None = None) -> Stream:
-    """A new variant each time. Some documents give an excerpt as well, so that short texts are familiar."""
-
-    def stream(rng: random.Random) -> Iterator[View]:
-        while True:
-            for example in rng.sample(list(examples), len(examples)):
-                count = int(len(example.document.words) / _WORDS_PER_EXCERPT + rng.random())
-                for part in (example, *(short_excerpt(example, rng) for _ in range(count))):
-                    yield view(vary(part, language, names, rng), language, rng)
-
-    return stream
-
-
-def fixed(views: Sequence[View]) -> Stream:
+def _fixed(course: Course, rng: random.Random) -> Iterator[View]:
     """The same words each time, as a frozen encoder's cache needs."""
-
-    def stream(rng: random.Random) -> Iterator[View]:
-        while True:
-            yield from rng.sample(list(views), len(views))
-
-    return stream
+    while True:
+        yield from rng.sample(list(course.views), len(course.views))
 
 
-def _optimizer(model: Trainable, schedule: Schedule) -> torch.optim.Optimizer:
-    groups = []
-    for name, parameter in model.network.named_parameters():
-        # The piece vectors stay as pretrained: most words are never seen here, and must stay comparable.
-        parameter.requires_grad_(name != "encoder.pieces.weight")
-        pretrained = name.startswith(("encoder.layers.", "encoder.positions.", "encoder.norm."))
-        rate = schedule.encoder_rate if pretrained else schedule.head_rate
-        if parameter.requires_grad:
-            groups.append({"params": [parameter], "peak": rate, "weight_decay": 0.03 if parameter.ndim > 1 else 0})
-    return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+def _varied(course: Course, rng: random.Random) -> Iterator[View]:
+    """Some documents give an excerpt as well, so that short texts are familiar."""
+    for example, _, language in _fixed(course, rng):
+        count = int(len(example.document.words) / _WORDS_PER_EXCERPT + rng.random())
+        for part in (example, *(short_excerpt(example, rng) for _ in range(count))):
+            yield view(vary(part, language, course.names, rng), language, rng)
 
 
-class Trainer:
-    def __init__(
-        self, model: Trainable, courses: Sequence[Course], schedule: Schedule, checkpoint: Path | None = None
-    ) -> None:
-        self.model, self.courses, self.schedule, self.checkpoint = model, courses, schedule, checkpoint
+def _optimizer(model: Trainable) -> torch.optim.Optimizer:
+    learned = [parameter for parameter in model.network.parameters() if parameter.requires_grad]
+    matrices = {"params": [parameter for parameter in learned if parameter.ndim > 1], "weight_decay": 0.03}
+    others = {"params": [parameter for parameter in learned if parameter.ndim <= 1], "weight_decay": 0}
+    return torch.optim.AdamW([matrices, others], betas=(0.9, 0.99), fused=True)
 
-    def run(self) -> None:
-        """Goes on from the checkpoint, if there is one."""
-        done = torch.multiprocessing.Value("q", resume(self.model, self.checkpoint) if self.checkpoint else 0)
-        helpers = []
-        if self.schedule.workers > 1 and "fork" in torch.multiprocessing.get_all_start_methods():
-            torch.set_num_threads(1)
-            self.model.network.share_memory()
-            context = torch.multiprocessing.get_context("fork")
-            for worker in range(1, self.schedule.workers):
-                helpers.append(context.Process(target=self._work, args=(worker, done), daemon=True))
-                helpers[-1].start()
-        self._work(0, done)
-        for helper in helpers:
-            helper.join()
-            if helper.exitcode:
-                raise CoreferError(f"a training process ended with status {helper.exitcode}")
-        self.model.network.eval()
-        if self.checkpoint:
-            save_checkpoint(self.model, self.checkpoint, done.value)
 
-    def _reading(self, view: View, rng: random.Random) -> Reading:
-        limit = self.model.network.sizes.window
-        if not self.model.encoder:
-            limit = rng.choice([WINDOW_PIECES, rng.randint(_SHORTEST_WINDOW, WINDOW_PIECES)])
-        return Reading(view, self.model, list(self.model.windower(view.shown, limit)))
+class _Lessons:
+    """The courses' windows, mixed by their shares. Several documents of each are open at a time."""
 
-    def _work(self, worker: int, done: Any) -> None:
-        schedule, network = self.schedule, self.model.network.train()
-        rng = random.Random(f"{schedule.seed} {worker} {done.value}")
-        torch.manual_seed(rng.getrandbits(32))
-        optimizer = _optimizer(self.model, schedule)
-        streams = [course.stream(rng) for course in self.courses]
-        readings: list[list[Reading | None]] = [[None] * _OPEN_READINGS for _ in streams]
-        owed = [0.0] * len(streams)
-        totals: Counter[str] = Counter()
-        reported, steps = time.monotonic(), 0
-        while (progress := done.value / schedule.words) < 1:
-            shares = [course.first_share * (1 - progress) + course.last_share * progress for course in self.courses]
-            words = 0
-            while words < schedule.step_words:
-                source, slot = owed.index(max(owed)), rng.randrange(_OPEN_READINGS)
-                reading = readings[source][slot]
-                while reading is None or not reading.windows:
-                    reading = self._reading(next(streams[source]), rng)
-                readings[source][slot] = reading
-                losses, count = reading.step(schedule.bfloat16)
-                if losses:
-                    (weighted(losses) / schedule.step_words).backward()
-                words += count
-                owed = [debt + count * share / sum(shares) for debt, share in zip(owed, shares, strict=True)]
-                owed[source] -= count
-                totals.update({name: loss.item() for name, loss in losses.items()} | {"words": count})
-            steps += 1
-            warmup = min(150, schedule.words / schedule.step_words / 10)
-            for group in optimizer.param_groups:
-                group["lr"] = group["peak"] * min(steps / warmup, 1, (1 - progress) / 0.7)
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-            optimizer.step()
-            optimizer.zero_grad()
-            with done.get_lock():
-                done.value += words
-            if worker == 0 and time.monotonic() - reported > _REPORT_SECONDS:
-                reported, seen = time.monotonic(), totals.pop("words")
-                means = " ".join(f"{name} {total / seen:.3f}" for name, total in sorted(totals.items()))
-                log.info("%d of %d words; loss per word: %s", done.value, schedule.words, means)
-                totals.clear()
-                if self.checkpoint:
-                    save_checkpoint(self.model, self.checkpoint, done.value)
+    def __init__(self, model: Trainable, courses: Sequence[Course], rng: random.Random) -> None:
+        self._model, self._courses, self._rng = model, courses, rng
+        self._streams = [(_fixed if model.encoder else _varied)(course, rng) for course in courses]
+        self._open: dict[tuple[int, int], Reading] = {}
+        self._owed = [0.0] * len(courses)
+
+    def _reading(self, view: View) -> Reading:
+        limit = self._model.network.sizes.window
+        if not self._model.encoder:
+            limit = self._rng.choice([WINDOW_PIECES, self._rng.randint(_SHORTEST_WINDOW, WINDOW_PIECES)])
+        return Reading(view, self._model, list(self._model.windower(view.shown, limit)))
+
+    def step(self, progress: float) -> tuple[dict[str, torch.Tensor], int]:
+        source = self._owed.index(max(self._owed))
+        slot = source, self._rng.randrange(_OPEN_READINGS)
+        while slot not in self._open or not self._open[slot].windows:
+            self._open[slot] = self._reading(next(self._streams[source]))
+        losses, count = self._open[slot].step()
+        shares = [course.first_share * (1 - progress) + course.last_share * progress for course in self._courses]
+        self._owed = [debt + count * share / sum(shares) for debt, share in zip(self._owed, shares, strict=True)]
+        self._owed[source] -= count
+        return losses, count
+
+
+def _fit(model: Trainable, courses: Sequence[Course], schedule: Schedule, checkpoint: Path) -> None:
+    done = resume(model.network, checkpoint)
+    if done >= schedule.words:
+        log.info("These weights are trained already, and come from %s", checkpoint)
+        return
+    with in_bfloat16(model.network) if schedule.bfloat16 else nullcontext():
+        _steps(model, courses, schedule, checkpoint, done)
+
+
+def _steps(model: Trainable, courses: Sequence[Course], schedule: Schedule, checkpoint: Path, done: int) -> None:
+    network = model.network.to(schedule.device).train()
+    rng = random.Random(f"{schedule.seed} {done}")
+    torch.manual_seed(rng.getrandbits(32))
+    optimizer, lessons = _optimizer(model), _Lessons(model, courses, rng)
+    warmup = min(150, schedule.words / schedule.step_words / 10)
+    totals: Counter[str] = Counter()
+    reported, steps = time.monotonic(), 0
+    while (progress := done / schedule.words) < 1:
+        step_end = done + schedule.step_words
+        while done < step_end:
+            losses, count = lessons.step(progress)
+            if losses:
+                (weighted(losses) / schedule.step_words).backward()
+            done += count
+            totals.update({name: loss.item() for name, loss in losses.items()} | {"words": count})
+        steps += 1
+        for group in optimizer.param_groups:
+            group["lr"] = schedule.rate * min(steps / warmup, 1, (1 - progress) / 0.7)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
+        optimizer.step()
+        optimizer.zero_grad()
+        if time.monotonic() - reported > _REPORT_SECONDS:
+            reported, seen = time.monotonic(), totals.pop("words")
+            means = " ".join(f"{name} {total / seen:.3f}" for name, total in sorted(totals.items()))
+            log.info("%d of %d words; loss per word: %s", done, schedule.words, means)
+            totals.clear()
+            save_checkpoint(network, checkpoint, done)
+    save_checkpoint(network, checkpoint, done)
+
+
+def _check_device(device: str) -> None:
+    available = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    if not available.get(device):
+        choices = ", ".join(name for name, found in available.items() if found)
+        raise InputError(f"torch finds no device {device!r} here, only: {choices}")
+
+
+def train(
+    models: Sequence[Trainable], courses: Sequence[Course], schedule: Schedule, folder: Path, workers: int = 1
+) -> None:
+    """Trains each model on its own, in its own order of the data, so the number of `workers` changes no weight.
+
+    `folder` gets the checkpoints, and a run that was cut short goes on from them.
+    """
+    _check_device(schedule.device)
+    folder.mkdir(parents=True, exist_ok=True)
+    data = key_of((views_key(course.views), course.first_share, course.last_share, course.names) for course in courses)
+    tasks, checkpoints = [], []
+    for number, model in enumerate(models):
+        own = replace(schedule, seed=schedule.seed + number)
+        key = key_of([code_key(), own, data, model.description, weights_key(model.network)])
+        checkpoints.append(folder / f"{key}.safetensors")
+        tasks.append(partial(_fit, model, courses, own, checkpoints[-1]))
+    run_in_forks(tasks, workers if schedule.device == "cpu" else 1)
+    for model, checkpoint in zip(models, checkpoints, strict=True):
+        resume(model.network.cpu().eval(), checkpoint)

@@ -1,5 +1,6 @@
 """One training document, read a window at a time, and the losses of each window."""
 
+from collections.abc import Mapping
 from itertools import compress
 from typing import NamedTuple
 
@@ -8,10 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corefer.analysis.attention import Attention
 from corefer.analysis.neural.description import MEMBER
-from corefer.analysis.neural.frozen import targets_of
-from corefer.analysis.neural.spans import CANDIDATE_LOGIT, best_spans
+from corefer.analysis.neural.frozen import Encoded, targets_of
+from corefer.analysis.neural.spans import best_spans, offset_classes, proposed_heads
 from corefer.analysis.neural.windows import Window, breaks
 from corefer.core.document import Ints
 from corefer.linking.candidates import candidate_pairs
@@ -25,7 +25,7 @@ from corefer.training.neural.views import View
 IGNORED = -100
 _IMPOSSIBLE = -1e4
 _MASKED_SHARE = 0.04
-_CANDIDATES_PER_WORD = 0.4
+_CANDIDATES_PER_WORD = 0.6
 _STRESS = 3.0  # added to the weight of an anaphor that the corpus asks about
 _SOFT_SHARE = 0.6  # of the ranking loss, where a teacher gave its probabilities
 _WEIGHTS = {
@@ -57,9 +57,10 @@ class _Pairs(NamedTuple):
     row: Ints  # the anaphor's number, from 0
     hidden: Tensor
 
-    def together(self, entities: dict[int, int]) -> np.ndarray:
-        first, second = ([entities.get(word, -1 - word) for word in side.tolist()] for side in self[:2])
-        return np.equal(first, second)
+    def together(self, entities: Mapping[int, int]) -> np.ndarray:
+        entity = -1 - np.arange(max(self.antecedent.max(), self.anaphor.max(), *entities) + 1)
+        entity[list(entities)] = list(entities.values())
+        return entity[self.antecedent] == entity[self.anaphor]
 
 
 class Reading:
@@ -71,30 +72,30 @@ class Reading:
         self.device = model.network.pairs.scheme_bias.device
         self.given_breaks = breaks(view.shown) > 0
         self.spans = np.zeros((0, 3), np.int64)
-        self.vectors = torch.zeros(0, model.network.sizes.mention, device=self.device)
+        self.vectors = torch.zeros(0, model.network.sizes.vector, device=self.device)
 
     def _tensor(self, values: object) -> Tensor:
         return torch.as_tensor(np.asarray(values), device=self.device)
 
-    def step(self, bfloat16: bool = False) -> tuple[dict[str, Tensor], int]:
+    def step(self) -> tuple[dict[str, Tensor], int]:
         """The next window's losses, each summed over its words, and the number of those."""
-        window, attention = self.windows.pop(), None
+        window, encoded = self.windows.pop(), None
         inputs = {name: self._tensor(value) for name, value in window.inputs.items()}
+        inputs["offsets"] = self._tensor(offset_classes(window.end - window.start))
         if self.model.encoder:
             encoded = self.model.encoder(window, targets_of(self.view.shown, self.view.language, window))
-            inputs["states"], attention = self._tensor(encoded.states).float(), encoded.attention.shifted(window.start)
+            inputs["states"] = self._tensor(encoded.states).float()
         elif self.model.network.training:
             masked = (torch.rand(len(inputs["pieces"]), device=self.device) < _MASKED_SHARE) & (inputs["shapes"] > 0)
             inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.model.windower.mask)
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=bfloat16):
-            out = {name: value.float() for name, value in self.model.network(inputs).items()}
+        out = self.model.network(inputs)
         losses = self._syntax(out, window)
         if self.example.complete or self.example.singletons:
             losses |= self._mentions(out, window)
         if self.example.types:
             types = [self.example.types.get(word, "") for word in range(window.start, window.end)]
             losses["entity"] = self._labelled(out, "entity", types)
-        if self.example.entities and (pairs := self._pairs(out, window, attention)):
+        if self.example.entities and (pairs := self._pairs(out, window, encoded)):
             losses |= self._links(pairs) | self._members(pairs)
         return losses, window.end - window.start
 
@@ -146,13 +147,15 @@ class Reading:
         if not self.example.complete:
             marked = compress(words, self._is_linked(words))
             return np.array([(*spans[word], word) for word in marked], np.int64).reshape(-1, 3)
-        scores, starts, ends = (out[name].detach().cpu().numpy() for name in ("anchor", "start", "end"))
-        chosen = scores > max(CANDIDATE_LOGIT, float(np.quantile(scores, 1 - _CANDIDATES_PER_WORD)))
+        scores = {name: out[name].detach().cpu().numpy() for name in ("anchor", "linked", "start", "end", "tag")}
+        tags = np.array([label.split()[0] for label in self.model.labels["tag"]])[scores["tag"].argmax(1)]
+        chosen = proposed_heads(scores, tags == "PROPN", tags == "PRON", self.model.least_linked)
+        chosen &= scores["anchor"] >= np.quantile(scores["anchor"], 1 - _CANDIDATES_PER_WORD)  # an untrained network's
         heads = np.flatnonzero(chosen | self._is_linked(words))
-        start, end = best_spans(starts, ends, heads, self.document.sentence_of[words])
+        start, end = best_spans(scores["start"], scores["end"], heads, self.document.sentence_of[words])
         return np.column_stack([start, end, heads]) + window.start
 
-    def _pairs(self, out: dict[str, Tensor], window: Window, attention: Attention | None) -> _Pairs | None:
+    def _pairs(self, out: dict[str, Tensor], window: Window, encoded: Encoded | None) -> _Pairs | None:
         new = self._candidates(out, window)
         new = new[document_order(new[:, 0], new[:, 1])]
         known = len(self.spans)
@@ -169,8 +172,12 @@ class Reading:
         if not len(i):
             return None
         cues = self._tensor(cue_rows(surface, i, j, self.model.cues))
-        weights = None if attention is None else self._tensor(attention.between(head[i], head[j]))
-        hidden = self.model.network.pairs(vectors, self._tensor(i), self._tensor(j), cues, weights)
+        weights, places = None, head - window.start
+        if encoded:
+            weights = self._tensor(encoded.attention(places).between(places[i], places[j]))
+        used, local = np.unique(np.concatenate([i, j]), return_inverse=True)
+        sides = map(self._tensor, np.split(local, 2))
+        hidden = self.model.network.pairs(vectors.index_select(0, self._tensor(used)), *sides, cues, weights)
         return _Pairs(head[i], head[j], np.unique(j, return_inverse=True)[1], hidden)
 
     def _links(self, pairs: _Pairs) -> dict[str, Tensor]:
@@ -186,7 +193,7 @@ class Reading:
         pair_weight = weight[cells[0]] if example.complete else None
         rank = pair = torch.zeros((), device=self.device)
         for scheme, entities in example.entities.items():
-            together = self._tensor(pairs.together(dict(entities)))
+            together = self._tensor(pairs.together(entities))
             scores = self.model.network.pairs.scores(pairs.hidden, scheme)
             table = blank.index_put(cells, scores[:, 0]).log_softmax(1)
             right = torch.zeros_like(blank, dtype=torch.bool).index_put(cells, together)
@@ -206,8 +213,10 @@ class Reading:
         choices = [self.example.choices.get(word, {}) for word in pairs.anaphor[firsts].tolist()]
         table = np.zeros((len(firsts), int(column.max()) + 1), np.float32)
         table[:, 0] = [choice.get(NO_ANTECEDENT, 0) for choice in choices]
-        cells = zip(pairs.row.tolist(), pairs.antecedent.tolist(), strict=True)
-        table[pairs.row, column] = [choices[row].get(word, 0) for row, word in cells]
+        ends = [*firsts[1:].tolist(), len(column)]
+        for row, (choice, first, end) in enumerate(zip(choices, firsts.tolist(), ends, strict=True)):
+            if len(choice) > 1:
+                table[row, 1 : end - first + 1] = [choice.get(word, 0) for word in pairs.antecedent[first:end].tolist()]
         return self._tensor(table)
 
     def _members(self, pairs: _Pairs) -> dict[str, Tensor]:

@@ -1,46 +1,56 @@
-"""The network in torch: an encoder or an adapter to a frozen one, heads for each word, and the pair head.
-
-`export.py` builds the same computation as ONNX graphs, and a test holds the two together.
-"""
+"""The network: token vectors or an adapter to a frozen encoder, heads for each word, and the pair head."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from corefer.analysis.attention import CENTRE, SPREAD
-from corefer.analysis.neural.spans import REACH, offset_classes
+from corefer.analysis.neural.spans import REACH
 from corefer.analysis.neural.windows import BREAKS, SHAPES, WINDOW_PIECES
 
 POINTERS = ("arc", "start", "end")
+GISTS = 3
 
 
 @dataclass(frozen=True)
 class Sizes:
-    vocabulary: int
     width: int
-    layers: int
-    attention_heads: int
-    inner: int
     tags: int
     relations: int
     types: int
     cue_rows: int
+    vocabulary: int = 0  # of a network that has token vectors of its own
     positions: int = 512
     window: int = WINDOW_PIECES  # read at a time, once trained
     recurrent: int = 128
-    dilations: Sequence[int] = ()  # one convolution over words for each, where there are no attention layers
+    dilations: Sequence[int] = ()  # one convolution over words for each
     hidden: int = 384
     pointer: int = 96
     mention: int = 256
     cue: int = 48
     pair: int = 192
     schemes: Sequence[str] = ("ontonotes", "gum", "litbank", "tne", "gap")  # the model answers in the first
-    states: int = 0  # what a frozen encoder gives for each word, in place of the `layers` here
+    states: int = 0  # what a frozen encoder gives for each word
     attention: int = 0  # and for each pair
     hard_pointers: bool = False  # a word reads its best parent and edges alone, which is quicker than their mean
+    gist: int = 0  # the width of each view of the encoder's own states, by which two mentions are alike
+
+    @property
+    def vector(self) -> int:
+        """The width of what the pair head reads of a mention. With gists, its odds of being linked come last."""
+        return self.mention + (GISTS * self.gist + 1 if self.gist else 0)
+
+
+class Words(NamedTuple):
+    """What the heads read of each word."""
+
+    middle: Tensor  # it knows most of syntax
+    top: Tensor
+    gist: Tensor | None = None  # words × 2 × `Sizes.gist`: its lowest and highest state, as no training bent them
 
 
 class Dropout(nn.Module):
@@ -62,26 +72,7 @@ class Dropout(nn.Module):
         return x * self.pool[start : start + x.numel()].view(x.shape)
 
 
-class Layer(nn.Module):
-    def __init__(self, sizes: Sizes, dropout: Dropout) -> None:
-        super().__init__()
-        self.heads, self.dropout = sizes.attention_heads, dropout
-        self.qkv = nn.Linear(sizes.width, 3 * sizes.width)
-        self.mix = nn.Linear(sizes.width, sizes.width)
-        self.mix_norm = nn.LayerNorm(sizes.width, eps=1e-12)
-        self.up = nn.Linear(sizes.width, sizes.inner)
-        self.down = nn.Linear(sizes.inner, sizes.width)
-        self.down_norm = nn.LayerNorm(sizes.width, eps=1e-12)
-
-    def forward(self, x: Tensor) -> Tensor:
-        query, key, value = self.qkv(x).view(1, len(x), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-        weights = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1)  # on a CPU, faster than the fused kernel
-        attended = (weights @ value)[0].transpose(0, 1).flatten(1)
-        x = self.mix_norm(x + self.dropout(self.mix(attended)))
-        return self.down_norm(x + self.dropout(self.down(functional.gelu(self.up(x)))))
-
-
-class Encoder(nn.Module):
+class TokenVectors(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         self.dropout = Dropout(0.1)
@@ -90,23 +81,21 @@ class Encoder(nn.Module):
         self.shapes = nn.Embedding(SHAPES, sizes.width)
         self.breaks = nn.Embedding(BREAKS, sizes.width)
         self.norm = nn.LayerNorm(sizes.width, eps=1e-12)
-        self.layers = nn.ModuleList(Layer(sizes, self.dropout) for _ in range(sizes.layers))
+        # They stay as pretrained: most words are never seen in training, and must stay comparable.
+        self.pieces.requires_grad_(False)
         nn.init.zeros_(self.shapes.weight)
         nn.init.zeros_(self.breaks.weight)
 
-    def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
-        """For each word: the middle layer's output, which knows most of syntax, and the last layer's."""
-        x = self.pieces(inputs["pieces"]) + self.positions.weight[: len(inputs["pieces"])]
-        states = [self.dropout(self.norm(x + self.shapes(inputs["shapes"]) + self.breaks(inputs["breaks"])))]
-        for layer in self.layers:
-            states.append(layer(states[-1]))
-        middle, top = states[len(self.layers) // 2], states[-1]
-        first, last = inputs["first"], inputs["last"]
-        return (middle[first] + middle[last]) / 2, (top[first] + top[last]) / 2
+    def forward(self, inputs: Mapping[str, Tensor]) -> Words:
+        tokens = inputs["pieces"]
+        x = self.pieces(tokens) + self.positions(torch.arange(tokens.shape[0], device=tokens.device))
+        x = self.dropout(self.norm(x + self.shapes(inputs["shapes"]) + self.breaks(inputs["breaks"])))
+        by_word = (x.index_select(0, inputs["first"]) + x.index_select(0, inputs["last"])) / 2
+        return Words(by_word, by_word)
 
 
 class Adapter(nn.Module):
-    """In the place of `Encoder`, over a frozen one: its lower two states make the middle, its upper two the top."""
+    """Over a frozen encoder: its lower two states make the middle, its upper two the top."""
 
     mean: Tensor
     scale: Tensor
@@ -120,17 +109,26 @@ class Adapter(nn.Module):
         self.middle_norm, self.top_norm = nn.LayerNorm(sizes.width), nn.LayerNorm(sizes.width)
         self.shapes = nn.Embedding(SHAPES, sizes.width)
         self.breaks = nn.Embedding(BREAKS, sizes.width)
+        self.gist = nn.Linear(sizes.states // 3, sizes.gist, bias=False).requires_grad_(False) if sizes.gist else None
+        if self.gist:
+            nn.init.orthogonal_(self.gist.weight)
 
     def standardise(self, states: Tensor) -> None:
         """A few of an encoder's dimensions are a hundred times as large as the rest."""
         self.mean.copy_(states.mean(0))
         self.scale.copy_(1 / states.std(0).clamp(min=1e-3))
 
-    def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
-        states, first = self.dropout((inputs["states"] - self.mean) * self.scale), inputs["first"]
-        marks = self.shapes(inputs["shapes"][first]) + self.breaks(inputs["breaks"][first])
+    def standard(self, states: Tensor) -> Tensor:
+        return (states - self.mean) * self.scale
+
+    def forward(self, inputs: Mapping[str, Tensor]) -> Words:
+        standard, first = self.standard(inputs["states"]), inputs["first"]
+        states = self.dropout(standard)
+        shapes, breaks = (inputs[name].index_select(0, first) for name in ("shapes", "breaks"))
+        marks = self.shapes(shapes) + self.breaks(breaks)
         middle = self.middle_norm(self.middle(states[:, : self.middle.in_features]) + marks)
-        return middle, self.top_norm(self.top(states[:, -self.top.in_features :]) + marks)
+        top = self.top_norm(self.top(states[:, -self.top.in_features :]) + marks)
+        return Words(middle, top, self.gist(standard.unflatten(1, (3, -1))[:, ::2]) if self.gist else None)
 
 
 class Convolution(nn.Module):
@@ -143,7 +141,7 @@ class Convolution(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         padded = functional.pad(x, (0, 0, self.dilation, self.dilation))
-        around = torch.cat([padded[: len(x)], x, padded[-len(x) :]], 1)
+        around = torch.cat([padded[: -2 * self.dilation], x, padded[2 * self.dilation :]], 1)
         return self.norm(x + self.dropout(functional.gelu(self.mix(around))))
 
 
@@ -159,6 +157,14 @@ class Pointer(nn.Module):
 
     def forward(self, x: Tensor, offsets: Tensor) -> Tensor:
         return self.query(x) @ self.key(x).T * self.key.out_features**-0.5 + self.offsets(x).gather(1, offsets)
+
+
+def _gists(gist: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+    """`GISTS` unit vectors for the mention of each word: its head at two depths, and its other words."""
+    begun, ends = starts.detach().softmax(1).cumsum(1), ends.detach().softmax(1)
+    inside = begun * (1 - ends.cumsum(1) + ends)
+    phrase = inside @ gist[:, 0]
+    return functional.normalize(torch.cat([gist, phrase[:, None]], 1), dim=2).flatten(1)
 
 
 class WordHeads(nn.Module):
@@ -186,24 +192,33 @@ class WordHeads(nn.Module):
     def _pointed_at(self, scores: Tensor, x: Tensor) -> Tensor:
         return x.index_select(0, scores.argmax(1)) if self.hard_pointers else scores.softmax(1) @ x
 
-    def forward(self, middle: Tensor, top: Tensor) -> dict[str, Tensor]:
-        top = self.dropout(top)
-        words = self.convolutions(self.narrow(top + self.dropout(middle)))
-        x = self.dropout(functional.gelu(self.syntax(torch.cat([words, self.recurrent(words[:, None])[0][:, 0]], 1))))
-        offsets = torch.as_tensor(offset_classes(len(x)), device=x.device)
+    def forward(self, read: Words, offsets: Tensor) -> dict[str, Tensor]:
+        """`offsets` holds the `offset_classes` of so many words."""
+        top = self.dropout(read.top)
+        words = self.convolutions(self.narrow(top + self.dropout(read.middle)))
+        around = self.recurrent(words[:, None])[0][:, 0]
+        x = self.dropout(functional.gelu(self.syntax(torch.cat([words, around], 1))))
         out = {name: pointer(x, offsets) for name, pointer in self.pointers.items()}
         parent, first, last = (self._pointed_at(out[name].detach(), x) for name in POINTERS)
         edges = functional.gelu(self.edges(torch.cat([x, first, last], 1)))
         vector = self.mention_norm(edges + self.meaning(top))
+        linked = self.linked(vector)
+        further = [] if read.gist is None else [_gists(read.gist, out["start"], out["end"]), linked]
         return out | {
             "sentence": self.sentence(x)[:, 0],
             "tag": self.tag(x),
             "relation": self.relation(functional.gelu(self.relation_hidden(torch.cat([x, parent], 1)))),
             "anchor": self.anchor(x)[:, 0],
             "entity": self.entity(vector),
-            "linked": self.linked(vector)[:, 0],
-            "vector": vector,
+            "linked": linked[:, 0],
+            "vector": torch.cat([vector, *further], 1),
         }
+
+
+def centred(attention: Tensor) -> Tensor:
+    """From bytes. A pair that is out of reach stays at 0."""
+    weights = attention.float()
+    return (weights - CENTRE) * weights.sign() / SPREAD
 
 
 class PairHead(nn.Module):
@@ -222,6 +237,7 @@ class PairHead(nn.Module):
         self.cues = nn.EmbeddingBag(sizes.cue_rows, sizes.cue, mode="sum")
         self.cue_mix = nn.Linear(sizes.cue, sizes.pair)
         self.attention = nn.Linear(sizes.attention, sizes.cue) if sizes.attention else None
+        self.likeness = nn.Linear(GISTS + 2, sizes.pair) if sizes.gist else None
         self.hidden = nn.Linear(sizes.pair, sizes.pair // 2)
         self.output = nn.Linear(sizes.pair // 2, 2)
         self.scheme_bias = nn.Parameter(torch.zeros(len(self.schemes), sizes.pair // 2))
@@ -232,13 +248,23 @@ class PairHead(nn.Module):
             self.query.weight.mul_(0.3).add_(0.5 * torch.eye(sizes.mention))
 
     def forward(self, vectors: Tensor, i: Tensor, j: Tensor, cues: Tensor, attention: Tensor | None = None) -> Tensor:
-        vectors = self.dropout(vectors)
-        product = vectors.index_select(0, i) * self.query(vectors).index_select(0, j)
-        sides = self.antecedent(vectors).index_select(0, i) + self.anaphor(vectors).index_select(0, j)
+        learned = self.dropout(vectors[:, : self.query.in_features])
+        product = learned.index_select(0, i) * self.query(learned).index_select(0, j)
+        sides = self.antecedent(learned).index_select(0, i) + self.anaphor(learned).index_select(0, j)
         hints = self.cues(cues)
         if self.attention and attention is not None:
-            hints = hints + self.attention((attention.float() - CENTRE) * (attention > 0) / SPREAD)
-        return self.hidden(self.dropout((sides + self.product(product) + self.cue_mix(hints)).relu()))
+            hints = hints + self.attention(centred(attention))
+        x = sides + self.product(product) + self.cue_mix(hints)
+        if self.likeness:
+            x = x + self.likeness(self._alike(vectors[:, self.query.in_features :], i, j))
+        return self.hidden(self.dropout(x.relu()))
+
+    def _alike(self, further: Tensor, i: Tensor, j: Tensor) -> Tensor:
+        """The cosines of two mentions' gists, and the odds of each that it is linked at all."""
+        gists = further[:, :-1].detach().unflatten(1, (GISTS, -1)).transpose(0, 1)
+        cosines = (gists @ gists.mT).flatten(1).index_select(1, i * further.shape[0] + j).T
+        linked = further[:, -1:]
+        return torch.cat([4 * cosines, linked.index_select(0, i) / 2, linked.index_select(0, j) / 2], 1)
 
     def scores(self, hidden: Tensor, scheme: str) -> Tensor:
         index = self.schemes.index(scheme)
@@ -250,9 +276,9 @@ class Network(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         self.sizes = sizes
-        self.encoder = Adapter(sizes) if sizes.states else Encoder(sizes)
+        self.encoder = Adapter(sizes) if sizes.states else TokenVectors(sizes)
         self.words = WordHeads(sizes)
         self.pairs = PairHead(sizes)
 
     def forward(self, inputs: Mapping[str, Tensor]) -> dict[str, Tensor]:
-        return self.words(*self.encoder(inputs))
+        return self.words(self.encoder(inputs), inputs["offsets"])

@@ -1,19 +1,21 @@
 """A teacher's labels on disk. They are small beside its cache, and cost as much."""
 
 import gzip
-import hashlib
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from corefer.core.document import Document
 from corefer.formats.files import replacing
+from corefer.training.neural.checkpoints import key_of, views_key
 from corefer.training.neural.examples import Example
+from corefer.training.neural.forks import run_in_forks
 from corefer.training.neural.views import View
 
 FORMAT = 1
-_VIEWS_TO_A_SHARD = 100
+_VIEWS_TO_A_SHARD = 25
 _COLUMNS = ("words", "sentence_starts", "paragraph_starts", "speakers", "tags", "fine_tags", "heads", "relations")
 
 
@@ -36,18 +38,21 @@ def _example(record: dict[str, Any]) -> Example:
     return Example(**record | restored)
 
 
-def labelled_once(views: Sequence[View], label: Callable[[View], View], teacher: str, folder: Path) -> list[View]:
-    """A shard is named after its words and `teacher`, a fingerprint, so an interrupted run goes on where it was."""
+def _write(views: Sequence[View], label: Callable[[View], View], path: Path) -> None:
+    records = [_record(label(view).example) for view in views]
+    with replacing(path) as stream:
+        stream.write(json.dumps(records).encode())
+
+
+def labelled_once(
+    views: Sequence[View], label: Callable[[View], View], teacher: str, folder: Path, workers: int = 1
+) -> list[View]:
+    """A shard is named after its views and `teacher`, a fingerprint, so an interrupted run goes on where it was."""
     folder.mkdir(parents=True, exist_ok=True)
-    found = []
-    for first in range(0, len(views), _VIEWS_TO_A_SHARD):
-        shard = views[first : first + _VIEWS_TO_A_SHARD]
-        content = json.dumps([FORMAT, teacher, [list(view.shown.words) for view in shard]])
-        path = folder / f"{hashlib.sha256(content.encode()).hexdigest()[:32]}.json.gz"
-        if not path.exists():
-            records = [_record(label(view).example) for view in shard]
-            with replacing(path) as stream:
-                stream.write(json.dumps(records).encode())
-        stored = json.loads(gzip.decompress(path.read_bytes()), object_hook=_numbered)
-        found += [view._replace(example=_example(record)) for view, record in zip(shard, stored, strict=True)]
-    return found
+    shards = [views[first : first + _VIEWS_TO_A_SHARD] for first in range(0, len(views), _VIEWS_TO_A_SHARD)]
+    paths = [folder / f"{key_of([FORMAT, teacher, views_key(shard)])}.json.gz" for shard in shards]
+    missing = {path: shard for path, shard in zip(paths, shards, strict=True) if not path.exists()}
+    run_in_forks([partial(_write, shard, label, path) for path, shard in missing.items()], workers)
+    stored = (json.loads(gzip.decompress(path.read_bytes()), object_hook=_numbered) for path in paths)
+    records = (record for shard in stored for record in shard)
+    return [view._replace(example=_example(record)) for view, record in zip(views, records, strict=True)]

@@ -1,6 +1,5 @@
 """Full annotation for a partly labelled corpus: a model's, corrected wherever the corpus knows better."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from corefer.analysis.neural.analyser import NeuralAnalyser
 from corefer.analysis.neural.description import PAIR_GRAPH
 from corefer.analysis.neural.frozen import Encoder
 from corefer.analysis.treebank.rules import tree_analysis
-from corefer.core.document import Document, Ints, Marked, Span
+from corefer.core.document import Document, Ints, Span
 from corefer.core.runtime import Runtime
 from corefer.languages.language import Language
 from corefer.linking.classifiers.neural import NeuralClassifier, choice_probabilities
@@ -22,6 +21,7 @@ from corefer.linking.settings import Settings
 from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import locate, read_model
+from corefer.training.neural.checkpoints import key_of
 from corefer.training.neural.examples import MAIN_SCHEME, NO_ANTECEDENT, Example, from_corpus
 from corefer.training.neural.views import View
 
@@ -41,8 +41,8 @@ class Teacher(NamedTuple):
         folder = locate(name)
         settings, language = read_model(folder)
         analyser = NeuralAnalyser(folder, language, Runtime(1), encoder)
-        classifier = NeuralClassifier(folder, settings.mixture, Runtime(1))
-        return cls(analyser, classifier, settings, hashlib.sha256((folder / PAIR_GRAPH).read_bytes()).hexdigest())
+        classifier = NeuralClassifier(folder, Runtime(1))
+        return cls(analyser, classifier, settings, key_of([(folder / PAIR_GRAPH).read_bytes(), settings]))
 
 
 def _known_entities(m: Mentions, example: Example) -> Ints:
@@ -145,10 +145,7 @@ def parsed_by(analyser: Analyser, view: View, complete: bool = True) -> View:
     parsed = replace(analysis.document, speakers=own.speakers, paragraph_starts=own.paragraph_starts)
     if example.true_sentences:
         parsed = replace(parsed, sentence_starts=own.sentence_starts)
-    clusters: dict[int, list[Marked]] = {}
-    for head, entity in example.entities[MAIN_SCHEME].items():
-        clusters.setdefault(entity, []).append(Marked(*example.spans[head]))
-    marked = from_corpus(replace(parsed, clusters=list(clusters.values())), view.language, MAIN_SCHEME, complete)
+    marked = from_corpus(replace(parsed, clusters=example.as_key().clusters), view.language, MAIN_SCHEME, complete)
     found = {head: (start, end) for start, end, head in analysis.spans.tolist()}
     known = set(marked.spans.values())
     spans = {head: span for head, span in found.items() if span not in known} | dict(marked.spans)

@@ -73,10 +73,15 @@ def within(examples: Iterable[Example], words: float) -> list[Example]:
     return chosen
 
 
-def fixed_views(examples: Iterable[Example], language: Language, names: Names | None = None) -> list[View]:
-    """Each example has its own seed, so that a change to one leaves the cache of the others valid."""
+def fixed_views(
+    examples: Iterable[Example], language: Language, names: Names | None = None, copy: int = 0
+) -> list[View]:
+    """Each example has its own seed, so that a change to one leaves the cache of the others valid.
+
+    A further `copy` has other seeds, and always differs from the original where it can.
+    """
     found = []
     for example in examples:
-        rng = random.Random(" ".join(example.document.words[:50]))
-        found.append(view(vary(example, language, names, rng), language, rng))
+        rng = random.Random(" ".join(example.document.words[:50]) + "+" * copy)
+        found.append(view(vary(example, language, names, rng, always=copy > 0), language, rng))
     return found

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from corefer.core.document import Document, Marked
-from corefer.formats import conll2012, conllu, files
+from corefer.formats import conllu, files
 from corefer.languages.language import Language
 from corefer.text.heads import root_of
 from corefer.text.sentences import likely_sentence_starts
@@ -83,12 +83,6 @@ def ewt(data: Path, language: Language) -> Iterator[Example]:
     return map(Example, read_conllu(data / "ud-english-ewt/train.conllu.gz"))
 
 
-def litbank(data: Path, language: Language) -> Iterator[Example]:
-    path = data / "litbank/train.conll.gz"
-    for document in conll2012.read(files.lines(path), str(path)):
-        yield from_corpus(document, language, "litbank", False)
-
-
 def _marked_text(document: Document, clusters: Sequence[Sequence[Sequence[int]]], blocks: list[int]) -> Document:
     starts, ends = [start for start, _ in document.offsets], [end for _, end in document.offsets]
     paragraphs = sorted({0, *(bisect_right(ends, block) for block in blocks)} - {len(ends)})
@@ -123,9 +117,6 @@ def gap(data: Path, language: Language) -> Iterator[Example]:
         yield replace(example, true_sentences=False, anaphors=frozenset([pronoun]))
 
 
-READERS = {"gum": gum, "ewt": ewt, "litbank": litbank, "tne": tne, "gap": gap}
-
-
 def marked_record(record: dict[str, Any], language: Language) -> Document:
     """A text with `clusters` as characters, and perhaps its own `words` and `sentences`."""
     text = record["text"]
@@ -143,11 +134,27 @@ def marked_record(record: dict[str, Any], language: Language) -> Document:
     return document
 
 
+def _partly_marked(path: Path, language: Language, scheme: str) -> Iterator[Example]:
+    return (from_corpus(marked_record(record, language), language, scheme, False) for record in json_lines(path))
+
+
+def litbank(data: Path, language: Language, split: str = "train") -> Iterator[Example]:
+    return _partly_marked(data / f"litbank-quotes/{split}.jsonl.gz", language, "litbank")
+
+
 def craft(data: Path, language: Language) -> Iterator[Example]:
-    for record in json_lines(data / "craft/train.jsonl.gz"):
-        yield from_corpus(marked_record(record, language), language, "craft", False)
+    return _partly_marked(data / "craft/train.jsonl.gz", language, "craft")
 
 
-def fantasy(data: Path, language: Language) -> Iterator[Example]:
-    for record in json_lines(data / "fantasycoref/train.jsonl.gz"):
-        yield from_corpus(marked_record(record, language), language, "litbank", False)
+def fantasy(data: Path, language: Language, split: str = "train") -> Iterator[Example]:
+    return _partly_marked(data / f"fantasycoref/{split}.jsonl.gz", language, "litbank")
+
+
+def gicoref(data: Path, language: Language) -> Iterator[Example]:
+    """It marks people, much as LitBank does."""
+    return _partly_marked(data / "gicoref/train.jsonl.gz", language, "litbank")
+
+
+def meantime(data: Path, language: Language) -> Iterator[Example]:
+    """It links appositions and predicates, as TNE does."""
+    return _partly_marked(data / "meantime/en.jsonl.gz", language, "tne")

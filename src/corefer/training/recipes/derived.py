@@ -10,18 +10,18 @@ from corefer.training.neural.augment import Names, with_namesake, with_there
 from corefer.training.neural.examples import Example
 from corefer.training.neural.views import passages, short_excerpt
 
-_WORDS_PER_EXCERPT = 50
 _PASSAGE_WORDS = 35
 _SHORT_WORDS = 60
+_STRANGERS = 0.35  # among namesakes
 _USER, _ASSISTANT = "user", "assistant"
 _LOWER_CASE_SHARE = 0.4  # of dialogues
 
 
-def excerpts(examples: Sequence[Example]) -> Iterator[Example]:
+def excerpts(examples: Sequence[Example], words_per_excerpt: int = 50) -> Iterator[Example]:
     """Short texts in which something corefers."""
     rng = random.Random(0)
     for example in examples:
-        for _ in range(len(example.document.words) // _WORDS_PER_EXCERPT):
+        for _ in range(len(example.document.words) // words_per_excerpt):
             excerpt = short_excerpt(example, rng)
             entities = list(next(iter(excerpt.entities.values())).values())
             if len(set(entities)) < len(entities):
@@ -38,11 +38,11 @@ def places(examples: Sequence[Example]) -> Iterator[Example]:
     return _reworded(examples, with_there)
 
 
-def namesakes(examples: Sequence[Example], names: Names, strangers: float) -> Iterator[Example]:
-    return _reworded(examples, partial(with_namesake, names=names, strangers=strangers))
+def namesakes(examples: Sequence[Example], names: Names) -> Iterator[Example]:
+    return _reworded(examples, partial(with_namesake, names=names, strangers=_STRANGERS))
 
 
-def _dialogues(short_texts: Iterable[Example], language: Language) -> Iterator[Example]:
+def as_dialogues(short_texts: Iterable[Example], language: Language) -> Iterator[Example]:
     """Excerpts in which nobody says *I* or *you*, as a question, an answer and a follow-up."""
     rng = random.Random(0)
     personal = {form for form, pronoun in language.pronouns.items() if pronoun.person < 3}
@@ -56,7 +56,7 @@ def _dialogues(short_texts: Iterable[Example], language: Language) -> Iterator[E
             yield replace(example, document=turns)
 
 
-def _stands_alone(example: Example, language: Language) -> bool:
+def stands_alone(example: Example, language: Language) -> bool:
     """It has a third-person pronoun, and a noun before each."""
     named, found = set(), False
     for head, entity in sorted(next(iter(example.entities.values())).items()):
@@ -70,18 +70,12 @@ def _stands_alone(example: Example, language: Language) -> bool:
     return found
 
 
-def self_contained(examples: Sequence[Example], language: Language) -> dict[str, list[Example]]:
+def derived(examples: Sequence[Example], language: Language, names: Names) -> dict[str, list[Example]]:
     """A pronoun in an excerpt often points outside it. In the short texts that people write, it seldom does."""
-    alone = [excerpt for excerpt in excerpts(examples) if _stands_alone(excerpt, language)]
-    short = [excerpt for excerpt in alone if len(excerpt.document.words) <= _SHORT_WORDS]
-    return {"short": short, "turns": list(_dialogues(alone, language))}
-
-
-def derived(
-    examples: Sequence[Example], language: Language, names: Names, strangers: float
-) -> dict[str, list[Example]]:
+    alone = [excerpt for excerpt in excerpts(examples) if stands_alone(excerpt, language)]
     return {
-        "turns": list(_dialogues(excerpts(examples), language)),
-        "there": list(places(examples)),
-        "namesakes": list(namesakes(examples, names, strangers)),
+        "alone": [excerpt for excerpt in alone if len(excerpt.document.words) <= _SHORT_WORDS],
+        "turns": list(as_dialogues(alone, language)),
+        "places": list(places(examples)),
+        "namesakes": list(namesakes(examples, names)),
     }

@@ -25,10 +25,10 @@ from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import write_model
 from corefer.resolver import Resolver
 from corefer.text.words import split_words
-from corefer.training.naming import calibrate_names
+from corefer.training.confidence import with_confidence
 from corefer.training.recipes.hindi_labels import Label, Taught, labelled, projected, richest_passages
 from corefer.training.recipes.hindi_tagger import read_hiner, train_tagger
-from corefer.training.tuning import Sample, calibrate, measure, tune_decoder
+from corefer.training.tuning import Sample, measure, tune_decoder
 
 log = logging.getLogger(__name__)
 
@@ -181,8 +181,11 @@ def fit_classifier(lessons: Sequence[Lesson]) -> Linear:
     return Linear(binariser, np.append(fitted[:-1], 0).astype(np.float32), float(fitted[-1]))
 
 
-def fit_settings(lessons: Sequence[Lesson]) -> Settings:
-    """The decoder's thresholds and the confidences, each half of the lessons weighed by a fit on the other."""
+def fit_settings(lessons: Sequence[Lesson]) -> tuple[Settings, float]:
+    """The decoder's thresholds and the confidences, each half of the lessons weighed by a fit on the other.
+
+    With them comes the CoNLL F1 against the teacher.
+    """
     halves = lessons[::2], lessons[1::2]
     samples, evidence = [], []
     for held_out, others in (halves, halves[::-1]):
@@ -190,8 +193,7 @@ def fit_settings(lessons: Sequence[Lesson]) -> Settings:
         samples += [sample for sample, _ in held_out]
         evidence += [weigh(sample.mentions, SETTINGS, classifier) for sample, _ in held_out]
     settings = tune_decoder(samples, evidence, SETTINGS)
-    log.info("CoNLL F1 against the teacher: %.1f", measure(samples, evidence, settings).conll_f1)
-    return calibrate_names(samples, evidence, calibrate(samples, evidence, settings))
+    return with_confidence(samples, evidence, settings), measure(samples, evidence, settings).conll_f1
 
 
 def teach(teacher: Resolver, prose: Path, work: Path, words: int) -> list[Taught]:
@@ -209,11 +211,13 @@ def lessons_of(taught: Sequence[Taught], analyser: HindiAnalyser) -> list[Lesson
     ]
 
 
-def build(data: Path, teacher: Resolver, output: Path, work: Path, words: int = WORDS) -> None:
+def build(data: Path, teacher: Resolver, output: Path, work: Path, words: int = WORDS) -> float:
     language, taught = load_language("hi"), teach(teacher, data / "prose-hi", work, words)
     treebank = [*read_corpus(data / "ud-hindi-pud/pud.conllu.gz"), *(passage.document for passage in taught)]
     with replacing_folder(output) as folder:
         train_tagger(treebank, read_hiner(data / "hiner/dev.conll.gz")).save(folder)
         lessons = lessons_of(taught, HindiAnalyser(folder, language))
         fit_classifier(lessons).save(folder)
-        write_model(folder, fit_settings(lessons), language)
+        settings, f1 = fit_settings(lessons)
+        write_model(folder, settings, language)
+    return f1

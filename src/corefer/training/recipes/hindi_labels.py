@@ -12,6 +12,7 @@ from corefer.core.document import Document, Floats, Ints, Marked
 from corefer.formats.files import replacing
 from corefer.formats.records import read_records, text_of
 from corefer.languages.hi.paradigm import form_of
+from corefer.linking.identity import Identity
 from corefer.mentions.table import Mentions
 from corefer.resolver import Resolver
 from corefer.scoring.matching import closest
@@ -74,7 +75,7 @@ class Taught(NamedTuple):
 def _answers(teacher: Resolver, text: str) -> dict[str, object]:
     linked = teacher.resolve(text, language="hi").linked
     mentions, document = linked.mentions, linked.mentions.document
-    columns = (mentions.head.tolist(), linked.partition.chain.tolist(), linked.confidences.tolist())
+    columns = (mentions.head.tolist(), linked.partition.chain.tolist(), Identity(linked).of_links.tolist())
     labels = [
         Label(start, end, document.offsets[head][0], chain, round(probability, 3))
         for (start, end), head, chain, probability in zip(mentions.characters, *columns, strict=True)

@@ -2,22 +2,23 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from corefer.analysis.neural.description import Labels
-from corefer.analysis.neural.frozen import EncoderSpec, load_encoder
+from corefer.analysis.neural.frozen import WordEncoder
 from corefer.core.document import Document
 from corefer.core.runtime import Runtime
+from corefer.encoders.spec import EncoderSpec
 from corefer.formats.records import read_corpus
+from corefer.training.neural.augment import Names
 from corefer.training.neural.cache import CachedEncoder
 from corefer.training.neural.examples import Example
-from corefer.training.neural.fit import Course, Schedule, Stream, Trainer, fixed
+from corefer.training.neural.fit import Course, Schedule, train
 from corefer.training.neural.losses import tag_label
 from corefer.training.neural.pretrained import Trainable
 from corefer.training.neural.shards import labelled_once
@@ -26,6 +27,7 @@ from corefer.training.neural.views import View
 
 log = logging.getLogger(__name__)
 Shares = Mapping[str, tuple[float, float]]  # each corpus's share of the words, at the start and at the end
+Views = Mapping[str, Sequence[View]]  # by corpus
 _LEAST_COUNT = 10  # of a label
 
 
@@ -37,33 +39,33 @@ class Job:
     scale: float = 1.0
     workers: int = 1
     bfloat16: bool = False
+    device: str = "cpu"
 
     def corpus(self, name: str) -> list[Document]:
         return read_corpus(self.data / name)
 
     def cached(self, spec: EncoderSpec) -> CachedEncoder:
-        """One thread, since training forks."""
-        return CachedEncoder(load_encoder(spec, Runtime(1)), self.work / "encoded")
+        """On one thread of the CPU, as users run it, and since training forks."""
+        return CachedEncoder(WordEncoder(spec, Runtime(1)), self.work / "encoded")
 
-    def labelled(self, teacher: Teacher, views: Sequence[View]) -> list[View]:
-        log.info("Labelling %d words", sum(len(view.shown.words) for view in views))
-        return labelled_once(views, partial(labelled_by, teacher), teacher.fingerprint, self.work / "labels")
+    def read_ahead(self, encoder: CachedEncoder, views: Views) -> None:
+        encoder.fill(((view.shown, view.language) for corpus in views.values() for view in corpus), self.workers)
+
+    def labelled(self, teacher: Teacher, views: Views) -> dict[str, list[View]]:
+        label, folder, found = partial(labelled_by, teacher), self.work / "labels", {}
+        for name, corpus in views.items():
+            log.info("Labelling %s: %d words", name, sum(len(view.shown.words) for view in corpus))
+            found[name] = labelled_once(corpus, label, teacher.fingerprint, folder, self.workers)
+        return found
 
     def train(
-        self,
-        stage: str,
-        model: Trainable,
-        corpora: Mapping[str, Sequence[Any]],
-        shares: Shares,
-        schedule: Schedule,
-        stream: Callable[[Any], Stream] = fixed,
+        self, models: Sequence[Trainable], views: Views, shares: Shares, schedule: Schedule, names: Names | None = None
     ) -> None:
-        self.work.mkdir(parents=True, exist_ok=True)
         words = round(schedule.words * self.scale)
-        schedule = replace(schedule, words=words, workers=self.workers, bfloat16=self.bfloat16)
+        schedule = replace(schedule, words=words, bfloat16=self.bfloat16, device=self.device)
         torch.set_num_threads(1)
-        courses = [Course(stream(corpora[name]), *share) for name, share in shares.items() if corpora[name]]
-        Trainer(model, courses, schedule, self.work / f"{stage}.safetensors").run()
+        courses = [Course(views[name], *share, names) for name, share in shares.items() if views[name]]
+        train(models, courses, schedule, self.work / "checkpoints", self.workers)
 
 
 def frequent_labels(examples: Sequence[Example]) -> Labels:

@@ -8,18 +8,19 @@ from pathlib import Path
 import torch
 
 from corefer.analysis.neural.analyser import NeuralAnalyser
-from corefer.analysis.neural.description import FIRST_CUES, MEMBER
-from corefer.analysis.neural.transformer import describe_encoder
+from corefer.analysis.neural.description import MEMBER
 from corefer.analysis.treebank.rules import tree_analysis
 from corefer.core.document import Document
 from corefer.core.runtime import Runtime
+from corefer.encoders.export import describe_encoder
 from corefer.formats import files
 from corefer.formats.files import replacing_folder
 from corefer.languages.language import Language, language_for, neutral_language
+from corefer.linking.settings import Settings
 from corefer.model import AUTO
 from corefer.training.neural.examples import MAIN_SCHEME, Example, from_corpus
 from corefer.training.neural.export import export
-from corefer.training.neural.finish import UNTUNED, finish
+from corefer.training.neural.finish import finish
 from corefer.training.neural.fit import Schedule
 from corefer.training.neural.pretrained import over_frozen
 from corefer.training.neural.silver import parsed_by
@@ -29,7 +30,10 @@ from corefer.training.recipes.job import Job, Shares, frequent_labels
 
 ENCODER = "FacebookAI/xlm-roberta-base"
 SCHEMES = (MAIN_SCHEME, "gum", "gap", MEMBER)
-CUES = tuple("persons" if cue == "paradigms" else cue for cue in FIRST_CUES)
+CUES = (
+    "mention_distance", "sentence_distance", "word_distance", "string_match", "head_inclusion", "word_overlap",
+    "acronym", "nesting", "same_voice", "turn_distance", "quoted", "persons", "repeats_between",
+)  # fmt: skip
 # Agreement and binding differ between languages, so the classifier is left to judge them.
 SIEVES = ("Span", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE")
 FIRST, SECOND = Schedule(300_000), Schedule(1_000_000)
@@ -126,14 +130,17 @@ def build(job: Job) -> float:
     """The other languages' corpora have no trees, so a first round learns to parse them."""
     views, any_language = multilingual_views(job.data, job.scale), neutral_language(AUTO)
     labels = frequent_labels([view.example for found in views.values() for view in found])
+    encoder = job.cached(describe_encoder(ENCODER))
+    job.read_ahead(encoder, views)
     torch.manual_seed(FIRST.seed)
     sample = [view for found in views.values() for view in found[:3]]
-    model = over_frozen(job.cached(describe_encoder(ENCODER)), labels, CUES, SCHEMES, sample)
-    job.train("multi-syntax", model, views, FIRST_SHARES, FIRST)
+    models = [over_frozen(encoder, labels, CUES, SCHEMES, sample)]
+    job.train(models, views, FIRST_SHARES, FIRST)
     with replacing_folder(job.work / "multi-first") as folder:
-        export(model, folder)
-    parser = NeuralAnalyser(job.work / "multi-first", any_language, Runtime(1), model.encoder)
+        export(models, folder)
+    parser = NeuralAnalyser(job.work / "multi-first", any_language, Runtime(1), encoder)
     for name, complete in COMPLETE.items():
         views[name] = [parsed_by(parser.for_language(view.language), view, complete) for view in views[name]]
-    job.train("multi", model, views, SECOND_SHARES, SECOND)
-    return finish(model, any_language, development_documents(job), replace(UNTUNED, sieves=SIEVES), job.output)
+    job.train(models, views, SECOND_SHARES, SECOND)
+    settings = Settings(sieves=SIEVES, unlink_weight=0.3)
+    return finish(models, any_language, development_documents(job), settings, job.output)

@@ -16,13 +16,16 @@ _GENRES = {
     "openstax-us-history": 0.13,
 }  # fmt: skip
 _GENRES_OF_RIVALS = {"wikipedia-2021": 0.55, "wikipedia-2015": 0.45}
+_GENRES_OF_SHORT_TEXTS = {"wikipedia-2021": 0.25, "pratham-stories": 0.3, "peps": 0.15, "wikinews": 0.3}
+_NOVELS = "novels"
 _PASSAGE_CHARACTERS = 1500  # about one window of the encoder, so that nothing is read twice
 _RIVALS_CHARACTERS = 380
+_SHORT_CHARACTERS = 90
 _WORDS_PER_PRONOUN = 60  # a passage with fewer pronouns teaches too little
+_OPENING_WORDS = 5
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\. )|(?<=\n\n)")
 _WIKIPEDIA_HEADING = re.compile(r"^([^\n.,]{3,40})\.$", re.MULTILINE)  # or a very short paragraph
 _NAME = re.compile(r"\b([A-Z][a-z]+)(?: [A-Z][\w.]*)*")  # its first word is the group
-_NEUTER = re.compile(r"\b[Ii]ts?\b")
 _GENDERED = {
     "masculine": re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"),
     "feminine": re.compile(r"\b(?:[Ss]he|[Hh]er)\b"),
@@ -31,7 +34,8 @@ _GENDERED = {
 
 def texts_of(data: Path, source: str) -> Iterator[str]:
     """With headings and paragraphs as the readers of Markdown and HTML give them."""
-    for record in json_lines(data / f"prose-en/{source}.jsonl.gz"):
+    folder = "novels-en" if source == _NOVELS else "prose-en"
+    for record in json_lines(data / folder / f"{source}.jsonl.gz"):
         text = record["text"]
         if source.startswith("wikipedia"):
             text = re.sub(r"\n+", "\n\n", _WIKIPEDIA_HEADING.sub(r"\1", text))
@@ -48,12 +52,6 @@ def cut(text: str, characters: int) -> Iterator[str]:
             passage = ""
     if passage.strip():
         yield passage
-
-
-def gender_of_text(text: str) -> str:
-    """That of most of its pronouns; "" where *it* is as frequent."""
-    counts = {gender: len(pronoun.findall(text)) for gender, pronoun in ({"": _NEUTER} | _GENDERED).items()}
-    return max(counts, key=counts.__getitem__)
 
 
 def _chosen(
@@ -74,16 +72,39 @@ def _chosen(
                 yield example
 
 
-def prose(data: Path, language: Language, words: float) -> Iterator[Example]:
-    third_person = {form for form, pronoun in language.pronouns.items() if pronoun.person == 3}
-    third_person -= language.words.demonstrative
+def third_person_forms(language: Language) -> set[str]:
+    forms = {form for form, pronoun in language.pronouns.items() if pronoun.person == 3}
+    return forms - language.words.demonstrative
+
+
+def _with_pronouns(data: Path, language: Language, budgets: Mapping[str, float]) -> Iterator[Example]:
+    pronouns = third_person_forms(language)
 
     def has_pronouns(passage: str) -> bool:
         forms = passage.lower().split()
-        return sum(form in third_person for form in forms) * _WORDS_PER_PRONOUN >= len(forms)
+        return sum(form in pronouns for form in forms) * _WORDS_PER_PRONOUN >= len(forms)
 
-    budgets = {source: share * words for source, share in _GENRES.items()}
     return _chosen(data, language, budgets, _PASSAGE_CHARACTERS, has_pronouns)
+
+
+def prose(data: Path, language: Language, words: float) -> Iterator[Example]:
+    return _with_pronouns(data, language, {source: share * words for source, share in _GENRES.items()})
+
+
+def novels(data: Path, language: Language, words: float) -> Iterator[Example]:
+    return _with_pronouns(data, language, {_NOVELS: words})
+
+
+def short_prose(data: Path, language: Language, words: float) -> Iterator[Example]:
+    """A sentence or two, in which a pronoun comes only after the first few words."""
+    pronouns = third_person_forms(language)
+
+    def stands_alone(passage: str) -> bool:
+        forms = passage.lower().split()
+        return pronouns.isdisjoint(forms[:_OPENING_WORDS]) and not pronouns.isdisjoint(forms)
+
+    budgets = {source: share * words for source, share in _GENRES_OF_SHORT_TEXTS.items()}
+    return _chosen(data, language, budgets, _SHORT_CHARACTERS, stands_alone)
 
 
 def rivals(data: Path, language: Language, names: Names, words: float) -> Iterator[Example]:

@@ -1,15 +1,20 @@
-"""Finding an encoder's files: in a folder, in the model hub's cache, or by download."""
+"""Finding an encoder's original files: in a folder, in the model hub's cache, or by download."""
 
 import hashlib
 import logging
 import os
 from pathlib import Path
 
-from corefer.errors import ModelError, require
+from corefer.encoders.spec import EncoderSpec
+from corefer.errors import ModelError
 
 WEIGHTS, CONFIG, TOKENIZER = "model.safetensors", "config.json", "tokenizer.json"
 FOLDERS_VARIABLE = "COREFER_ENCODERS"
 _FILES = (CONFIG, TOKENIZER, WEIGHTS)
+_REVISIONS = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+}
 
 log = logging.getLogger(__name__)
 
@@ -24,12 +29,15 @@ def _checked(folder: Path) -> Path:
 
 
 def _downloaded(name: str) -> Path:
-    hub = require("huggingface_hub", "large")
-    cached = [hub.try_to_load_from_cache(name, file) for file in _FILES]
+    import huggingface_hub
+
+    revision = _REVISIONS.get(name)
+    cached = [huggingface_hub.try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
     if all(isinstance(path, str) for path in cached):
-        return Path(cached[0]).parent
+        return Path(str(cached[0])).parent
     log.warning("Downloading the encoder %s from huggingface.co. This happens once.", name)
-    return _checked(Path(hub.snapshot_download(name, allow_patterns=list(_FILES))))
+    paths = [huggingface_hub.hf_hub_download(name, file, revision=revision) for file in _FILES]  # with progress bars
+    return Path(paths[0]).parent
 
 
 def encoder_folder(name: str) -> Path:
@@ -46,8 +54,6 @@ def encoder_folder(name: str) -> Path:
         )
     try:
         return _downloaded(name)
-    except ModelError:
-        raise
     except Exception as error:  # the hub passes on the errors of whichever HTTP client it uses
         raise ModelError(
             f"the encoder {name!r} is no folder, and cannot be downloaded ({type(error).__name__}). "
@@ -57,8 +63,15 @@ def encoder_folder(name: str) -> Path:
 
 
 def fingerprint(folder: Path) -> str:
-    digest = hashlib.sha256()
     with open(folder / WEIGHTS, "rb") as stream:
-        while block := stream.read(2**20):
-            digest.update(block)
-    return digest.hexdigest()
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def verified_folder(spec: EncoderSpec) -> Path:
+    folder = encoder_folder(spec.name)
+    if fingerprint(folder) != spec.fingerprint:
+        raise ModelError(
+            f"{folder / WEIGHTS} is not the encoder that this model was trained over, "
+            f"whose SHA-256 is {spec.fingerprint}; delete it, and fetch {spec.name} again"
+        )
+    return folder

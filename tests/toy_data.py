@@ -10,7 +10,6 @@ import transformers
 from conftest import toy_document
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from corefer.formats.conll2012 import to_conll2012
 from corefer.formats.conllu import to_conllu
 
 _FINE_TAGS = {"PROPN": "NNP", "VERB": "VBD", "DET": "DT", "NOUN": "NN", "PUNCT": ".", "PRON": "PRP"}
@@ -23,13 +22,8 @@ _NAME_COUNTS = [
     "! lee\t50\t50\t0\t0",
     "fern\t1\t1\t900\t1",
 ]
-_ARTICLES = (
-    "Eve Lee\nEve Lee (born 1950) is a pilot.\nLife.\nEve met Ann in Rome. She flew home.",
-    "Thornby\nThornby is a village by a lake. It has a mill.",
-    "Quill\nQuill is a small company.",
-    "Low Tide\nLow Tide is a film.",
-    "Grebe\nThe Grebe is a bird.",
-)
+_ARTICLES = ("Eve Lee\nEve Lee (born 1950) is a pilot.\nLife.\nEve met Ann in Rome. She flew home.",)
+_TALK = {"text": "I met Ann.\n\nIs she well?", "speakers": [[0, 10, "user"], [12, 24, "assistant"]]}
 _PROSE = ("wikipedia-2021", "wikipedia-2015", "pratham-stories", "peps", "wikinews", "openstax-us-history")
 
 
@@ -54,17 +48,19 @@ def write_data(folder):
     problem = {"text": "Ann beat Eve because _ was fast.", "options": ["Ann", "Eve"], "answer": 0}
     couple = {"text": "Ann married Bob in June. They bought a boat. It sank."}
     treebanks = (
-        "ontogum/train ontogum/dev gum/train ud-english-ewt/train ud-pt-bosque/dev ud-de-gsd/dev ud-hindi-pud/pud"
+        "ontogum/train ontogum/dev gum/train gum/dev ud-english-ewt/train "
+        "ud-pt-bosque/dev ud-de-gsd/dev ud-hindi-pud/pud"
     )
     corpora = (
-        "tne/train craft/train fantasycoref/train ancora-es/train ancora-es/dev gerdracor-de/train litbank-fr/train"
+        "tne/train craft/train fantasycoref/train ancora-es/train ancora-es/dev gerdracor-de/train litbank-fr/train "
+        "litbank-quotes/train litbank-quotes/dev fantasycoref/dev gicoref/train meantime/en novels-en/novels"
     )
     contents = {
         **{f"{name}.conllu": conllu for name in treebanks.split()},
         **{f"{name}.jsonl": records for name in corpora.split()},
         **{f"prose-en/{name}.jsonl": records + json.dumps(couple) for name in _PROSE},
         "prose-en/wikipedia-2021.jsonl": records + "".join(json.dumps({"text": text}) + "\n" for text in _ARTICLES),
-        "litbank/train.conll": "".join(to_conll2012(document, number) for number, document in enumerate(documents())),
+        **{f"talk-en/{name}.jsonl": json.dumps(_TALK) for name in ("schema-guided", "topical-chat", "stackexchange")},
         "gap/development.tsv": _GAP_HEADER + _GAP_ROW,
         "gender/counts.tsv": "\n".join(["phrase\tm\tf\tn\tp", *_NAME_COUNTS]),
         "winogrande/train.jsonl": json.dumps(problem),
