@@ -1,36 +1,67 @@
-"""Does naming the entities of a passage help to find it? Mean reciprocal rank over the sentences of GUM dev.
+"""Do corefer's chunks help to find a passage? Mean reciprocal rank over the chunks of GUM dev.
 
-Usage: python benchmarks/retrieval.py DATA [--model en] [--bm25] [--no-speakers] [--documents N]
+Usage: python benchmarks/retrieval.py DATA [--model en] [--sizes 300 1000] [--bm25] [--no-speakers] [--documents N]
 
-A query is a gold entity's proper name and one content word of a sentence that mentions the entity. Every sentence that
-has both is an answer. The resolver reads each document once, as raw text. It is told the speakers where the corpus has
-them, as a transcript would, since most sentences with only a pronoun have *I*, *we* or *you*.
+Each document is written out with its paragraphs and headings, resolved once, and cut at each size. Every way to index
+gets the same cuts. A query is a gold entity's proper name and one content word of a sentence that mentions the entity,
+and the chunk of any sentence that has both is an answer. The resolver is told the speakers where the corpus has them,
+as a transcript would.
 """
 
 import argparse
 import random
 import re
-from itertools import groupby
+from bisect import bisect_right
 from typing import NamedTuple
 
+from common import corpus  # isort: skip
 import bm25s
 import numpy as np
-from common import corpus
 
 import corefer
-from corefer.rewriting.style import SURE, Style
+from corefer.chunking import Chunker
 from corefer.text.heads import root_of
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CONTENT_TAGS = ("NOUN", "VERB", "ADJ")
 BATCH = 32
+BASELINE, IN_CONTEXT, WITH_NAMES = "Title, `text`", "`context`, `resolved`", "`context`, `entities`, `resolved`"
+RESAMPLES = 1000
 
 
 class Query(NamedTuple):
     text: str
-    answers: list[int]  # numbers of sentences, across the corpus
-    pronoun_only: bool
-    third_person: bool
+    name: str
+    document: int
+    places: list[int]  # the character at which the content word stands, in each sentence that answers it
+    spoken: bool  # its sentence has the entity only as *I*, *we* or *you*
+
+
+class Page(NamedTuple):
+    """A document of the corpus as a user would have it."""
+
+    text: str
+    title: str
+    shifts: list[int]  # for each sentence, from an offset in the corpus's text to one here
+    turns: list[tuple[int, int, str]]
+
+
+def page_of(key):
+    comments = "\n".join(key.source.lines)
+    title = re.search(r"^# meta::title = (.*)", comments, re.MULTILINE)[1]
+    text, shifts, turns = "", [], []
+    for (first, stop), before in zip(key.sentences, comments.split("# sent_id"), strict=False):
+        start, end = key.offsets[first][0], key.offsets[stop - 1][1]
+        speaker = re.sub(r"(?<=.)(?=[A-Z][a-z])", " ", key.speakers[first]) if key.speakers else ""  # *RonaldReagan*
+        same_turn = bool(turns) and turns[-1][1:] == (len(text), speaker)
+        if text:
+            text += "\n\n" if "# newpar" in before else " " if same_turn or not speaker else "\n"
+        text += "# " if re.search(r"^# newpar_block = head\b", before, re.MULTILINE) else ""
+        shifts.append(len(text) - start)
+        text += key.text[start:end]
+        if speaker:
+            turns.append((turns.pop()[0] if same_turn else start + shifts[-1], len(text), speaker))
+    return Page(text, title, shifts, turns)
 
 
 def proper_name(key, cluster):
@@ -54,53 +85,26 @@ def named_entities(key):
             yield name, by_sentence
 
 
-def queries_of(key, first, rng):
+def queries_of(key, page, number, rng):
     for name, by_sentence in named_entities(key):
         for sentence, mentions in by_sentence.items():
             inside = {word for mention in mentions for word in range(mention.start, mention.end)}
             words = [w for w in range(*key.sentences[sentence]) if key.tags[w] in CONTENT_TAGS and w not in inside]
             if words:
                 word = key.lower[rng.choice(words)]
-                answers = [first + other for other in by_sentence if word in key.lower[slice(*key.sentences[other])]]
-                pronoun_only = all(key.tags[w] == "PRON" for w in inside)
-                third_person = all("Person=3" in key.morphology[w] for w in inside)
-                yield Query(f"{name} {word}", answers, pronoun_only, third_person)
+                found = ((other, w) for other in by_sentence for w in range(*key.sentences[other]))
+                places = [key.offsets[w][0] + page.shifts[other] for other, w in found if key.lower[w] == word]
+                spoken = all(key.tags[w] == "PRON" and re.search("Person=[12]", key.morphology[w]) for w in inside)
+                yield Query(f"{name} {word}", name, number, places, spoken)
 
 
-def turns_of(key):
-    """The corpus writes *RonaldReagan*."""
-    turns = []
-    for speaker, words in groupby(range(len(key.speakers)), key.speakers.__getitem__):
-        offsets = [key.offsets[word] for word in words]
-        if speaker:
-            turns.append((offsets[0][0], offsets[-1][1], re.sub(r"(?<=.)(?=[A-Z][a-z])", " ", speaker)))
-    return turns
-
-
-def passages_of(key, result):
-    """Each way to index the document's sentences."""
-    spans = [(key.offsets[start][0], key.offsets[end - 1][1]) for start, end in key.sentences]
-    raw = [key.text[start:end] for start, end in spans]
-    chunks = result.chunks(spans)
-    named = map(result.chunk_writer(Style.for_chunks(gloss=False, min_confidence=SURE, pronouns_only=False)), spans)
-    gold = list(raw)
-    for name, by_sentence in named_entities(key):
-        for sentence in by_sentence:
-            gold[sentence] = gold[sentence] if name in raw[sentence] else f"{name}; {gold[sentence]}"
-
-    def prefixed(texts):
-        return [texts[0], *(f"{raw[0]} {text}" for text in texts[1:])]
-
+def passages_of(chunk, title):
+    """Each way to index a chunk."""
     return {
-        "raw text": raw,
-        "first sentence prefixed": prefixed(raw),
-        "`chunks()`": chunks,
-        "`pronouns_only`": result.chunks(spans, pronouns_only=True),
-        "`gloss`": result.chunks(spans, gloss=True),
-        "`gloss`, `min_confidence=0.3`": result.chunks(spans, gloss=True, min_confidence=0.3),
-        "`keep_text`, names prefixed": [f"{'; '.join(c.names)} {text}" for c, text in zip(named, raw, strict=True)],
-        "`chunks()`, first sentence prefixed": prefixed(chunks),
-        "gold links": gold,
+        "`text`": chunk.text,
+        BASELINE: f"{title}\n{chunk.text}",
+        IN_CONTEXT: f"{chunk.context}\n{chunk.resolved}",
+        WITH_NAMES: f"{chunk.context}\n{'; '.join(chunk.entities)}\n{chunk.resolved}",
     }
 
 
@@ -136,46 +140,69 @@ class Dense:
         return np.array([self._vectors[text] for text in texts])
 
 
-def reciprocal_ranks(queries, scores):
-    """An answer stands in the middle of the other sentences that tie with it."""
+def reciprocal_ranks(answers, scores):
+    """An answer stands in the middle of the other chunks that tie with it."""
     ranks = []
-    for query, row in zip(queries, scores, strict=True):
-        best, others = row[query.answers].max(), np.delete(row, query.answers)
+    for own, row in zip(answers, scores, strict=True):
+        best, others = row[own].max(), np.delete(row, own)
         ranks.append(1 + (others > best).sum() + (others == best).sum() / 2)
     return 1 / np.array(ranks)
 
 
-def report(keys, results, retrievers):
-    rng, queries, methods = random.Random(0), [], {}
-    for key, result in zip(keys, results, strict=True):
-        queries += queries_of(key, len(methods.get("raw text", ())), rng)
-        for method, passages in passages_of(key, result).items():
-            methods.setdefault(method, []).extend(passages)
-    subsets = {
-        "all": np.ones(len(queries), bool),
-        "pronoun only": np.array([query.pronoun_only for query in queries]),
-        "third person": np.array([query.third_person for query in queries]),
-    }
-    print("Queries:", ", ".join(f"{subset} {chosen.sum()}" for subset, chosen in subsets.items()), "\n")
+def interval(gains, documents):
+    """The mean's 95% interval, by resampling documents."""
+    sums, counts = np.bincount(documents, gains), np.bincount(documents)
+    drawn = np.random.default_rng(0).choice(np.flatnonzero(counts), (RESAMPLES, np.count_nonzero(counts)))
+    low, high = np.percentile(sums[drawn].sum(1) / counts[drawn].sum(1), [2.5, 97.5])
+    return f"{gains.mean():+.3f} ({low:+.3f} to {high:+.3f})"
+
+
+def report(size, pages, results, queries, retrievers):
+    cut = (Chunker(size)(result, document=k, title=pages[k].title) for k, result in enumerate(results))
+    chunks = [chunk for own in cut for chunk in own]
+    starts = [(chunk.document, chunk.start) for chunk in chunks]
+    answers = [sorted({bisect_right(starts, (q.document, place)) - 1 for place in q.places}) for q in queries]
+    third = np.array([not query.spoken for query in queries])
+    unnamed = np.array(
+        [all(q.name not in chunks[k].text for k in own) for q, own in zip(queries, answers, strict=True)]
+    )
+    subsets = {"all": np.ones(len(queries), bool), "third person": third, "of those, name absent": third & unnamed}
+    growth = [len(chunk.resolved) - len(chunk.text) for chunk in chunks]
+    print(f"\nSize {size}: {len(chunks)} chunks. Queries:", ", ".join(f"{k} {v.sum()}" for k, v in subsets.items()))
+    print("Characters gained (median, 95%, most):", *np.percentile(growth, [50, 95, 100]).round().astype(int), "\n")
     print("| |", " | ".join(f"{name}, {subset}" for name in retrievers for subset in subsets), "|")
     print("|---" * (1 + len(subsets) * len(retrievers)) + "|")
-    for method, passages in methods.items():
-        ranks = [reciprocal_ranks(queries, score([q.text for q in queries], passages)) for score in retrievers.values()]
-        print(f"| {method} |", " | ".join(f"{r[chosen].mean():.3f}" for r in ranks for chosen in subsets.values()), "|")
+    passages = [passages_of(chunk, pages[chunk.document].title) for chunk in chunks]
+    texts, ranks = [query.text for query in queries], {}
+    for method in passages[0]:
+        indexed = [passage[method] for passage in passages]
+        ranks[method] = [reciprocal_ranks(answers, score(texts, indexed)) for score in retrievers.values()]
+        means = (own[chosen].mean() for own in ranks[method] for chosen in subsets.values())
+        print(f"| {method} |", " | ".join(f"{mean:.3f}" for mean in means), "|")
+    documents = np.array([query.document for query in queries])
+    for method in (IN_CONTEXT, WITH_NAMES):
+        gains = np.subtract(ranks[method], ranks[BASELINE])
+        spreads = (interval(own[chosen], documents[chosen]) for own in gains for chosen in subsets.values())
+        print(f"| Gain of {method} over the title |", " | ".join(spreads), "|")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data")
     parser.add_argument("--model", default="en")
-    parser.add_argument("--bm25", action="store_true", help="leave out the encoder, which takes a minute")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[300, 1000])
+    parser.add_argument("--bm25", action="store_true", help="leave out the encoder, which takes most of the time")
     parser.add_argument("--no-speakers", action="store_true")
     parser.add_argument("--documents", type=int)
     options = parser.parse_args()
     keys = [key.with_text() for key in corpus(options.data, "gum/dev.conllu.gz")[: options.documents]]
+    pages, rng = list(map(page_of, keys)), random.Random(0)
+    queries = [query for k, key in enumerate(keys) for query in queries_of(key, pages[k], k, rng)]
     resolver = corefer.load(options.model, threads=1)
-    results = (resolver.resolve(key.text, speakers=None if options.no_speakers else turns_of(key)) for key in keys)
-    report(keys, results, {"BM25": bm25_scores} | ({} if options.bm25 else {"MiniLM": Dense()}))
+    results = [resolver.resolve(page.text, speakers=None if options.no_speakers else page.turns) for page in pages]
+    retrievers = {"BM25": bm25_scores} | ({} if options.bm25 else {"MiniLM": Dense()})
+    for size in options.sizes:
+        report(size, pages, results, queries, retrievers)
 
 
 if __name__ == "__main__":
