@@ -62,6 +62,15 @@ def test_move_merge_and_undo(correcting, chains):
     assert chains() == AS_RESOLVED
 
 
+def test_a_card_says_that_its_antecedent_has_left(correcting):
+    mention(correcting, "Her").click()
+    press(correcting, "New entity")
+    mention(correcting, "she").click()
+    expect(correcting.locator("#card")).to_contain_text(
+        "It was linked to “Her”, until your corrections parted the two."
+    )
+
+
 def test_split_detach_and_remove(correcting, chains):
     page = correcting
     for words, action in (("she", "Split from here"), ("him", "New entity"), ("Her", "Remove")):

@@ -23,6 +23,7 @@ _Readers = Mapping[str, Callable[[Any], Any]]  # for each key that may be there,
 
 def record_view(fields: Mapping[str, Any], document: Document, title: str) -> View:
     """`document` was read from the record that has these `fields`."""
+    fields = {name.strip().casefold(): value for name, value in fields.items()} | dict(fields)
     in_characters = document.raw and isinstance(fields.get("clusters"), list) and "predicted_clusters" not in fields
     try:
         view = _Reader(fields, document.text).view(title) if in_characters else corpus_view(document, title)

@@ -46,8 +46,16 @@ function standingOf(mention) {
   if (mention.unlinked && mention.undecided && !entity)
     return make("p", {}, "Left unlinked: no candidate was likely enough, or surer decisions ruled it out.");
   if (!entity) return make("p", {}, "No other mention refers to the same.");
+  if (mention.undecided && mark.antecedent)
+    return make(
+      "p",
+      {},
+      "It was linked to ",
+      linkTo(mention.doc.at(mark.antecedent)),
+      ", until your corrections parted the two.",
+    );
   const isFirst = entity.mentions[0] === mention && !mark.note && !mark.details;
-  const isRated = mention.undecided && !mark.antecedent && mark.confidence !== undefined;
+  const isRated = mention.undecided && mark.confidence !== undefined;
   return [isFirst && make("p", {}, "The first mention of this entity."), isRated && certaintyOf(mark.confidence)];
 }
 
