@@ -3,7 +3,6 @@
 import hashlib
 import logging
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from corefer.core.document import Document, Ints
 from corefer.encoders.spec import EncoderSpec
 from corefer.formats.files import replacing
 from corefer.languages.language import Language
+from corefer.training.neural.threads import in_threads
 
 FORMAT = 2  # it changes with the way in which encoders are quantised, too
 _WINDOWS_TO_A_REPORT = 500
@@ -60,13 +60,9 @@ class CachedEncoder:
             for window in windower(document, FROZEN_WINDOW)
         )
         missing = {path: pair for pair in windows if not (path := self._path(*pair)).exists()}
-        pool = ThreadPoolExecutor(threads)
-        try:
-            for done, _ in enumerate(pool.map(lambda pair: self._stored(*pair), missing.values()), 1):
-                if done % _WINDOWS_TO_A_REPORT == 0:
-                    log.info("The encoder has read %d of %d windows", done, len(missing))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        for done, _ in enumerate(in_threads(lambda pair: self._stored(*pair), list(missing.values()), threads), 1):
+            if done % _WINDOWS_TO_A_REPORT == 0:
+                log.info("The encoder has read %d of %d windows", done, len(missing))
 
 
 class NarrowedEncoder:

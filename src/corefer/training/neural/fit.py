@@ -8,19 +8,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import call
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
 from corefer.analysis.neural.windows import WINDOW_PIECES
 from corefer.errors import InputError
 from corefer.training.neural.augment import Names, vary
 from corefer.training.neural.checkpoints import code_key, key_of, resume, save_checkpoint, views_key, weights_key
-from corefer.training.neural.forks import run_in_forks
 from corefer.training.neural.losses import Reading, weighted
+from corefer.training.neural.network import seed_dropout
 from corefer.training.neural.precision import in_bfloat16
 from corefer.training.neural.pretrained import Trainable
+from corefer.training.neural.threads import in_threads
 from corefer.training.neural.views import View, short_excerpt, view
 
 log = logging.getLogger(__name__)
@@ -78,12 +81,13 @@ class _Lessons:
         self._streams = [(_fixed if model.encoder else _varied)(course, rng) for course in courses]
         self._open: dict[tuple[int, int], Reading] = {}
         self._owed = [0.0] * len(courses)
+        self._noise = np.random.default_rng(rng.getrandbits(32))
 
     def _reading(self, view: View) -> Reading:
         limit = self._model.network.sizes.window
         if not self._model.encoder:
             limit = self._rng.choice([WINDOW_PIECES, self._rng.randint(_SHORTEST_WINDOW, WINDOW_PIECES)])
-        return Reading(view, self._model, list(self._model.windower(view.shown, limit)))
+        return Reading(view, self._model, list(self._model.windower(view.shown, limit)), self._noise)
 
     def step(self, progress: float) -> tuple[dict[str, torch.Tensor], int]:
         source = self._owed.index(max(self._owed))
@@ -109,7 +113,7 @@ def _fit(model: Trainable, courses: Sequence[Course], schedule: Schedule, checkp
 def _steps(model: Trainable, courses: Sequence[Course], schedule: Schedule, checkpoint: Path, done: int) -> None:
     network = model.network.to(schedule.device).train()
     rng = random.Random(f"{schedule.seed} {done}")
-    torch.manual_seed(rng.getrandbits(32))
+    seed_dropout(network, rng.getrandbits(32))
     optimizer, lessons = _optimizer(model), _Lessons(model, courses, rng)
     warmup = min(150, schedule.words / schedule.step_words / 10)
     totals: Counter[str] = Counter()
@@ -160,6 +164,6 @@ def train(
         key = key_of([code_key(), own, data, model.description, weights_key(model.network)])
         checkpoints.append(folder / f"{key}.safetensors")
         tasks.append(partial(_fit, model, courses, own, checkpoints[-1]))
-    run_in_forks(tasks, workers if schedule.device == "cpu" else 1)
+    list(in_threads(call, tasks, workers if schedule.device == "cpu" else 1))
     for model, checkpoint in zip(models, checkpoints, strict=True):
         resume(model.network.cpu().eval(), checkpoint)

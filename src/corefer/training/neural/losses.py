@@ -66,8 +66,8 @@ class _Pairs(NamedTuple):
 class Reading:
     """Mentions of earlier windows stay antecedents, as vectors through which no gradient flows."""
 
-    def __init__(self, view: View, model: Trainable, windows: list[Window]) -> None:
-        self.view, self.model, self.windows = view, model, windows[::-1]
+    def __init__(self, view: View, model: Trainable, windows: list[Window], noise: np.random.Generator) -> None:
+        self.view, self.model, self.windows, self.noise = view, model, windows[::-1], noise
         self.example, self.document = view.example, view.document
         self.device = model.network.pairs.scheme_bias.device
         self.given_breaks = breaks(view.shown) > 0
@@ -86,7 +86,7 @@ class Reading:
             encoded = self.model.encoder(window, targets_of(self.view.shown, self.view.language, window))
             inputs["states"] = self._tensor(encoded.states).float()
         elif self.model.network.training:
-            masked = (torch.rand(len(inputs["pieces"]), device=self.device) < _MASKED_SHARE) & (inputs["shapes"] > 0)
+            masked = self._tensor(self.noise.random(len(inputs["pieces"])) < _MASKED_SHARE) & (inputs["shapes"] > 0)
             inputs["pieces"] = inputs["pieces"].masked_fill(masked, self.model.windower.mask)
         out = self.model.network(inputs)
         losses = self._syntax(out, window)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -61,15 +62,28 @@ class Dropout(nn.Module):
     def __init__(self, rate: float) -> None:
         super().__init__()
         self.rate = rate
+        self.restart(np.random.default_rng(0))
+
+    def restart(self, noise: np.random.Generator) -> None:
+        self.noise = noise
         self.pool: Tensor | None = None
 
     def forward(self, x: Tensor) -> Tensor:
         if not self.training or x.numel() >= self.POOL:
             return x
         if self.pool is None:
-            self.pool = (torch.rand(self.POOL, device=x.device) > self.rate) / (1 - self.rate)
-        start = int(torch.randint(self.POOL - x.numel(), ()))
+            kept = torch.as_tensor(self.noise.random(self.POOL) > self.rate, device=x.device)
+            self.pool = kept / (1 - self.rate)
+        start = int(self.noise.integers(self.POOL - x.numel()))
         return x * self.pool[start : start + x.numel()].view(x.shape)
+
+
+def seed_dropout(network: nn.Module, seed: int) -> None:
+    """Each network has its own random numbers, so those that train side by side do not disturb each other."""
+    noise = np.random.default_rng(seed)
+    for module in network.modules():
+        if isinstance(module, Dropout):
+            module.restart(noise)
 
 
 class TokenVectors(nn.Module):

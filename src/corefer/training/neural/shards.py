@@ -3,7 +3,6 @@
 import gzip
 import json
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from corefer.core.document import Document
 from corefer.formats.files import replacing
 from corefer.training.neural.checkpoints import key_of, views_key
 from corefer.training.neural.examples import Example
-from corefer.training.neural.forks import run_in_forks
+from corefer.training.neural.threads import in_threads
 from corefer.training.neural.views import View
 
 FORMAT = 1
@@ -52,7 +51,7 @@ def labelled_once(
     shards = [views[first : first + _VIEWS_TO_A_SHARD] for first in range(0, len(views), _VIEWS_TO_A_SHARD)]
     paths = [folder / f"{key_of([FORMAT, teacher, views_key(shard)])}.json.gz" for shard in shards]
     missing = {path: shard for path, shard in zip(paths, shards, strict=True) if not path.exists()}
-    run_in_forks([partial(_write, shard, label, path) for path, shard in missing.items()], workers)
+    list(in_threads(lambda path: _write(missing[path], label, path), list(missing), workers))
     stored = (json.loads(gzip.decompress(path.read_bytes()), object_hook=_numbered) for path in paths)
     records = (record for shard in stored for record in shard)
     return [view._replace(example=_example(record)) for view, record in zip(views, records, strict=True)]

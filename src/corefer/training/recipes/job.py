@@ -45,7 +45,7 @@ class Job:
         return read_corpus(self.data / name)
 
     def cached(self, spec: EncoderSpec) -> CachedEncoder:
-        """On one thread of the CPU, as users run it, and since training forks."""
+        """On one thread of the CPU, as users run it. Each worker reads a window of its own."""
         return CachedEncoder(WordEncoder(spec, Runtime(1)), self.work / "encoded")
 
     def read_ahead(self, encoder: CachedEncoder, views: Views) -> None:
