@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from corefer.result import Cluster, Mention, Result, SplitAntecedent
     from corefer.rewriting.edits import Edit, Rewrite
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "ChatTurn", "Cluster", "Constraints", "CoreferError", "Edit", "Entity", "Explanation", "InputError", "Mention",
     "MergedEntity", "ModelError", "Resolver", "Result", "Rewrite", "Session", "SplitAntecedent",
