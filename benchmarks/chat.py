@@ -11,8 +11,11 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from rewriting import Judged, calibration_error
+
 import corefer
 from corefer.formats.records import read_records
+from corefer.rewriting.style import SURE
 
 PARADIGMS = {
     "he, she": "he him his himself she her hers herself".split(),
@@ -22,7 +25,7 @@ PARADIGMS = {
 PARADIGM_OF = {form: name for name, forms in PARADIGMS.items() for form in forms}
 COLUMNS = ("Linked to an earlier mention", "To an earlier noun", "To an earlier mention, or its coordination")
 TIMED_TURNS = 20
-THRESHOLDS = (0, 0.4, 0.5, 0.6, 0.75)
+THRESHOLDS = sorted({0, 0.5, 0.9, SURE})
 
 
 def found_mentions(resolver, dialogue):
@@ -95,7 +98,7 @@ def accuracy(resolver, dialogues, show_misses):
 
 def edits(resolver, dialogues):
     """Of the marked pronouns, each in its own turn. An edit is right if its name overlaps a mention of the entity."""
-    total, made, right = 0, Counter(), Counter()
+    total, made = 0, defaultdict(list)
     for dialogue in dialogues:
         for (start, end), cluster, _ in marked_pronouns(dialogue):
             turns = [turn for turn in dialogue["speakers"] if turn[0] <= start]
@@ -104,11 +107,13 @@ def edits(resolver, dialogues):
             for least in THRESHOLDS:
                 found = (edit for edit in result.rewrite(min_confidence=least).edits if edit.start < end <= edit.end)
                 if edit := next(found, None):
-                    made[least] += 1
-                    right[least] += any(s.start < b and a < s.end for s in edit.sources for a, b in cluster)
+                    right = any(s.start < b and a < s.end for s in edit.sources for a, b in cluster)
+                    made[least].append(Judged(start, edit.confidence, right))
     print("| Least confidence | Right | Reached |\n|---|---|---|")
     for least in THRESHOLDS:
-        print(f"| {least} | {right[least] / max(made[least], 1):.1%} | {right[least] / total:.1%} |")
+        right = sum(edit.right for edit in made[least])
+        print(f"| {least} | {right / max(len(made[least]), 1):.1%} | {right / total:.1%} |")
+    print(f"Expected calibration error of all edits: {calibration_error(made[0]):.3f}")
 
 
 def cost(resolver, dialogues, turns):

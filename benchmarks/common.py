@@ -36,9 +36,10 @@ def text_of_length(documents, words):
     return "\n\n".join(parts)
 
 
-def seconds_and_megabytes(model, text):
+def seconds_and_megabytes(model, text, environment=None):
     """CPU time to resolve and rewrite, and the peak memory of a fresh process. Linux only."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
         file.write(text)
         file.flush()
-        return json.loads(subprocess.check_output([sys.executable, "-c", _MEASURED, model, file.name]))
+        command = [sys.executable, "-c", _MEASURED, model, file.name]
+        return json.loads(subprocess.check_output(command, env=environment))

@@ -6,12 +6,11 @@ Needs the extra `benchmark`, and downloads distilroberta-base and the encoder of
 """
 
 import argparse
-import subprocess
 import sys
 import time
 from pathlib import Path
 
-from common import corpus, seconds_and_megabytes, text_of_length
+from common import corpus
 from probes import probes
 
 import corefer
@@ -20,7 +19,7 @@ from corefer.evaluation import predict
 from corefer.scoring.compare import compare
 from corefer.training.recipes.corpora import NON_COMMERCIAL_GENRES
 
-MODELS = ("en-large", "en", "en-fast", "en-paper")
+MODELS = ("en", "en-large", "en-fast", "en-paper")
 # Raw-text F1 on OntoGUM test, and words/s over the encoder's 548, from one earlier run of all three.
 PEERS = {"neuralcoref 4": (640 / 548, 45.8), "coreferee": (880 / 548, 32.6)}
 
@@ -32,20 +31,13 @@ def encoder_seconds(texts):
     torch.set_num_threads(1)
     name = "distilbert/distilroberta-base"
     tokenizer, encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-    pieces = [tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"] for text in texts]
+    tokens = [tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"] for text in texts]
     started = time.process_time()
     with torch.inference_mode():
-        for ids in pieces:
+        for ids in tokens:
             for low in range(0, len(ids), 510):
                 encoder(torch.tensor([[tokenizer.cls_token_id, *ids[low : low + 510], tokenizer.sep_token_id]]))
     return time.process_time() - started
-
-
-def first_result_seconds(model):
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "corefer", "resolve", "-", "--model", model]
-    subprocess.run(command, input=b"Ann sold her car.", capture_output=True, check=True)
-    return time.perf_counter() - started
 
 
 def left_out(data):
@@ -63,12 +55,8 @@ def measure(model, data, test, unseen, encoder):
         "OntoGUM test, tokens": compare(test, [predict(resolver, key) for key in test]).conll_f1,
         "OntoGUM test, raw text": compare(test, raw).conll_f1,
         "Genres left out of training": compare(unseen, [predict(resolver, key) for key in unseen]).conll_f1,
-        "Words/s on one core": round(sum(len(key.words) for key in test) / seconds),
         "Speed against distilroberta-base": encoder / seconds,
         **probes(resolver, data),
-        "Peak MB on 10,000 words": round(seconds_and_megabytes(model, text_of_length(test, 10_000))[1]),
-        "Seconds to a first result": min(first_result_seconds(model) for _ in range(2)),
-        "MB on disk": sum(path.stat().st_size for path in resolver.model.folder.iterdir()) / 1e6,
     }
 
 
@@ -81,7 +69,7 @@ def plot(columns, path):
         for name, point in points.items():
             axes.plot(*point, marker, color=colour)
             axes.annotate(name, point, xytext=(7, -3), textcoords="offset points")
-    axes.set(xscale="log", xlim=(0.4, 40), ylim=(28, 74), ylabel="CoNLL F1, OntoGUM test, raw text")
+    axes.set(xscale="log", xlim=(0.4, 40), ylim=(28, 76), ylabel="CoNLL F1, OntoGUM test, raw text")
     axes.set_xticks([0.5, 1, 2, 4, 8, 16], ["½×", "1×", "2×", "4×", "8×", "16×"])
     axes.set_xlabel("Speed on one core, against the distilroberta-base encoder")
     axes.minorticks_off()
@@ -97,7 +85,10 @@ if __name__ == "__main__":
     test, unseen = corpus(given.data, "ontogum/test.conllu.gz"), left_out(given.data)
     encoder = encoder_seconds([key.text for key in test])
     print(f"distilroberta-base: {sum(len(key.words) for key in test) / encoder:.0f} words/s", flush=True)
-    columns = {model: measure(model, given.data, test, unseen, encoder) for model in given.model or MODELS}
+    columns = {}
+    for model in given.model or MODELS:
+        columns[model] = measure(model, given.data, test, unseen, encoder)
+        print(model, columns[model], file=sys.stderr)
     rows = next(iter(columns.values()))
     print(table(["", *columns], [[row, *(column[row] for column in columns.values())] for row in rows]))
     if given.plot:

@@ -1,4 +1,7 @@
-"""GAP and WinoBias from raw text, with no candidates given. Usage: python benchmarks/probes.py DATA [MODEL]"""
+"""GAP, WinoBias and singular *they* from raw text, with no candidates given.
+
+Usage: python benchmarks/probes.py DATA [MODEL]
+"""
 
 import csv
 import re
@@ -9,6 +12,10 @@ from pathlib import Path
 
 import corefer
 from corefer.formats import files
+from corefer.formats.records import read_records
+
+THEY = {"they", "them", "their", "theirs", "themself", "themselves"}
+ONE_NAME = re.compile(r"(?:[A-Z][\w'.-]* ?){1,3}(?<!s)")  # no coordination, and no plural
 
 
 def with_pronoun(result, pronoun, phrase, appositives=False):
@@ -54,10 +61,31 @@ def winobias_accuracy(resolver, data, half):
     return 100 * sum(right) / len(right)
 
 
+def singular_they(resolver, data):
+    """Of the *they* whose entity has one person's name, the share whose cluster holds a mention of that name."""
+    right = []
+    for record in read_records(str(data / "gicoref/dev.jsonl.gz")):
+        text = record.fields["text"]
+        cluster_of = {m.span: cluster for cluster in resolver.resolve(text).clusters for m in cluster}
+        for spans in record.fields["clusters"]:
+            words = {(start, end): text[start:end] for start, end in spans}
+            pronouns = [span for span, word in words.items() if word.lower() in THEY]
+            nouns = {span: word for span, word in words.items() if word.lower() not in resolver.model.language.pronouns}
+            names = [span for span, word in nouns.items() if ONE_NAME.fullmatch(word)]
+            for pronoun in pronouns if names else ():
+                heads = [m.head[0] for m in cluster_of.get(pronoun, ()) if m.kind == "name"]
+                right.append(any(start <= head < end for start, end in names for head in heads))
+    return 100 * sum(right) / len(right)
+
+
 def probes(resolver, data):
     halves = {f"WinoBias type 2, {half}": winobias_accuracy(resolver, data, half) for half in ("pro", "anti")}
     names = ("GAP validation F1", "GAP validation F1, by heads alone")
-    return dict(zip(names, gap_f1(resolver, data), strict=True)) | halves
+    return (
+        dict(zip(names, gap_f1(resolver, data), strict=True))
+        | halves
+        | {"Singular they": singular_they(resolver, data)}
+    )
 
 
 if __name__ == "__main__":

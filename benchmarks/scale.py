@@ -1,6 +1,6 @@
 """Long texts and many records.
 
-Usage: python benchmarks/scale.py DATA [length] [records] [jobs] [characters] [reading]
+Usage: python benchmarks/scale.py DATA [length] [jobs] [characters] [reading]
 """
 
 import json
@@ -46,17 +46,6 @@ def _command(texts, *options):
     return time.perf_counter() - started, output
 
 
-def records(data):
-    documents = corpus(data, "ontogum/train.conllu.gz")
-    sentences = [(d, start, end) for d in documents for start, end in d.sentences][:10_000]
-    texts = [d.text[d.offsets[start][0] : d.offsets[end - 1][1]] for d, start, end in sentences]
-    short = sum(end - start for _, start, end in sentences) / _command(texts, "--threads", "1")[0]
-    long = sum(len(d.words) for d in documents[::3]) / _command([d.text for d in documents[::3]], "--threads", "1")[0]
-    print(
-        f"{len(texts):,} one-sentence records: {short:.0f} words/s, {short / long:.2f} of whole documents' {long:.0f}"
-    )
-
-
 def jobs(data):
     texts = [document.text for document in corpus(data, "ontogum/train.conllu.gz")[::2]]
     (one, first), (two, second) = _command(texts, "--threads", "1"), _command(texts, "--jobs", "2")
@@ -95,6 +84,6 @@ def reading(data):
 
 
 if __name__ == "__main__":
-    for part in (length, records, jobs, characters, reading):
+    for part in (length, jobs, characters, reading):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part(Path(sys.argv[1]))
