@@ -125,6 +125,24 @@ def language_file(data: Stored, keys: Mapping[str, Collection[str]], bundled_lis
     return data
 
 
+# A Hindi review sheet
+
+SHEET_FORMAT = 3
+
+
+class SheetRow(NamedTuple):
+    cells: Mapping[str, str]
+    saw_antecedent: bool  # the row showed it, so a reviewer who left it agrees
+    checked: bool  # values that contradict each other are refused
+
+
+def sheet_row(cells: Mapping[str, str], version: int) -> SheetRow:
+    """Version 1 left the antecedent blank wherever the file had lost it. Up to 2, any letters could be combined."""
+    unseen = version < 2 and not cells.get("antecedent")
+    kept = {name: cell for name, cell in cells.items() if not (unseen and name == "antecedent")}
+    return SheetRow(kept, saw_antecedent=not unseen, checked=version > 2)
+
+
 # A job's folder
 
 JOB_FORMAT = 3

@@ -126,7 +126,7 @@ def test_another_models_answers_are_stored(tmp_path, ending):
         ({"case": "ergativ"}, "did you mean 'ergative'"),
         ({"antecedent": "गीता"}, "line 2: the antecedent 'गीता' is not in the text"),
         ({"letters": "DPXARHN"}, "feature 3 is 'X'"),
-        ({"key": "v3-0123456789ab-1"}, "version 3 is unknown"),
+        ({"key": "v4-0123456789ab-1"}, "version 4 is unknown"),
     ],
 )
 def test_a_cell_that_cannot_be_taken_over_is_refused(tmp_path, cells, message):

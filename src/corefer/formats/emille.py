@@ -2,10 +2,12 @@
 
 A file is one record, with `text` and `demonstratives`. What a tag cannot hold may follow its word as a note:
 `<?corefer version="1" antecedent="मरांडी" distance="-24" confidence="1.0" rule="review" case="ergative"?>`.
+`<?corefer version="1" struck="2"?>` says that a reviewer found no demonstrative in the two characters before it.
 """
 
 import html
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -18,7 +20,8 @@ from corefer.languages.hi.search import excerpt, occurrences
 
 NAME = "emille"
 NOTE_VERSION = "1"
-HAS_TAGS = re.compile(r"<\s*w\s*tag|<cesDoc", re.IGNORECASE)
+STRUCK = "struck_out"  # a record's field, which holds spans
+HAS_TAGS = re.compile(r"<\s*w\s*tag|<cesDoc|<\?corefer\s", re.IGNORECASE)
 Item = dict[str, Any]  # one of `demonstratives`; one that has the key "antecedent" has a note
 
 _ELEMENT = re.compile(r"<(?:\s*(?=w\s*tag)|(?=[A-Za-z/!?]))[^<>]*>|<\s*w\s*tag", re.IGNORECASE)
@@ -29,15 +32,28 @@ _BLOCK = re.compile(r"</?(?:p|s|u|head|div\d?|body|text|item|title|cesHeader)\b"
 _HEADER = re.compile(r"<(/?)(?:ces|tei)Header\b", re.IGNORECASE)
 _BODY = re.compile(r"<(?:text|body)\b", re.IGNORECASE)
 _NOTE = re.compile(r"<\?corefer\s[^<>]*>")
+_STRUCK_NOTE = re.compile(rf'<\?corefer version="{NOTE_VERSION}" struck="(\d{{1,6}})"\?>')
+_BARE_OPENING = re.compile(r"<\s*w\s*>", re.IGNORECASE)
+_CHARACTER = re.compile(r"&#?\w+;?|.", re.DOTALL)
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 
 
 class Slot(NamedTuple):
-    """Where a tagged word stands in the markup."""
+    """Where a `<w>` stands in the markup."""
 
-    tag: Span
+    word: Span  # in the text
+    opening: Span
+    closing: Span
+    tag: Span | None  # None for a <w> that has other attributes only
     note: Span  # empty, just after `</w>`, if it has none
     line: int
+
+
+class _Change(NamedTuple):
+    """Of the markup."""
+
+    span: Span
+    new: str
 
 
 class Markup(NamedTuple):
@@ -45,11 +61,28 @@ class Markup(NamedTuple):
 
     source: str
     encoding: str
-    slots: list[Slot]
+    slots: list[Slot]  # one for each demonstrative
+    untagged: list[Slot]
+    runs: list[tuple[int, int]]  # where each stretch between elements starts, in the text and in the markup
+    struck: dict[Span, Span]  # each word that is struck out, and its note
+
+    def place(self, offset: int) -> int:
+        """Where a character of the text stands."""
+        reached, place = self.runs[bisect_right(self.runs, offset, key=lambda run: run[0]) - 1]
+        for character in _CHARACTER.finditer(self.source, place):
+            reached += len(html.unescape(character[0]))
+            if reached > offset:
+                return character.start()
+        return len(self.source)
+
+    def span_of(self, start: int, end: int) -> Span:
+        last = _CHARACTER.match(self.source, self.place(end - 1))
+        return self.place(start), last.end() if last else len(self.source)
 
 
 class _Opened(NamedTuple):
-    tag: Span | None  # None for a <w> that has other attributes only
+    element: Span
+    tag: Span | None
     start: int  # in the text
     line: int
 
@@ -66,12 +99,15 @@ class _Parser:
     in_header: bool = False
     items: list[Item] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
+    untagged: list[Slot] = field(default_factory=list)
+    runs: list[tuple[int, int]] = field(default_factory=list)
+    struck: dict[Span, Span] = field(default_factory=dict)
 
     def parse(self) -> str:
         """Gives the file without its markup. Block elements become blank lines."""
         done = len(BOM) * self.markup.startswith(BOM)
         for element in _ELEMENT.finditer(self.markup):
-            self._add(self.markup[done : element.start()], "\n\n" if _BLOCK.match(element[0]) else "")
+            self._add(done, element.start(), "\n\n" if _BLOCK.match(element[0]) else "")
             self.line += self.markup.count("\n", done, element.start())
             self._take(element)
             self.line += element[0].count("\n")
@@ -80,12 +116,13 @@ class _Parser:
             raise located(self.label, self.opened.line, "<w> is never closed")
         if self.in_header:
             raise located(self.label, self.line, "the header is never closed")
-        self._add(self.markup[done:], "")
+        self._add(done, len(self.markup), "")
         return "".join(self.pieces)
 
-    def _add(self, escaped: str, gap: str) -> None:
+    def _add(self, start: int, end: int, gap: str) -> None:
         if self.keeps_header or self.opened or not self.in_header:
-            self.pieces.append(html.unescape(escaped) + gap)
+            self.runs.append((self.length, start))
+            self.pieces.append(html.unescape(self.markup[start:end]) + gap)
             self.length += len(self.pieces[-1])
 
     def _take(self, element: re.Match[str]) -> None:
@@ -97,6 +134,8 @@ class _Parser:
             self._open(element)
         elif _CLOSES.match(element[0]):
             self._close(element)
+        elif struck := _STRUCK_NOTE.match(element[0]):
+            self.struck[self.length - int(struck[1]), self.length] = element.span()
 
     def _open(self, element: re.Match[str]) -> None:
         if self.opened:
@@ -104,16 +143,18 @@ class _Parser:
         tag = _TAG.search(self.markup, *element.span())
         if not tag and "tag" in element[0].lower():
             raise located(self.label, self.line, 'malformed <w>: it should read <w tag="…">')
-        self.opened = _Opened(tag.span(tag.lastindex or 0) if tag else None, self.length, self.line)
+        self.opened = _Opened(element.span(), tag.span(tag.lastindex or 0) if tag else None, self.length, self.line)
 
     def _close(self, element: re.Match[str]) -> None:
         if not self.opened:
             raise located(self.label, self.line, "</w> closes no <w>")
-        (tag, start, line), self.opened = self.opened, None
+        (opening, tag, start, line), self.opened = self.opened, None
+        note = _NOTE.match(self.markup, element.end()) if tag else None
+        note_span = note.span() if note else (element.end(), element.end())
+        slot = Slot((start, self.length), opening, element.span(), tag, note_span, line)
+        (self.slots if tag else self.untagged).append(slot)
         if tag:
-            note = _NOTE.match(self.markup, element.end())
             self.items.append({"start": start, "end": self.length, "tag": html.unescape(self.markup[slice(*tag)])})
-            self.slots.append(Slot(tag, note.span() if note else (element.end(), element.end()), line))
 
 
 def _read_note(note: str, text: str, start: int) -> Item:
@@ -164,8 +205,11 @@ def parse(markup: str, label: str, encoding: str = "utf-8", *, keeps_header: boo
                 item |= _read_note(note, text, item["start"])
         except InputError as error:
             raise located(label, slot.line, str(error)) from None
-    fields = {"id": label, "text": text, "demonstratives": parser.items}
-    return Record(label, 1, NAME, fields, origin=Markup(markup, encoding, parser.slots))
+    fields: dict[str, Any] = {"id": label, "text": text, "demonstratives": parser.items}
+    if parser.struck:
+        fields[STRUCK] = [list(word) for word in parser.struck]
+    origin = Markup(markup, encoding, parser.slots, parser.untagged, parser.runs, parser.struck)
+    return Record(label, 1, NAME, fields, origin=origin)
 
 
 def records(file: Input) -> Iterator[Record]:
@@ -176,33 +220,79 @@ def records(file: Input) -> Iterator[Record]:
     yield record
 
 
+def _struck_note(word: Span) -> str:
+    return f'<?corefer version="{NOTE_VERSION}" struck="{word[1] - word[0]}"?>'
+
+
+def _inserted(place: int, new: str) -> _Change:
+    return _Change((place, place), new)
+
+
+def _new_tag(markup: Markup, item: Item, text: str) -> list[_Change]:
+    """A word that is in a `<w>` already gets the attribute alone."""
+    attribute, note = f' tag="{html.escape(item["tag"])}"', _note(item, text)
+    for slot in markup.untagged:
+        if slot.word[0] < item["end"] and item["start"] < slot.word[1]:
+            return [_inserted(slot.opening[1] - 1, attribute), _Change(slot.note, note)]
+    start, end = markup.span_of(item["start"], item["end"])
+    return [_inserted(start, f"<w{attribute}>"), _inserted(end, f"</w>{note}")]
+
+
+def _without_tag(markup: Markup, slot: Slot) -> list[_Change]:
+    """A `<w>` with other attributes stays."""
+    opening = re.sub(rf"\s*{_TAG.pattern}", "", markup.source[slice(*slot.opening)], flags=re.IGNORECASE)
+    if _BARE_OPENING.fullmatch(opening):
+        return [_Change(slot.opening, ""), _Change(slot.closing, ""), _Change(slot.note, "")]
+    return [_Change(slot.opening, opening), _Change(slot.note, "")]
+
+
+def _changes(markup: Markup, old_items: list[Item], row: Row) -> Iterator[_Change]:
+    text, new_items = row.fields["text"], {item["start"]: item for item in row.fields["demonstratives"]}
+    struck = {(start, end) for start, end in row.fields.get(STRUCK, ())}
+    yield from (_Change(note, "") for word, note in markup.struck.items() if word not in struck)
+    yield from (_inserted(markup.span_of(*word)[1], _struck_note(word)) for word in struck - markup.struck.keys())
+    for slot, old in zip(markup.slots, old_items, strict=True):
+        if (new := new_items.pop(old["start"], None)) is None:
+            yield from _without_tag(markup, slot)
+            continue
+        if slot.tag and new["tag"] != old["tag"]:
+            yield _Change(slot.tag, html.escape(new["tag"]))
+        if (note := _note(new, text)) != _note(old, text):
+            yield _Change(slot.note, note)
+    for item in new_items.values():
+        yield from _new_tag(markup, item, text)
+
+
+def _changed(markup: Markup, changes: Iterable[_Change]) -> str:
+    """Every character stays, outside the changes."""
+    pieces, done = [], 0
+    for (start, end), new in sorted(changes, key=lambda change: change.span):
+        pieces += [markup.source[done:start], new]
+        done = end
+    return "".join([*pieces, markup.source[done:]])
+
+
 def _retagged(row: Row, record: Record) -> bytes:
-    """Every byte stays, outside the tags and the notes that changed."""
-    markup, pieces, done = record.origin, [], 0
-    for slot, old, new in zip(markup.slots, record.fields["demonstratives"], row.fields["demonstratives"], strict=True):
-        if new["tag"] != old["tag"]:
-            pieces += [markup.source[done : slot.tag[0]], html.escape(new["tag"])]
-            done = slot.tag[1]
-        if (note := _note(new, row.fields["text"])) != _note(old, row.fields["text"]):
-            pieces += [markup.source[done : slot.note[0]], note]
-            done = slot.note[1]
-    return "".join([*pieces, markup.source[done:]]).encode(markup.encoding, "xmlcharrefreplace")
+    changes = _changes(record.origin, record.fields["demonstratives"], row)
+    return _changed(record.origin, changes).encode(record.origin.encoding, "xmlcharrefreplace")
 
 
 def _marked_up(row: Row) -> bytes:
     text, pieces, done = row.fields["text"], [], 0
+    around = {(start, end): ("", _struck_note((start, end))) for start, end in row.fields.get(STRUCK, ())}
     for item in row.fields["demonstratives"]:
-        before = html.escape(text[done : item["start"]], quote=False)
-        word = html.escape(text[item["start"] : item["end"]], quote=False)
-        pieces.append(f'{before}<w tag="{html.escape(item["tag"])}">{word}</w>{_note(item, text)}')
-        done = item["end"]
+        around[item["start"], item["end"]] = f'<w tag="{html.escape(item["tag"])}">', f"</w>{_note(item, text)}"
+    for (start, end), (opening, closing) in sorted(around.items()):
+        before, word = html.escape(text[done:start], quote=False), html.escape(text[start:end], quote=False)
+        pieces += [before, opening, word, closing]
+        done = end
     whole_file = row.record is None or row.record.format == "text"
     pieces.append(html.escape(text[done:], quote=False) + ("" if whole_file else "\n"))
     return "".join(pieces).encode("utf-8", "backslashreplace")
 
 
 def write(rows: Iterable[Row], output: Output) -> None:
-    """Each row has `text` and `demonstratives`."""
+    """Each row has `text` and `demonstratives`, and perhaps `STRUCK`."""
     formats: list[str] = []
     for row in rows:
         formats = [*formats[:1], row.record.format if row.record else ""]

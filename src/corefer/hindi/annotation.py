@@ -29,6 +29,10 @@ class Demonstrative:
     overflow: tuple[str | None, ...] = field(default=(), repr=False, compare=False)
     extra: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)  # a JSON record's other keys
 
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
 
 def tagged(tag: str, start: int, end: int, line: int = 0) -> Demonstrative:
     """A word with the tag that a file gives it."""
@@ -43,6 +47,7 @@ class Annotated:
     record: Record  # that it was read from
     text: str
     demonstratives: Sequence[Demonstrative] = ()
+    struck: Sequence[Span] = ()  # words that a reviewer found to be no demonstratives
 
     @classmethod
     def of_text(cls, text: str, name: str = "text") -> "Annotated":

@@ -24,6 +24,10 @@ def _informed(given: Demonstrative, ours: Demonstrative) -> Demonstrative:
     )
 
 
+def _is_struck(annotated: Annotated, found: Demonstrative) -> bool:
+    return any(start < found.end and found.start < end for start, end in annotated.struck)
+
+
 @dataclass(frozen=True)
 class Annotator:
     algorithm: Algorithm
@@ -59,14 +63,22 @@ class Annotator:
         done = [self._completed(annotated, given) for given in annotated.demonstratives]
         return replace(annotated, demonstratives=done)
 
-    def __call__(self, annotated: Annotated) -> Annotated:
-        """With antecedents. In an EMILLE file only the tagged words are annotated; in any other, all."""
+    def _with_found(self, annotated: Annotated, *, adds: bool) -> Annotated:
         given, new = list(annotated.demonstratives), []
         ends = [found.end for found in given]
         for ours in self._finder(annotated.record.document or annotated.text):
             place = bisect_right(ends, ours.start)
             if place < len(given) and given[place].start < ours.end:
                 given[place] = _informed(given[place], ours)
-            elif annotated.record.format != emille.NAME:
+            elif adds and not _is_struck(annotated, ours):
                 new.append(ours)
-        return self.complete(replace(annotated, demonstratives=sorted(given + new, key=lambda found: found.start)))
+        return replace(annotated, demonstratives=sorted(given + new, key=lambda found: found.start))
+
+    def with_antecedents(self, annotated: Annotated) -> Annotated:
+        """Those that the file does not store. No tag changes."""
+        all_stored = all(found.noted for found in annotated.demonstratives)
+        return annotated if all_stored else self._with_found(annotated, adds=False)
+
+    def __call__(self, annotated: Annotated) -> Annotated:
+        """With antecedents. In an EMILLE file only the tagged words are annotated; in any other, all."""
+        return self.complete(self._with_found(annotated, adds=annotated.record.format != emille.NAME))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from corefer.core.checks import checked_span
-from corefer.core.document import Document
+from corefer.core.document import Document, Span
 from corefer.errors import InputError
 from corefer.formats import conllu, emille
 from corefer.formats.base import Record, Row
@@ -15,17 +15,18 @@ from corefer.formats.fields import decoded
 from corefer.formats.files import Input
 from corefer.formats.records import records_of, text_of
 from corefer.formats.table import told_from
-from corefer.hindi.annotation import Annotated, Demonstrative, tagged
+from corefer.hindi.annotation import REVIEWED, Annotated, Demonstrative, tagged
 
 FIELD = "demonstratives"
 _OWN_KEYS = ("start", "end", "tag", "text", "case", "rule", "confidence", "antecedent")
 # Keys of CoNLL-U's last column. An antecedent counts characters from the start of its demonstrative.
-_TAG, _ANTECEDENT, _CONFIDENCE, _RULE, _CASE = _MISC_KEYS = (
+_TAG, _ANTECEDENT, _CONFIDENCE, _RULE, _CASE, _STRUCK = _MISC_KEYS = (
     "DemTag",
     "DemAntecedent",
     "DemConfidence",
     "DemRule",
     "DemCase",
+    "DemStruck",
 )
 
 
@@ -74,13 +75,18 @@ def _misc_of(found: Demonstrative) -> list[str]:
     return [f"{key}={' '.join(value.replace('|', ' ').split())}" for key, value in misc.items() if value]
 
 
-def _given_in_conllu(record: Record, document: Document) -> Iterator[Demonstrative]:
+def _last_columns(document: Document) -> Iterator[tuple[Span, int, dict[str, str]]]:
+    """Each word's characters, its line, and the keys of its last column."""
     source = document.source
-    for word, (start, end) in enumerate(document.offsets if source else ()):
+    for word, span in enumerate(document.offsets if source else ()):
         assert source is not None
-        line = source.first_line + source.rows[word]
         entries = conllu.columns(source.lines[source.rows[word]])[-1].split("|")
         misc = {key: value for key, _, value in (entry.partition("=") for entry in entries)}
+        yield span, source.first_line + source.rows[word], misc
+
+
+def _given_in_conllu(record: Record, document: Document) -> Iterator[Demonstrative]:
+    for (start, end), line, misc in _last_columns(document):
         try:
             if _TAG in misc:
                 yield _from_item(_item_of_misc(misc, start, end), document.text, line)
@@ -100,6 +106,25 @@ def _given_in_fields(record: Record, text: str) -> Iterator[Demonstrative]:
             raise replace(record, line=line).error(error) from None
 
 
+def _struck(record: Record, text: str) -> list[Span]:
+    if record.document and record.format == "conllu":
+        return [span for span, _, misc in _last_columns(record.document) if _STRUCK in misc]
+    spans = decoded(record.get(emille.STRUCK)) or []
+    if not isinstance(spans, list):
+        raise InputError(f"{emille.STRUCK!r} must be a list of [start, end]")
+    return [checked_span(span, len(text), emille.STRUCK) for span in spans]
+
+
+def is_reviewed(record: Record) -> bool:
+    """Whether it holds a reviewer's decisions. Any record may be asked, whatever its own fields hold."""
+    if record.document and record.document.source and record.format == "conllu":
+        return any(f"{_RULE}={REVIEWED}" in line or f"{_STRUCK}=" in line for line in record.document.source.lines)
+    if not isinstance(items := decoded(record.get(FIELD)), list):
+        return False
+    corrected = any(isinstance(item, dict) and item.get("rule") == REVIEWED for item in items)
+    return corrected or bool(decoded(record.get(emille.STRUCK)))
+
+
 def from_record(record: Record) -> Annotated:
     try:
         if record.fault:
@@ -116,9 +141,9 @@ def from_record(record: Record) -> Annotated:
         ordered = sorted(given, key=lambda found: found.start)
         if any(first.end > second.start for first, second in pairwise(ordered)):
             raise InputError("two demonstratives overlap")
+        return Annotated(record, text, ordered, _struck(record, text))
     except InputError as error:
         raise record.error(error) from None
-    return Annotated(record, text, ordered)
 
 
 def read(path: str, form: str | None = None, encoding: str | None = None) -> Iterator[Annotated]:
@@ -145,7 +170,10 @@ def _item(annotated: Annotated, found: Demonstrative) -> emille.Item:
 def json_row(annotated: Annotated) -> Row:
     record = annotated.record
     items = [_item(annotated, found) | found.extra for found in annotated.demonstratives]
-    return Row((record.fields or {"id": record.name, "text": annotated.text}) | {FIELD: items}, record)
+    fields = (record.fields or {"id": record.name, "text": annotated.text}) | {FIELD: items}
+    if annotated.struck or emille.STRUCK in fields:
+        fields[emille.STRUCK] = [list(span) for span in annotated.struck]
+    return Row(fields, record)
 
 
 def emille_row(annotated: Annotated) -> Row:
@@ -161,7 +189,7 @@ def emille_row(annotated: Annotated) -> Row:
         if not found.noted:
             del item["antecedent"]
         items.append(item)
-    return Row({"text": annotated.text, FIELD: items}, record)
+    return Row({"text": annotated.text, FIELD: items, emille.STRUCK: annotated.struck}, record)
 
 
 def to_conllu(annotated: Annotated) -> str:
@@ -169,9 +197,11 @@ def to_conllu(annotated: Annotated) -> str:
     if annotated.record.format != "conllu" or document is None or document.source is None:
         raise InputError(f"{annotated.record.source}: only CoNLL-U input can be written as CoNLL-U")
     lines, ends = list(document.source.lines), [end for _, end in document.offsets]
-    for found in annotated.demonstratives:
-        row = document.source.rows[bisect_right(ends, found.start)]
+    entries = {start: [f"{_STRUCK}=Yes"] for start, _ in annotated.struck}
+    entries |= {found.start: _misc_of(found) for found in annotated.demonstratives}
+    for start, ours in entries.items():
+        row = document.source.rows[bisect_right(ends, start)]
         *columns, misc = conllu.columns(lines[row])
         kept = [entry for entry in misc.split("|") if entry.partition("=")[0] not in ("_", *_MISC_KEYS)]
-        lines[row] = "\t".join([*columns, "|".join([*_misc_of(found), *kept])])
+        lines[row] = "\t".join([*columns, "|".join([*ours, *kept])])
     return "\n".join(lines).strip("\n") + "\n\n"

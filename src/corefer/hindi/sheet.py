@@ -5,13 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from corefer import migrations
 from corefer.formats import emille
 from corefer.formats.base import Row
 from corefer.hindi.annotation import Annotated, Demonstrative
 from corefer.hindi.tags import ADDED, NULL
 from corefer.languages.hi.search import excerpt
 
-VERSION = 2
+VERSION = migrations.SHEET_FORMAT
 COLUMNS = (
     "confidence",
     "before",
@@ -39,7 +40,9 @@ class Keys:
         self._version, self._seen = version, Counter[str]()
 
     def of(self, annotated: Annotated) -> list[str]:
+        """Those of the demonstratives, and then those of the words that are struck out."""
         text, starts = annotated.text, [found.start for found in annotated.demonstratives]
+        starts += [start for start, _ in annotated.struck]
         if self._version == 1 and annotated.record.format == emille.NAME:  # its text began with the header
             fields = emille.parse(annotated.record.origin.source, annotated.record.source, keeps_header=True).fields
             text, starts = fields["text"], [item["start"] for item in fields["demonstratives"]]
@@ -87,6 +90,6 @@ def concordance(documents: Iterable[Annotated]) -> Iterator[Row]:
     rows = [
         _row(annotated, found, key)
         for annotated in documents
-        for found, key in zip(annotated.demonstratives, keys.of(annotated), strict=True)
+        for found, key in zip(annotated.demonstratives, keys.of(annotated), strict=False)
     ]
     yield from sorted(rows, key=lambda row: row.fields["confidence"]) or [Row(dict.fromkeys(COLUMNS, ""))]

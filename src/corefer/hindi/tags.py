@@ -133,6 +133,11 @@ class Tag:
     def letters(self) -> str:
         return "".join(getattr(self, name).value for name in LETTERED)
 
+    @property
+    def corefers(self) -> bool:
+        """The antecedent is a noun phrase for the same thing, and no clause or mere clue."""
+        return self.recoverability is Recoverability.DIRECT and self.antecedent_type is AntecedentType.NOMINAL
+
     def spelled_out(self) -> list[tuple[str, str]]:
         """Each feature's name and value, in plain words."""
         lettered = ((name, getattr(self, name)) for name in LETTERED)
@@ -144,6 +149,21 @@ class Tag:
         """Whether both point the same way, and both to a noun or both to a clause."""
         types = {self.antecedent_type, other.antecedent_type}
         return self.direction is other.direction and (len(types) == 1 or types == set(_CLAUSES))
+
+    def contradiction(self) -> str:
+        """Features 3, 4 and 7 each say whether there is an antecedent. This is "" if they agree."""
+        says = {
+            3: self.recoverability in (Recoverability.DIRECT, Recoverability.INDIRECT),
+            4: self.direction is not Direction.NOT_APPLICABLE,
+            7: self.antecedent_type is not AntecedentType.NONE,
+        }
+        if len(set(says.values())) == 1:
+            return ""
+        yes, no = (next(number for number in says if says[number] is answer) for answer in (True, False))
+        return (
+            f"the letters {self.letters} contradict each other: feature {yes} ({self.letters[yes - 1]}) says that "
+            f"there is an antecedent, and feature {no} ({self.letters[no - 1]}) that there is none"
+        )
 
     def __str__(self) -> str:
         if self.pronoun is None:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -10,11 +11,11 @@ from typing import Any, NamedTuple
 from corefer.errors import InputError, located, require
 from corefer.formats.files import replacing
 from corefer.hindi.algorithm import HITS, Algorithm
-from corefer.hindi.annotation import Annotated, Demonstrative
+from corefer.hindi.annotation import REVIEWED, Annotated, Demonstrative
 from corefer.hindi.annotator import Annotator
 from corefer.hindi.grammar import Grammar
-from corefer.hindi.tags import ADDED, LETTERED, NULL, Tag
-from corefer.languages.hi.script import sound
+from corefer.hindi.tags import ADDED, LETTERED, NULL, AntecedentType, Tag
+from corefer.languages.hi.script import WORD, normal, sound
 
 ALIGNMENTS = ("first", "last")
 _MEASURES = ("precision", "recall", "f")
@@ -25,6 +26,7 @@ class Pair(NamedTuple):
     pronoun: str
     manual: Demonstrative
     automatic: Demonstrative
+    antecedents: tuple[str, str] = ("", "")  # the words of each side's
 
 
 def cut(percent: float) -> float:
@@ -50,13 +52,42 @@ class _Tagged(NamedTuple):
     word: str
     found: Demonstrative
     source: str
+    antecedent: str
 
     def error(self, cause: str) -> InputError:
         return located(self.source, self.found.line, cause)
 
 
 def _tagged(texts: Sequence[Annotated]) -> list[_Tagged]:
-    return [_Tagged(text.word(found), found, text.record.source) for text in texts for found in text.demonstratives]
+    return [
+        _Tagged(text.word(found), found, text.record.source, text.text[slice(*found.antecedent or (0, 0))])
+        for text in texts
+        for found in text.demonstratives
+    ]
+
+
+class Shared(NamedTuple):
+    """Both sides, without the words that a reviewer added to the manual one or struck out of it."""
+
+    manual: list[Annotated]
+    automatic: list[Annotated]
+    missed: int
+    false: int
+
+
+def shared(manual: Sequence[Annotated], automatic: Sequence[Annotated]) -> Shared:
+    found_there = {(text.text, found.start) for text in automatic for found in text.demonstratives}
+    texts = {text.text for text in automatic}
+    reviewed = ((text.text, found.start) for text in manual for found in text.demonstratives if found.rule == REVIEWED)
+    missed = {place for place in reviewed if place[0] in texts} - found_there
+    false = {(text.text, start) for text in manual for start, _ in text.struck} & found_there
+
+    def rest(text: Annotated, left_out: set[tuple[str, int]]) -> Annotated:
+        kept = [found for found in text.demonstratives if (text.text, found.start) not in left_out]
+        return replace(text, demonstratives=kept)
+
+    sides = [rest(text, missed) for text in manual], [rest(text, false) for text in automatic]
+    return Shared(*sides, missed=len(missed), false=len(false))
 
 
 def lined_up(manual: Sequence[Annotated], automatic: Sequence[Annotated]) -> list[Pair]:
@@ -73,7 +104,7 @@ def lined_up(manual: Sequence[Annotated], automatic: Sequence[Annotated]) -> lis
         raise extra.error(
             f"pronoun {len(shorter) + 1}, {extra.word}, has no partner: the other file has {len(shorter)}"
         )
-    return [Pair(first.word, first.found, second.found) for first, second in zip(*sides, strict=True)]
+    return [Pair(a.word, a.found, b.found, (a.antecedent, b.antecedent)) for a, b in zip(*sides, strict=True)]
 
 
 def _means(rows: Sequence[Sequence[float]]) -> list[float]:
@@ -105,6 +136,34 @@ def agreement(name: str, tags: Sequence[tuple[Tag, Tag]]) -> dict[str, Any]:
         "kappa": round((observed - chance) / (1 - chance), 3) if chance < 1 else None,
         "confusion": confusion,
     }
+
+
+def _antecedent_words(antecedent: str) -> list[str]:
+    return [normal(word) for word in WORD.findall(antecedent) if word[0].isalnum()]
+
+
+def _kind_of_antecedent(found: Demonstrative) -> str:
+    if found.antecedent is None:
+        return "none"
+    return "noun phrase" if found.tag.antecedent_type is AntecedentType.NOMINAL else "clause or other"
+
+
+def antecedent_scores(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
+    """By the manual one's kind, how often both sides have the same words, and the same last word, which is the head.
+
+    A manual tag that has an antecedent, but does not say which, is left out.
+    """
+    answers: dict[str, list[tuple[bool, bool]]] = {}
+    for pair in pairs:
+        manual, automatic = map(_antecedent_words, pair.antecedents)
+        if manual or pair.manual.rule == REVIEWED or pair.manual.tag.antecedent_type is AntecedentType.NONE:
+            for kind in ("all", _kind_of_antecedent(pair.manual)):
+                answers.setdefault(kind, []).append((manual == automatic, manual[-1:] == automatic[-1:]))
+    scores = {}
+    for kind, rows in sorted(answers.items()):
+        exact, head = (cut(100 * share) for share in _means(rows))
+        scores[kind] = {"pronouns": len(rows), "exact": exact, "head": head}
+    return scores
 
 
 def _described(pair: Pair, score: tuple[float, float, float]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from corefer.errors import InputError
 from corefer.formats import emille, files
 from corefer.formats.records import records_of
 from corefer.hindi.annotation import REVIEWED, Annotated, Demonstrative
-from corefer.hindi.corrections import merged
+from corefer.hindi.corrections import merged, pointing_at_antecedent
 from corefer.hindi.grammar import Grammar
 from corefer.hindi.records import FIELD, read
 from corefer.hindi.sheet import COLUMNS
@@ -19,6 +19,7 @@ from corefer.hindi.tags import AntecedentType
 # As EMILLE, CoNLL-U and JSON have them.
 _TAG = re.compile(rf'{emille.HAS_TAGS.pattern}|[\t|]DemTag=|"{FIELD}":\s*\[', re.IGNORECASE)
 _CORRECTION = re.compile(rf'rule="{REVIEWED}"|DemRule={REVIEWED}\b|"rule":\s*"{REVIEWED}"')
+_STRUCK = re.compile(rf'<\?corefer [^<>]*struck=|DemStruck=|"{emille.STRUCK}":\s*\[\s*\[')
 _CHARACTERS_BEFORE_A_TAG = 2**20
 
 
@@ -35,7 +36,7 @@ def tags_in(path: Path) -> Tags:
     with suppress(InputError):
         for _, line in files.Input(path):
             found = Tags.SOME if _TAG.search(line) else found
-            if found is Tags.SOME and _CORRECTION.search(line):
+            if (found is Tags.SOME and _CORRECTION.search(line)) or _STRUCK.search(line):
                 return Tags.REVIEWED
             if found is Tags.NONE and (size := size + len(line)) > _CHARACTERS_BEFORE_A_TAG:
                 break
@@ -43,9 +44,12 @@ def tags_in(path: Path) -> Tags:
 
 
 def _is_merged(found: Demonstrative, corrected: Demonstrative) -> bool:
-    """Letters that deny an antecedent have removed it, though its cell still shows it."""
-    denied = found.rule == REVIEWED and found.tag.antecedent_type is AntecedentType.NONE
-    return corrected == found or (denied and (corrected.tag, corrected.case) == (found.tag, found.case))
+    """A cell may still show what another overruled: an antecedent that the letters deny, or the old direction."""
+    if corrected == found or found.rule != REVIEWED:
+        return corrected == found
+    denied = found.tag.antecedent_type is AntecedentType.NONE
+    same_tag = (pointing_at_antecedent(corrected).tag, corrected.case) == (found.tag, found.case)
+    return same_tag and (denied or corrected.antecedent == found.antecedent)
 
 
 def keeps_sheet(documents: Sequence[Annotated], sheet: Path, grammar: Grammar) -> bool:
@@ -54,31 +58,37 @@ def keeps_sheet(documents: Sequence[Annotated], sheet: Path, grammar: Grammar) -
         rows = records_of(files.Input(sheet, column="key"), "csv")
         if any(cell and name.casefold() not in COLUMNS for row in rows for name, cell in row.fields.items()):
             return False
-        corrected = merged(documents, sheet, grammar)
+        corrected = merged(documents, sheet, grammar, checks=False)
     except InputError:
         return False
     before, after = ([found for text in side for found in text.demonstratives] for side in (documents, corrected))
-    return all(map(_is_merged, before, after))
+    same_words = [found.span for found in before] == [found.span for found in after]
+    return same_words and all(map(_is_merged, before, after))
 
 
 def _keeps(new: Demonstrative | None, old: Demonstrative) -> bool:
-    """A later correction outranks what was there."""
     if new is None:
         return False
-    same = new.tag == old.tag and new.extra == old.extra and (not old.noted or new.antecedent == old.antecedent)
-    return same or new.rule == REVIEWED
+    return new.tag == old.tag and new.extra == old.extra and (not old.noted or new.antecedent == old.antecedent)
 
 
 def keeps_tags(documents: Sequence[Annotated], path: Path) -> bool:
-    """Whether the documents have the file's texts and tags. Of a file that nobody touched, only corrections count."""
+    """Whether the documents have the file's texts and tags, or a reviewer's later word on them.
+
+    Of a file that nobody touched, only corrections count.
+    """
     present = {(new.text, found.start): found for new in documents for found in new.demonstratives}
+    struck = {(new.text, start) for new in documents for start, _ in new.struck}
+    settled = struck | {place for place, found in present.items() if found.rule == REVIEWED}
     untouched = files.is_as_written(path)
+
+    def is_kept(old: Annotated) -> bool:
+        counting = (found for found in old.demonstratives if found.rule == REVIEWED or not untouched)
+        unsettled = (found for found in counting if (old.text, found.start) not in settled)
+        keeps_struck = all((old.text, start) in settled for start, _ in old.struck)
+        return keeps_struck and all(_keeps(present.get((old.text, found.start)), found) for found in unsettled)
+
     try:
-        return all(
-            _keeps(present.get((old.text, found.start)), found)
-            for old in read(str(path))
-            for found in old.demonstratives
-            if found.rule == REVIEWED or not untouched
-        )
+        return all(map(is_kept, read(str(path))))
     except InputError:
         return False

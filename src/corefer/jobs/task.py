@@ -13,6 +13,7 @@ from corefer.errors import InputError
 from corefer.formats.base import Record
 from corefer.formats.fields import decoded, is_blank, speakers_of, structured
 from corefer.formats.records import given_words, text_of
+from corefer.languages.hi.script import has_devanagari
 from corefer.linking.constraints import Constraints, check_aliases
 from corefer.model import ModelSpec
 from corefer.resolver import shared_resolver
@@ -119,9 +120,18 @@ def result_of(
 ) -> Result:
     document = given_words(record, column)
     constraints = constraints_of(record, aliases)
-    run = partial(shared_resolver(spec).run, constraints=constraints, language=language, progress=progress)
+    run = partial(shared_resolver(spec).run, language=language, progress=progress)
     if document is not None:
-        return run(document)
-    text, speakers = chat_of(record, column) or (text_of(record, column), speakers_of(record))
-    protect = structured(record, "protect", "[[start, end], ...]")
-    return run(text, speakers=speakers, markup=_markup_of(record, markup), protect=protect)
+        run = partial(run, document)
+    else:
+        text, speakers = chat_of(record, column) or (text_of(record, column), speakers_of(record))
+        protect = structured(record, "protect", "[[start, end], ...]")
+        run = partial(run, text, speakers=speakers, markup=_markup_of(record, markup), protect=protect)
+    result = run(constraints=constraints)
+    if result.notice or not has_devanagari(result.text):
+        return result
+    from corefer.hindi import chains, records  # slow to import, and only Hindi is reviewed
+
+    if not records.is_reviewed(record):
+        return result
+    return run(constraints=chains.with_corrections(constraints, records.from_record(record), result.linked))

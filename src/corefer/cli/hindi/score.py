@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,6 +43,16 @@ def _print_features(features: Report) -> None:
             print(harmless(f"Confused in {name} (manual → automatic): {shown}"))
 
 
+def _print_antecedents(report: Report) -> None:
+    if report["antecedents"] is None:
+        print("\nThe manual files mark no antecedents, so none are scored.")
+    else:
+        rows = [[kind, *_cells(row, ("pronouns", "exact", "head"))] for kind, row in report["antecedents"].items()]
+        print("\n" + table(["Antecedent", "Pronouns", "Same words", "Same head"], rows))
+    if report["missed"] or report["false"]:
+        print(f"Not scored: {report['missed']} added in review, and {report['false']} struck out.")
+
+
 def _print_cases(pronouns: list[Report], every: bool) -> None:
     for case, meaning in _CASES.items():
         alike = sorted((row for row in pronouns if row["case"] == case), key=lambda row: row["f"])
@@ -64,10 +75,10 @@ def score(
     plot: Annotated[Path | None, typer.Option(help="Draw the paper's Figure 1 here.")] = None,
     encoding: Encoding = None,
 ) -> None:
-    """Validate automatic tags against manual ones."""
+    """Validate automatic tags and antecedents against manual ones."""
     from corefer.cli.hindi.inputs import listed
     from corefer.formats.files import write_parts
-    from corefer.hindi import validation
+    from corefer.hindi import Algorithm, Annotator, Grammar, validation
 
     folders = Path(manual).is_dir()
     sides = [
@@ -81,10 +92,27 @@ def score(
     if plot:
         check_no_work_lost(plot)
 
-    def pairs(name: str) -> list[validation.Pair]:
-        return validation.lined_up(*(list(side[name].texts(from_format, encoding)) for side in sides))
+    texts = {
+        name: validation.shared(*(list(side[name].texts(from_format, encoding)) for side in sides)) for name in sides[0]
+    }
+    marks_antecedents = any(
+        found.noted for both in texts.values() for text in both.manual for found in text.demonstratives
+    )
+    annotator = Annotator(Algorithm(Grammar.read(None, None, None)))
 
-    report = validation.validate({name: pairs(name) for name in sides[0]}, align)
+    def pairs(both: validation.Shared) -> list[validation.Pair]:
+        if marks_antecedents:
+            return validation.lined_up(
+                *(list(map(annotator.with_antecedents, side)) for side in (both.manual, both.automatic))
+            )
+        return validation.lined_up(both.manual, both.automatic)
+
+    files = {name: pairs(both) for name, both in texts.items()}
+    report: Report = validation.validate(files, align) | {
+        "antecedents": validation.antecedent_scores(list(chain(*files.values()))) if marks_antecedents else None,
+        "missed": sum(both.missed for both in texts.values()),
+        "false": sum(both.false for both in texts.values()),
+    }
     if plot:
         validation.plot(report, plot)
     if as_json:
@@ -93,4 +121,5 @@ def score(
     else:
         _print_files(report)
         _print_features(report["features"])
+        _print_antecedents(report)
         _print_cases(report["pronouns"], per_pronoun)
