@@ -14,6 +14,7 @@ from corefer.documents.values import Extracted
 from corefer.entities.merging import MergedEntity, merge_entities
 from corefer.entities.session import Session
 from corefer.errors import InputError
+from corefer.formats.records import read_document
 from corefer.languages.language import Language
 from corefer.linking.constraints import BoundConstraints, Constraints
 from corefer.linking.definitions import with_definitions
@@ -98,11 +99,12 @@ class Resolver:
         """Turns are `(speaker, text)`, or chat messages. The result's text has a line break between each two."""
         return self.run(*joined_turns(turns))
 
-    def chunks(self, source: str | Extracted, *, size: int, overlap: int = 0, **options: Any) -> list[Chunk]:
-        """Resolve a text, or what `read_document` gave, and cut it. No chunk's `resolved` is longer than `size`.
+    def chunks(self, source: str | Path | Extracted, *, size: int, overlap: int = 0, **options: Any) -> list[Chunk]:
+        """Resolve a text, a file or what `read_document` gave, and cut it. No `resolved` is longer than `size`.
 
         `options` are those of `resolve` and of `Result.chunks`, and `title`.
         """
+        source = read_document(source) if isinstance(source, Path) else source
         given = source if isinstance(source, Extracted) else Extracted(source)
         style = {name: options.pop(name) for name in ("gloss", "min_confidence", "pronouns_only") if name in options}
         chunker, title = Chunker(size, overlap, **style), options.pop("title", given.title)
@@ -217,7 +219,7 @@ def resolve(
 
 
 def chunks(
-    source: str | Extracted, *, size: int, overlap: int = 0, model: str | Path = "en", **options: Any
+    source: str | Path | Extracted, *, size: int, overlap: int = 0, model: str | Path = "en", **options: Any
 ) -> list[Chunk]:
     """As `Resolver.chunks`. The model is loaded on the first call, and kept."""
     return shared_resolver(ModelSpec(model)).chunks(source, size=size, overlap=overlap, **options)

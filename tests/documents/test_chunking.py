@@ -62,6 +62,20 @@ def test_html_is_cut_between_its_blocks():
     assert {chunk.context for chunk in chunks} == {"Lives > Ada"}
 
 
+@pytest.mark.parametrize(
+    ("heading", "context"),
+    [
+        ('<h2>Life<a href="#life">¶</a></h2>', "Life"),
+        ('<h2><a href="#life">#</a> <a href="ada">Life</a></h2>', "Life"),
+        ('<h2>Life<span>[<a href="e">edit</a> | <a href="s">source</a>]</span></h2>', "Life"),
+        ("<h2>The type int[]</h2>", "The type int[]"),
+        ("<h2>Life</h2><aside><h3>Related</h3></aside><nav><h2>Menu</h2></nav>", "Life"),
+    ],
+)
+def test_a_sites_own_links_and_boxes_give_no_context(heading, context):
+    assert cut(f"{heading}<p>{FIRST}</p>", 30, markup="html")[-1].context == context
+
+
 def test_a_paragraph_that_fits_stays_whole_and_a_longer_one_is_cut_at_sentences():
     text = "Snow fell.\n\nRain came at night. Wind rose at dawn."
     assert texts(cut(text, 40)) == ["Snow fell.", "Rain came at night. Wind rose at dawn."]
@@ -128,6 +142,7 @@ def test_a_name_crosses_a_page_and_the_command_agrees_with_python():
     assert rows(command("chunks", path, "--size", 300, "--overlap", 80, "--min-confidence", 0).stdout) == [
         chunk.to_dict() | {"title": "The Year at the Harbour"} for chunk in chunks
     ]
+    assert cut(path, 300, overlap=80) == chunks
     (plans,) = (
         chunk for chunk in chunks if chunk.context == "The Year at the Harbour > The harbour master > Her plans"
     )

@@ -8,6 +8,7 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from docx.shared import Pt
 
 import corefer
 from corefer.documents import extracted, values
@@ -83,6 +84,39 @@ def test_changes_are_read_as_accepted_and_nothing_visible_is_lost(body, expected
     assert blocks(document) == expected
 
 
+def test_bold_lines_are_the_headings_of_a_file_without_any():
+    document = docx.Document()
+    for text, size in [("Boats", 16), ("Oars", 12), ("Never row alone.", 12)]:
+        font = document.add_paragraph().add_run(text).font
+        font.bold, font.size = True, Pt(size)
+    document.add_paragraph("Ash is ").add_run("best").bold = True
+    document.add_paragraph(style="List Bullet").add_run("Oak", "Strong")
+    document.add_paragraph().add_run("Sails", "Strong")
+    document.add_table(1, 1).cell(0, 0).paragraphs[0].add_run("Price").bold = True
+    rest = ["Never row alone.", "Ash is best", "- Oak"]
+    assert blocks(document) == ["# Boats", "## Oars", *rest, "### Sails", "Price"]
+    document.add_heading("Fares")
+    assert blocks(document) == ["Boats", "Oars", *rest, "Sails", "Price", "# Fares"]
+
+
+def test_a_line_that_opens_with_a_hash_is_no_heading():
+    document = docx.Document()
+    document.add_heading("Boats")
+    for text in ("# of boats", "ls\n# a comment", "Snow fell."):
+        document.add_paragraph(text)
+    chunks = corefer.chunks(extracted(saved(document), "docx", "a.docx"), size=25, model="en-fast")
+    assert {chunk.context for chunk in chunks} == {"Boats"}
+
+
+def test_embedded_text_is_not_lost_in_silence(caplog):
+    document = docx.Document()
+    document.element.body.insert(0, parse_xml(f"<w:altChunk {nsdecls('w')}/>"))
+    with pytest.raises(corefer.InputError, match="embeds text in another format"):
+        blocks(document)
+    document.add_paragraph("Ida left.")
+    assert blocks(document) == ["Ida left."] and "a.docx: the file embeds text" in caplog.text
+
+
 def zipped(**members):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -98,9 +132,10 @@ def zipped(**members):
         (REPORT.read_bytes()[:2000], "is damaged"),
         (zipped(notes="Ida left."), "no Word document"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "is encrypted;"),
+        (zipped(**{"_rels/.rels": "http://purl.oclc.org/ooxml/officeDocument"}), "Strict Open XML"),
         (zipped(big=" " * 2**21), "unpacks to more than the limit of 1 MiB"),
     ],
-    ids=["blank", "cut", "zip", "encrypted", "large"],
+    ids=["blank", "cut", "zip", "encrypted", "strict", "large"],
 )
 def test_what_cannot_be_read_says_why(monkeypatch, data, cause):
     monkeypatch.setattr(values, "MAX_BYTES", 2**20)

@@ -106,6 +106,86 @@ def test_headings_and_years_at_a_pages_edge_stay():
     assert all(part in text for part in ("# Part 1", "# Part 2", "2019"))
 
 
+def typeset(*blocks):
+    """A page of (size, text), each a block. What is larger than 11 points is bold."""
+
+    def draw(canvas):
+        for number, (size, text) in enumerate(blocks):
+            canvas.setFont("Times-Bold" if size > 11 else "Times-Roman", size)
+            canvas.drawString(72, 650 - 40 * number, text)
+
+    return draw
+
+
+PROSE = (11, "The ferry left at noon, and came back with the tide before it grew dark.")
+
+
+def headings(found):
+    return [block for block in found.text.split("\n\n") if block.startswith("#")]
+
+
+def test_an_author_stands_above_no_section():
+    found = read(drawn(typeset((20, "Ferries"), (16, "Ida Lund"), (13, "Boats"), PROSE, (13, "Fares"), PROSE)))
+    assert headings(found) == ["# Ferries", "## Boats", "## Fares"] and "\nIda Lund\n" in found.text
+
+
+def test_a_cover_gives_the_title_though_chapters_have_its_size():
+    cover = typeset((20, "Ferries"), (14, "Ida Lund"))
+    found = read(drawn(cover, typeset((20, "Boats"), (14, "Oars"), PROSE), typeset((20, "Fares"), PROSE)))
+    assert (found.title, headings(found)) == ("Ferries", ["# Ferries", "## Boats", "### Oars", "## Fares"])
+
+
+def test_numbers_rank_the_headings_that_their_type_does_not():
+    titles = [
+        (14, "1 Boats"),
+        (12, "1.1 Oars"),
+        (12, "1.1.1 Ash"),
+        (12.5, "1.2 Sails"),
+        (12, "1.3 Masts"),
+        (14, "Index"),
+    ]
+    found = read(drawn(typeset(*(block for title in titles for block in (title, PROSE)))))
+    assert [heading.count("#") for heading in headings(found)] == [1, 2, 3, 2, 2, 1]
+
+
+def test_a_comment_and_a_table_of_contents_make_no_heading():
+    found = read(drawn(typeset((14, "Boats" + " ." * 30 + " 12"), PROSE, (11, "# of boats: 4"), (11, "So . . . no"))))
+    assert found.text.split("\n\n") == ["Boats\t12", PROSE[1], " # of boats: 4", "So . . . no"]
+
+
+def test_a_bold_heading_may_hold_a_symbol():
+    def page(canvas):
+        text = canvas.beginText(72, 700)
+        for font, words in (("Times-Bold", "Computing the powers of "), ("Times-Italic", "x")):
+            text.setFont(font, 11)
+            text.textOut(words)
+        canvas.drawText(text)
+        typeset(PROSE)(canvas)
+
+    assert headings(read(drawn(page))) == ["# Computing the powers of x"]
+
+
+def test_only_a_footnotes_number_is_cut_off_its_word():
+    found = read(drawn(typeset((11, "3D maps came first."), (11, "5Gbit links came next."), PROSE, (8, "1The end."))))
+    assert found.text.split("\n\n") == ["3D maps came first.", "5Gbit links came next.", PROSE[1], "1 The end."]
+
+
+def test_an_accent_that_is_drawn_over_its_letter_joins_it():
+    def page(canvas):
+        canvas.addLiteral(r"BT 72 700 Td [(M\250) 400 (oller\264s `boat`)] TJ ET")
+
+    assert read(drawn(page)).text == "Möller´s `boat`"
+
+
+def test_a_sentence_goes_on_below_a_table_that_tops_the_page():
+    opening, ending = "Ida sold her old boat to a man who had come from the", "town, and who had never been to sea."
+    table = [(72, 700, "Table 2: Boats that were sold."), (72, 680, "Yachts"), (300, 680, "4")]
+    found = read(drawn(lines(opening, top=200), [*table, (72, 640, ending)]))
+    assert found.text.split("\n\n") == [f"{opening} {ending}", "Table 2: Boats that were sold.", "Yachts\t4"]
+    found = read(drawn(lines(opening, top=200), lines("Berth 2. It was new, and so was the mast of the", ending)))
+    assert "\n" not in found.text and found.text.endswith(ending)
+
+
 def test_a_turned_page_and_a_watermark():
     def page(*texts):
         def draw(canvas):

@@ -42,6 +42,13 @@ def test_an_unsure_name_is_neither_written_nor_listed():
     assert (chunk.rewrite.text, chunk.names) == ("She left.", ())
 
 
+def test_neither_a_part_of_a_name_nor_a_letter_is_listed():
+    bank = "{<Alder/NNP/compound+1> Bank/NNP/nsubj+1} sold/VBD [B/NNP/obj-1] ."
+    assert Written(bank, classes=FIRMS).sentences()[0].names == ("Alder Bank",)
+    both = "{<Alder/NNP/compound+1> Bank/NNP/nsubj+1} left/VBD <Alder/NNP/obj-1> ."
+    assert Written(both, classes=FIRMS).sentences()[0].names == ("Alder Bank", "Alder")
+
+
 def test_a_name_is_completed_only_where_that_is_sure():
     assert texts(Written(ANN_LEE + LEE_LEFT))[1] == "Ann Lee left."
     assert texts(Written(ANN_LEE + LEE_LEFT, sure={"Ann Lee": 0.4}), min_confidence=0)[1] == "Lee left."

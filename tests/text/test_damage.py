@@ -44,6 +44,11 @@ def is_protected(text, markup):
         ("markdown", "See [this][a].\n\n## She left, at *last*\n\n[a]: page.md#she-left-at-last-1"),
         ("markdown", "## She left\n\nSee [[#She left]]."),
         ("html", '<h2 id="a">She left</h2><a href="#a">See</a>'),
+        ("html", '<h2><a name="a"></a>She left</h2><a href="#a">See</a>'),
+        ("html", '<p>Hi<section id="a"><h2>She left</h2></section><a href="#a">See</a>'),
+        ("markdown", '<a name="a"></a>\n## She left\n\nSee [this](#a).'),
+        ("html", "<p>He wrote <cite>She left</cite>"),
+        (None, "Bob wrote:\n> She left."),
         ("html", "<div><blockquote><p>Hi<p>She left</div>"),
         ("html", "<blockquote><p>Hi<p>She left</blockquote>"),
         ("html", "<a href=x><h2>Hi</h2><p>She left</p></a>"),
@@ -62,6 +67,8 @@ def test_markup_that_is_left_alone(markup, text):
         ("markdown", "---\n\nShe left.\n\n---\n"),
         ("markdown", "<div><pre>\nx\n\ny\n</pre></div>\n\nShe left."),
         ("markdown", "## She left\n\nSee [this](#more)."),
+        ("html", '<p id="a">Hi</p><h2>She left</h2><a href="#a">See</a>'),
+        (None, "> Did Ann?\nShe left."),
         ("markdown", "<a name=top>\n\nShe left."),
         ("markdown", "Use <script> or <textarea>.\n\nShe left."),
         ("markdown", "<details>\n\nShe left.\n\n</details>"),
@@ -121,6 +128,10 @@ def test_quoted_speech(text, quoted):
         "Daniel Smith trained with Li He in Shenzhen.",
         "Daniel Smith cooled the magnet with liquid helium (He).",
         "Daniel Smith is a chemist. He-3 is rare.",
+        "Daniel Smith is a chemist. He et al. disagree.",
+        "Daniel Smith built deep networks (He, 2016).",
+        "Daniel Smith is a chemist. He, Wang and Li (2019) disagree.",
+        "Maria Lopez runs a bakery, and likes #her and ^her.",
     ],
 )
 @pytest.mark.parametrize("markup", [None, "markdown"])
@@ -130,7 +141,8 @@ def test_a_word_that_only_looks_like_a_pronoun_stays(fast, text, markup):
 
 
 @pytest.mark.parametrize(
-    "rest", ["His Toyota broke down.", "His New York office closed.", "(He left.)", "Note: He left."]
+    "rest",
+    ["His Toyota broke down.", "His New York office closed.", "(He left.)", "Note: He left.", "He met Bob (2019)."],
 )
 def test_a_capital_that_opens_a_sentence_is_no_title(fast, rest):
     assert fast(f"Daniel Smith is a writer. {rest}").rewrite(min_confidence=0).text.count("Daniel Smith") == 2

@@ -1,6 +1,7 @@
 """Word's files, read as they are with every tracked change accepted."""
 
 import io
+import logging
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -13,13 +14,15 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
 from corefer.core.checks import check_length
-from corefer.documents.values import Block, Extracted, check_unpacked, title_of
-from corefer.documents.word_styles import TITLE, Element, Numbering, Styles, value_of
+from corefer.documents.values import MAX_HEADING_LENGTH, Block, Extracted, check_unpacked, text_of, title_of
+from corefer.documents.word_styles import BULLET, TITLE, Element, Numbering, Styles, is_on, value_of
 from corefer.errors import InputError
-from corefer.text.prose import BLOCK_BREAK
 
+log = logging.getLogger(__name__)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the container of an encrypted file, and of Word 97's
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_EMBEDDED = "the file embeds text in another format, which is not read; open it in Word and save it again"
 _PARAGRAPH, _TEXT_BOX = qn("w:p"), qn("w:txbxContent")
 _TEXTS = (qn("w:t"), qn("m:t"))
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:ptab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
@@ -43,11 +46,15 @@ def read(data: bytes, label: str) -> Extracted:
         raise
     except (*_DAMAGED, RuntimeError):
         raise InputError("the file is damaged, or is no Word document") from None
+    if document.element.xpath("//w:altChunk"):
+        if not blocks:
+            raise InputError(_EMBEDDED)
+        log.warning("%s: %s", label, _EMBEDDED)
     if not blocks:
         raise InputError("the file holds no text; if it holds scanned pages, run them through OCR first")
     if any(block.level == TITLE for block in blocks):
         blocks = [block._replace(level=max(block.level, 0) + 1) if block.level else block for block in blocks]
-    text = BLOCK_BREAK.join(block.marker + block.text for block in blocks)
+    text = text_of(blocks)
     check_length(len(text))
     return Extracted(text, label, title_of(blocks, in_properties))
 
@@ -57,6 +64,8 @@ def _check_archive(data: bytes) -> None:
         check_unpacked(sum(member.file_size for member in archive.infolist()))
         if archive.testzip():  # which also finds a member that is larger than it says
             raise zipfile.BadZipFile
+        if _STRICT in archive.read("_rels/.rels"):
+            raise InputError("the file is in Strict Open XML; save it as an ordinary Word document")
 
 
 def _related(owner: Any, *kinds: str) -> list[Any]:
@@ -81,7 +90,7 @@ def _notes(document: Any) -> Iterator[Element]:
 def _is_gone(element: Element) -> bool:
     """Deleted, moved away or hidden."""
     if element.tag == qn("w:r"):
-        return value_of(element, "w:rPr/w:vanish", default="1") not in (None, "0", "false")
+        return is_on(value_of(element, "w:rPr/w:vanish", default="1"))
     if element.tag in (qn("w:tr"), qn("w:tc")):
         return any(value_of(element, path, default="") is not None for path in ("w:trPr/w:del", "w:tcPr/w:cellDel"))
     return element.tag in _UNREAD
@@ -105,6 +114,10 @@ def _characters(elements: Iterable[Element]) -> Iterator[str]:
             yield from _characters(element)
 
 
+def _text(element: Element) -> str:
+    return "".join(_characters([element])).strip()
+
+
 def _joins_the_next(paragraph: Element) -> bool:
     """Its mark was deleted."""
     marks = (value_of(paragraph, f"w:pPr/w:rPr/w:{change}", default="") for change in ("del", "moveFrom"))
@@ -117,6 +130,28 @@ class _Reader:
         self._styles = Styles(document.styles.element)
         lists = _related(document.part, RELATIONSHIP_TYPE.NUMBERING)
         self._numbering = Numbering(lists[0].element if lists else None)
+        paragraphs = _outermost(document.element.body, _PARAGRAPH)
+        is_styled = any(self._styles.level(paragraph) > 0 for paragraph in paragraphs)
+        self._bold_levels = {} if is_styled else self._levels_by_type(document.element.body)
+
+    def _levels_by_type(self, body: Element) -> dict[Element, int]:
+        """Many authors use no heading styles, and set a short line in bold. Larger type ranks higher."""
+        paragraphs = [paragraph for paragraph in body.iterchildren(_PARAGRAPH) if _text(paragraph)]
+        sizes = {paragraph: self._heading_size(paragraph) for paragraph in paragraphs}
+        if all(sizes.values()):
+            return {}
+        ranked = sorted(set(sizes.values()), reverse=True)
+        return {paragraph: ranked.index(size) + 1 for paragraph, size in sizes.items() if size}
+
+    def _heading_size(self, paragraph: Element) -> float:
+        """0 unless it looks like a heading."""
+        text = _text(paragraph)
+        if len(text) > MAX_HEADING_LENGTH or text[-1] in ".,:;" or "\n" in text or not any(map(str.isalpha, text)):
+            return 0
+        runs = [run for run in _outermost(paragraph, qn("w:r")) if _text(run)]
+        if not runs or not all(self._styles.is_bold(run, paragraph) for run in runs):
+            return 0
+        return self._styles.size(runs[0], paragraph)
 
     def blocks(self, part: Element) -> Iterator[Block]:
         """Each paragraph is a block, in a table's cell too. A text box follows the paragraph that holds it."""
@@ -131,6 +166,6 @@ class _Reader:
                 yield from self.blocks(box)
 
     def _block(self, paragraph: Element, text: str) -> Block:
-        level = self._styles.level(paragraph)
         label = self._numbering.next_label(*self._styles.list_of(paragraph))
+        level = self._styles.level(paragraph) or (0 if label == BULLET else self._bold_levels.get(paragraph, 0))
         return Block(label + (" ".join(text.split()) if level else text.strip()), level)

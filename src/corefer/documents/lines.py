@@ -1,5 +1,6 @@
 """The lines of a PDF's page, in the order in which they are read. Lengths are in points, and `y` grows upwards."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,8 @@ _OTHER_LINE = 0.6  # a step up or down; a footnote's mark is raised by less
 _GUTTER = 0.9  # the least gap between columns
 _CELL_GAP = 2.5  # justified prose has narrower gaps
 _COLUMN_LINES, _COLUMN_WORDS = 3, 3  # the least lines in a column of prose, and words in each
+_MOSTLY = 0.8  # of a line's characters
+_LEADER = re.compile(r"\s?(?:[.·…] ?){5,}+\s?(?=\S{1,8}$)")  # the dots before a page's number
 
 
 class Word(NamedTuple):
@@ -26,6 +29,11 @@ class Word(NamedTuple):
     artifact: bool
 
 
+class Type(NamedTuple):
+    size: float
+    bold: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Line:
     words: Sequence[Word]
@@ -33,9 +41,10 @@ class Line:
 
     @cached_property
     def text(self) -> str:
-        """A tab parts the cells of a table's row."""
+        """A tab parts the cells of a table's row, and stands for the dots in a table of contents."""
         gaps = ("\t" if _gap(before, word) > _CELL_GAP else " " for before, word in pairwise(self.words))
-        return "".join(gap + word.text for gap, word in zip(["", *gaps], self.words, strict=True))
+        text = "".join(gap + word.text for gap, word in zip(["", *gaps], self.words, strict=True))
+        return _LEADER.sub("\t", text).lstrip()
 
     @cached_property
     def left(self) -> float:
@@ -60,7 +69,17 @@ class Line:
 
     @cached_property
     def bold(self) -> bool:
-        return all(word.bold for word in self.words)
+        """A bold heading may hold a symbol in another font, but a term in bold that opens a sentence makes none."""
+        plain = [word.text for word in self.words if not word.bold]
+        is_mostly_bold = len("".join(plain)) <= (1 - _MOSTLY) * sum(len(word.text) for word in self.words)
+        return is_mostly_bold and not any(len(text) > 1 and text.isalpha() and text.islower() for text in plain)
+
+    @property
+    def type(self) -> Type:
+        return Type(self.size, self.bold)
+
+
+Lines = list[Line]  # of one block
 
 
 class Page(NamedTuple):

@@ -5,6 +5,7 @@ import logging
 import math
 import re
 import threading
+import unicodedata
 import zlib
 from base64 import a85decode
 from collections import Counter
@@ -33,6 +34,10 @@ _LINE_END_HYPHENS = "\x02\ufffe"  # PDFium's marks for a hyphen that breaks a wo
 _WORD = re.compile(rf"[^\s\0{_LINE_END_HYPHENS}]+[{_LINE_END_HYPHENS}]?|[{_LINE_END_HYPHENS}]")
 _SPELLING = str.maketrans(dict.fromkeys(map(chr, range(32)), "") | dict.fromkeys(_LINE_END_HYPHENS, "-"))
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# TeX draws an accent by itself, over its letter.
+_ACCENTS = dict(
+    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+)
 _BOLD = re.compile(rb"bold|black|heavy|demi|medi\b|cmbx|sfbx", re.IGNORECASE)
 _FONT_NAME_BYTES = 128
 
@@ -149,8 +154,24 @@ class _Characters:
             if glyph.y - first.y < first.size / 5:
                 break
             level -= 1
-        text = (self._text[start:level] + self._text[level:end].translate(_RAISED)).translate(_SPELLING)
+        text = (self._accented(start, level) + self._text[level:end].translate(_RAISED)).translate(_SPELLING)
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def _accented(self, start: int, end: int) -> str:
+        if _ACCENTS.keys().isdisjoint(self._text[start:end]):
+            return self._text[start:end]
+        characters = {index: self._text[index] for index in range(start, end)}
+        for accent in [index for index, character in characters.items() if character in _ACCENTS]:
+            letters = (index for index in (accent + 1, accent - 1) if characters.get(index, "")[:1].isalpha())
+            if (letter := next((index for index in letters if self._is_over(accent, index)), None)) is not None:
+                marked = characters[letter].replace("ı", "i") + _ACCENTS[characters.pop(accent)]
+                characters[letter] = unicodedata.normalize("NFC", marked)
+        return "".join(characters.values())
+
+    def _is_over(self, accent: int, letter: int) -> bool:
+        accent_left, _, accent_right, _ = self._page.get_charbox(accent)
+        left, _, right, _ = self._page.get_charbox(letter, loose=True)
+        return bool(left < (accent_left + accent_right) / 2 < right)
 
     def _is_bold(self, index: int) -> bool:
         name = ctypes.create_string_buffer(_FONT_NAME_BYTES)

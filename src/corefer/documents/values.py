@@ -1,5 +1,6 @@
 """What the readers of documents give."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,9 +8,12 @@ from typing import NamedTuple
 from corefer.core.document import Span
 from corefer.errors import InputError
 from corefer.text.outline import given_title
+from corefer.text.prose import BLOCK_BREAK
 
 MAX_BYTES = 256 * 2**20  # of a file, and of what it unpacks to
+MAX_HEADING_LENGTH = 200  # of a heading that only its type shows to be one
 _DEEPEST = 6
+_LIKE_A_MARKER = re.compile(r"^(?=#+\s)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,14 @@ class Block(NamedTuple):
     level: int = 0  # of a heading, from 1
 
     @property
-    def marker(self) -> str:
-        return "#" * min(self.level, _DEEPEST) + " " if self.level else ""
+    def written(self) -> str:
+        """A line that opens with `#` by itself, as a comment in code does, is indented so that it is no heading."""
+        marker = "#" * min(self.level, _DEEPEST) + " " if self.level else ""
+        return marker + _LIKE_A_MARKER.sub(" ", self.text)
+
+
+def text_of(blocks: Sequence[Block]) -> str:
+    return BLOCK_BREAK.join(block.written for block in blocks)
 
 
 def title_of(blocks: Sequence[Block], in_properties: object) -> str:

@@ -8,6 +8,8 @@ from docx.oxml.ns import nsmap, qn
 
 Element = Any  # lxml's
 TITLE = -1  # the level of the document's title
+BULLET = "- "
+_USUAL_SIZE = 22  # in half points
 _BODY_TEXT = 9  # the outline level of what is no heading; the others count from 0
 _MAX_BASES = 20  # styles can be based on each other in a circle
 _HEADING = re.compile(r"heading ([1-9])")
@@ -18,6 +20,10 @@ def value_of(element: Element, path: str, default: str | None = None) -> str | N
     """None if there is nothing at the path, and `default` if what is there has no value."""
     found = element.find(path, nsmap)
     return None if found is None else found.get(qn("w:val"), default)
+
+
+def is_on(value: str | None) -> bool:
+    return value not in (None, "0", "false", "off")
 
 
 class Styles:
@@ -45,10 +51,21 @@ class Styles:
         )
         return number, int(depth or 0)
 
-    def _sources(self, paragraph: Element) -> Iterator[Element]:
-        """The paragraph, its style, and those that the style is based on."""
-        yield paragraph
-        name = value_of(paragraph, "w:pPr/w:pStyle")
+    def is_bold(self, run: Element, paragraph: Element) -> bool:
+        return is_on(self._of_run(run, paragraph, "w:b"))
+
+    def size(self, run: Element, paragraph: Element) -> int:
+        size = self._of_run(run, paragraph, "w:sz") or ""
+        return int(size) if size.isdecimal() else _USUAL_SIZE
+
+    def _of_run(self, run: Element, paragraph: Element, name: str) -> str | None:
+        sources = (*self._sources(run, "w:rPr/w:rStyle"), *self._sources(paragraph))
+        return next(filter(None, (value_of(source, f"w:rPr/{name}", default="on") for source in sources)), None)
+
+    def _sources(self, element: Element, style: str = "w:pPr/w:pStyle") -> Iterator[Element]:
+        """The paragraph or run, its style, and those that the style is based on."""
+        yield element
+        name = value_of(element, style)
         for _ in range(_MAX_BASES):
             if name not in self._by_id:
                 return
@@ -73,7 +90,7 @@ class Numbering:
         if not 0 <= depth < len(levels):
             return ""
         if value_of(levels[depth], "w:numFmt") == "bullet":
-            return "- "
+            return BULLET
         counts = {level: count for level, count in self._counts.get(kind, {}).items() if level <= depth}
         counts |= self._restarts(number)
         counts[depth] = counts[depth] + 1 if depth in counts else _start(levels[depth])

@@ -39,7 +39,7 @@ class ChunkWriter:
         choices = {mention: self._choice(mention) for mention in inside if m.head[mention] not in in_titles(m)}
         replacements, clear = self._replacements(choices, (start, end), room)
         rewrite = apply(m.document.text, replacements, start, end)
-        names = (name for choice in choices.values() if choice for name in self._names(choice))
+        names = self._whole_names(choices)
         unresolved = map(self._rewriter.excerpt, sorted(self._unresolved(choices, clear)))
         return Passage(rewrite, tuple(dict.fromkeys(names)), tuple(unresolved))
 
@@ -72,6 +72,20 @@ class ChunkWriter:
     def _fits(self, replacements: list[Replacement], span: Span, room: int | None) -> bool:
         start, end = span
         return room is None or len(apply(self._m.document.text, replacements, start, end).text) <= end - start + room
+
+    def _whole_names(self, choices: Mapping[int, Choice | None]) -> Iterator[str]:
+        """Without the parts of a longer name, such as *Base* in *Base Directory*, and without single letters."""
+        characters = self._m.characters
+        named = [(mention, name) for mention, choice in choices.items() if choice for name in self._names(choice)]
+        named.sort(key=lambda entry: (characters[entry[0]][0], -characters[entry[0]][1]))
+        around: list[tuple[int, str]] = []  # the ends and names of the mentions that hold this one
+        for mention, name in named:
+            end = characters[mention][1]
+            around = [(outer_end, outer) for outer_end, outer in around if outer_end >= end]
+            is_part = any(name in outer for _, outer in around) and not self._pro_forms[mention]
+            if not is_part and not (len(name) == 1 and name.isascii()):
+                yield name
+            around.append((end, name))
 
     def _names(self, choice: Choice) -> Iterator[str]:
         """A group has no name of its own, and a date is no entity."""

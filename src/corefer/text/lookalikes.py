@@ -8,7 +8,10 @@ from corefer.text.prose import is_spaced
 
 _ADDRESS = regex.compile(r"https?://|www\.|[\w.+-]+@\w")
 _JOINERS = frozenset("-‐/\\.=")
-_FLAGS = ("-", "--")
+_SIGILS = ("-", "--", "#", "@", "$", "^")  # of a flag, a tag, a handle or a variable
+# What follows an author's name, with a space between the words.
+_CITATION = r"et\.? al\b|(?:(?:, |& |\L<conjunctions> ){1,2}\p{Lu}\S* )*[,(] (?:19|20)\d\d[a-z]? [);]"
+_CITATION_WORDS = 12
 _IDENTIFIER = regex.compile(r"[@_]{0,2}\p{L}[\w.:/+-]{0,48}(?:\(\))?")
 
 
@@ -22,11 +25,14 @@ def is_name_like_a_pronoun(document: Document, language: Language, word: int) ->
 
 
 def _is_surname(document: Document, language: Language, word: int) -> bool:
-    """*Dr. He*. After a title that is a whole word, as in *the Captain He spoke*, a full stop may be missing."""
+    """*Dr. He* and *He et al.* After a title in full, as in *the Captain He spoke*, a full stop may be missing."""
     lists = language.words
-    if not word or document.lower[word] not in lists.free_pronouns or not document.words[word].istitle():
+    if document.lower[word] not in lists.free_pronouns or not document.words[word].istitle():
         return False
-    title = document.words[word - 1]
+    following = " ".join(document.words[word + 1 : word + 1 + _CITATION_WORDS])
+    if len(document.words[word]) > 1 and regex.match(_CITATION, following, conjunctions=lists.conjunctions):
+        return True
+    title = document.words[word - 1] if word else ""
     return title.lower() in lists.titles and title.removesuffix(".") in lists.abbreviations
 
 
@@ -67,7 +73,7 @@ def _is_attached(document: Document, word: int) -> bool:
     if not is_spaced(document, word):
         sign = words[word - 1]
         if is_spaced(document, word - 1):
-            if sign in _FLAGS and words[word].islower():
+            if sign in _SIGILS and words[word].islower():
                 return True
         elif _joins(sign, words[word - 2], words[word]):
             return True

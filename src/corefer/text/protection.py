@@ -25,6 +25,7 @@ FRONT_MATTER = regex.compile(
     regex.VERBOSE | regex.DOTALL,
 )
 _WIKI_LINK_OR_TEMPLATE = regex.compile(r"\[\[[^\[\]\n]{1,500}+\]\]|\{\{[^{}]{1,500}+\}\}|\{%[^{}]{1,500}%\}")
+_QUOTED_LINE = regex.compile(r"^[ \t]{0,3}>.*", regex.MULTILINE)  # as in a reply to a mail
 _MARKDOWN_SIGNS = regex.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 
 
@@ -34,7 +35,8 @@ class Protection:
         code_names = {document.offsets[word] for word in document.code}
         self._guessed = [span for span in guessed if span not in code_names]
         links = (match.span() for match in _WIKI_LINK_OR_TEMPLATE.finditer(document.text))
-        self._spans = _merged([*document.protected, *guessed, *links])
+        quoted = [] if document.markup else [match.span() for match in _QUOTED_LINE.finditer(document.text)]
+        self._spans = _merged([*document.protected, *guessed, *links, *quoted])
 
     def touches(self, start: int, end: int) -> bool:
         """Whether one of these characters is protected; for an empty span, whether it lies inside such a stretch."""

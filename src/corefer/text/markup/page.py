@@ -6,6 +6,7 @@ hold a run, however the tags are nested.
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import groupby
@@ -21,15 +22,18 @@ from corefer.text.prose import BLOCK_BREAK, STAND_IN, Piece, Prose
 HIDDEN = frozenset("script style textarea template svg math noscript iframe object select".split())
 UNREAD = HIDDEN | {"pre", "blockquote", "listing", "xmp"}
 CODE = frozenset("code kbd samp var tt".split())
-READ_BUT_PROTECTED = frozenset({"a", "q", "title"})
+READ_BUT_PROTECTED = frozenset({"a", "cite", "q", "title"})
 INLINE = CODE | frozenset(
     """a q abbr acronym b bdi bdo big cite data del dfn em font i img ins mark nobr s small span strike strong time u
     wbr sub sup br math svg script style""".split()
 )
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
-_TELLING = UNREAD | CODE | READ_BUT_PROTECTED | _LEVELS.keys()  # the elements that change how their text is read
+_ASIDES = frozenset({"aside", "footer", "nav"})  # a heading in one of these is not above what follows it
+# The elements that change how their text is read.
+_TELLING = UNREAD | CODE | READ_BUT_PROTECTED | _ASIDES | _LEVELS.keys()
 _SEPARATORS = {"br": "\n", "img": " ", "sup": " "}  # a footnote's mark is no part of the word before it
 _MAX_CODE = 60  # characters of code that the model is shown
+_EMPTY_BRACKETS = re.compile(r"(?<=.)\[[ |]*\]$")
 _NUMBER = re.compile(r"#(\d+);")
 
 
@@ -47,7 +51,7 @@ class Page:
         self._edges_before: list[int] = []  # for each piece
         self._edges = 0
         self._unclosed: defaultdict[str, list[int]] = defaultdict(list)
-        self._ids: dict[int, str] = {}
+        self._anchors: list[tuple[int, str]] = []  # with their places, in order
         self._targets: set[str] = set()  # the anchors that the page's links point to
         self._at_block_edge = True
 
@@ -55,8 +59,8 @@ class Page:
         attributes, number = attributes or {}, len(self._html)
         if address := attributes.get("href"):
             self._targets.add(_anchor(unquote(address).partition("#")[2]))
-        if name := attributes.get("id"):
-            self._ids[number] = name
+        if name := attributes.get("id") or (attributes.get("name") if element == "a" else None):
+            self._anchors.append((at, name))
         self._unclosed[element].append(number)
         is_mere_anchor = element == "a" and "href" not in attributes
         self._html.append("<a>" if is_mere_anchor else f"<{element} n={number}>")
@@ -92,13 +96,15 @@ class Page:
         pieces: list[Piece] = []
         editable: list[Span] = []
         code: dict[int, str] = {}
+        previous_end = 0
         for block in blocks:
             read = [run for run in block if UNREAD.isdisjoint(run.holders)]
             if read and pieces:
                 pieces.append(Piece(read[0].piece.start, read[0].piece.start, BLOCK_BREAK))
             pieces += _with_stand_ins(read, code)
-            if not self._is_linked_heading(block):
+            if not self._is_linked_heading(block, previous_end):
                 editable += [run.piece[:2] for run in read if _is_editable(run)]
+            previous_end = block[-1].piece.end
         return Prose(pieces, _gaps(editable, self._length), code, _outline(blocks))
 
     def _runs(self) -> Iterator[_Run]:
@@ -128,11 +134,13 @@ class Page:
                 edge = [] if node.name in INLINE else [(None, holders, bounded)]
                 stack += [*edge, *((child, holders, bounded) for child in reversed(node.children or ())), *edge]
 
-    def _is_linked_heading(self, block: list[_Run]) -> bool:
-        """A new word in it would break the link."""
-        numbers = [number for element, number in block[0].holders.items() if element in _LEVELS]
-        anchors = {_anchor(name) for number in numbers for name in (self._ids.get(number, ""), _text(block))}
-        return not self._targets.isdisjoint(anchors - {""})
+    def _is_linked_heading(self, block: list[_Run], previous_end: int) -> bool:
+        """A link names it by its words, or by an anchor in it or just before it."""
+        if _LEVELS.keys().isdisjoint(block[0].holders):
+            return False
+        first, stop = (bisect_left(self._anchors, (edge,)) for edge in (previous_end, block[-1].piece.end + 1))
+        names = [_heading_text(block), *(name for _, name in self._anchors[first:stop])]
+        return not self._targets.isdisjoint(set(map(_anchor, names)) - {""})
 
 
 def _may_overrun(element: str, bounded: bool) -> bool:
@@ -147,6 +155,16 @@ def _anchor(name: str) -> str:
 
 def _text(block: list[_Run]) -> str:
     return " ".join("".join(run.piece.text for run in block).split())
+
+
+def _heading_text(block: list[_Run]) -> str:
+    """Without the links that sites add to each heading: a sign such as ¶, and a wiki's *[edit]*."""
+    stretches = [(link, list(runs)) for link, runs in groupby(block, key=lambda run: run.holders.get("a"))]
+    kept = [(link, runs) for link, runs in stretches if link is None or any(map(str.isalnum, _text(runs)))]
+    text = _text([run for _, runs in kept for run in runs])
+    own_words = _text([run for link, runs in kept if link is None for run in runs])
+    ends_in_bracketed_links = own_words != text and _EMPTY_BRACKETS.search(own_words)
+    return text.rpartition("[")[0].rstrip() if ends_in_bracketed_links else text
 
 
 def _is_editable(run: _Run) -> bool:
@@ -180,6 +198,6 @@ def _outline(blocks: list[list[_Run]]) -> Outline:
             continue
         spans.append(span)
         levels = [_LEVELS[element] for element in holders if element in _LEVELS]
-        if levels and UNREAD.isdisjoint(holders):
-            headings.append(Heading(*span, levels[-1], _text(block)))
+        if levels and UNREAD.isdisjoint(holders) and _ASIDES.isdisjoint(holders):
+            headings.append(Heading(*span, levels[-1], _heading_text(block)))
     return Outline(title, headings, spans)
