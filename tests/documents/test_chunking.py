@@ -28,8 +28,8 @@ def texts(chunks):
     return [chunk.text for chunk in chunks]
 
 
-def command(*arguments, status=0, stdin=None):
-    done = CliRunner().invoke(app, [*map(str, arguments), "--model", "en-fast", "--threads", "1"], input=stdin)
+def command(*arguments, status=0):
+    done = CliRunner().invoke(app, [*map(str, arguments), "--model", "en-fast", "--threads", "1"])
     assert done.exit_code == status, done.exception
     return done
 
@@ -166,6 +166,14 @@ def test_a_folder_with_a_bad_file_and_a_record_that_is_cut_later(tmp_path):
 def test_a_pdf_is_known_by_its_first_line(tmp_path):
     shutil.copy(FILES / "report.pdf", tmp_path / "download")
     assert rows(command("resolve", tmp_path / "download").stdout)[0]["text"].startswith("# The Year")
+
+
+def test_a_word_file_is_known_by_its_first_bytes_and_an_old_one_is_named(tmp_path):
+    shutil.copy(FILES / "report.docx", tmp_path / "download")
+    assert corefer.read_document(tmp_path / "download").text.startswith("# The Year")
+    (tmp_path / "old.doc").write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99))
+    with pytest.raises(corefer.InputError, match="format of Office 97; save it as"):
+        corefer.read_document(tmp_path / "old.doc")
 
 
 def test_a_records_own_fields_go_with_each_chunk(tmp_path):

@@ -21,6 +21,7 @@ from corefer.errors import InputError
 log = logging.getLogger(__name__)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the container of an encrypted file, and of Word 97's
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_SAVE_IT = "save it as .docx or .pdf, or a spreadsheet as .csv"
 _STRICT = b"http://purl.oclc.org/ooxml/"
 _EMBEDDED = "the file embeds text in another format, which is not read; open it in Word and save it again"
 _PARAGRAPH, _TEXT_BOX = qn("w:p"), qn("w:txbxContent")
@@ -35,7 +36,7 @@ def read(data: bytes, label: str) -> Extracted:
     if data.startswith(_COMPOUND_FILE):
         if _ENCRYPTED in data:
             raise InputError("the file is encrypted; save a copy without its password")
-        raise InputError("the file is encrypted, or in the format of Word 97; save it as .docx, with no password")
+        raise InputError(f"the file is in a format of Office 97; {_SAVE_IT}")
     try:
         _check_archive(data)
         document = docx.Document(io.BytesIO(data))
@@ -45,7 +46,7 @@ def read(data: bytes, label: str) -> Extracted:
     except InputError:
         raise
     except (*_DAMAGED, RuntimeError):
-        raise InputError("the file is damaged, or is no Word document") from None
+        raise InputError(f"the file is damaged, or is no Word document; {_SAVE_IT}") from None
     if document.element.xpath("//w:altChunk"):
         if not blocks:
             raise InputError(_EMBEDDED)

@@ -15,7 +15,7 @@ _GUTTER = 0.9  # the least gap between columns
 _CELL_GAP = 2.5  # justified prose has narrower gaps
 _COLUMN_LINES, _COLUMN_WORDS = 3, 3  # the least lines in a column of prose, and words in each
 _MOSTLY = 0.8  # of a line's characters
-_LEADER = re.compile(r"\s?(?:[.·…] ?){5,}+\s?(?=\S{1,8}$)")  # the dots before a page's number
+_LEADER = re.compile(r"\s?(?:[.·…] ?){5,}+\s?(?=[\divx-]{1,8}$)")  # the dots before a page's number
 
 
 class Word(NamedTuple):

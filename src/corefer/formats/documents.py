@@ -11,6 +11,9 @@ from corefer.errors import InputError
 from corefer.formats.base import Format, Record
 from corefer.formats.files import Input
 
+# A zip archive, or the container of Office 97. The reader says what is wrong with one that is no Word file.
+_OFFICE_FILE = re.compile("PK\x03\x04|\udcd0\udccf\x11")
+
 
 def records(file: Input, kind: str) -> Iterator[Record]:
     try:
@@ -26,4 +29,4 @@ def fields_of(found: Extracted, column: str = "text") -> dict[str, Any]:
 
 
 PDF = Format(name="pdf", endings=(".pdf",), opening=re.compile("%PDF-"), read=partial(records, kind="pdf"))
-DOCX = Format(name="docx", endings=(".docx",), read=partial(records, kind="docx"))
+DOCX = Format(name="docx", endings=(".docx",), opening=_OFFICE_FILE, read=partial(records, kind="docx"))
