@@ -200,6 +200,7 @@ def test_a_quoted_empty_text_is_a_row(tmp_path):
         "kind;body\nText;hello\nphoto;bye\n",
         "Export\n\nkind,body\n\ntext,Bo ran.\n",
         ",body\n0,text\n",
+        ",,kind,body\nnorth,a,text,hello\nnorth,b,photo,bye\n",
         "body\nIda left.\ntext\n",
         'id,body\n1,"A\n\ntext\nfollows"\n',
     ],
@@ -298,3 +299,30 @@ def test_parquet_keeps_the_metadata_of_the_schema_and_of_each_column(tmp_path):
 def test_bytes_are_written_as_base64():
     assert json_line({"a": [b"\xff\x00"], "b": float("nan")}) == '{"a": ["/wA="], "b": null}\n'
     assert csv_row([b"\xff\x00"]) == "/wA=\r\n"
+
+
+def test_every_row_has_a_column_without_a_name(tmp_path):
+    first, second = read(tmp_path / "a.csv", ",text,,\n,Ann left.\n2,Bo ran.,,\n")
+    assert first.fields == {"column 1": "", "text": "Ann left."}
+    assert second.fields == {"column 1": "2", "text": "Bo ran."}
+
+
+def test_a_column_without_a_name_never_takes_another_s_place(tmp_path):
+    with pytest.raises(InputError, match="two columns are called 'column 1'"):
+        read(tmp_path / "a.csv", ",column 1,text\n0,a,Ann left.\n")
+
+
+def test_an_id_in_bytes_names_its_record_in_base64(tmp_path):
+    pyarrow.parquet.write_table(pyarrow.table({"id": [b"key"], "text": ["a"]}), tmp_path / "a.parquet")
+    assert [record.name for record in read_records(tmp_path / "a.parquet")] == ["a2V5"]
+
+
+def test_an_index_that_pandas_stores_as_a_range_stays_with_its_rows(tmp_path):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"text": ["a"] * 1500}, index=pandas.RangeIndex(10, 3010, 2, name="id"))
+    frame.to_parquet(tmp_path / "a.parquet")
+    records = list(read_records(tmp_path / "a.parquet"))
+    assert [record.fields["id"] for record in records] == list(frame.index)
+    with open(tmp_path / "out.parquet", "wb") as stream:
+        parquet.write((Row(record.fields, record) for record in records[::3]), Output(stream))
+    assert pandas.read_parquet(tmp_path / "out.parquet").equals(frame[::3])

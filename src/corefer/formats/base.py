@@ -1,5 +1,6 @@
 """What a format is, what its reader gives, and what its writer takes."""
 
+import base64
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,10 @@ from typing import IO, Any, NamedTuple
 from corefer.core.document import Document
 from corefer.errors import InputError
 from corefer.formats.files import Input
+
+
+def as_string(value: Any) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Record:
         if self.document is not None:
             return self.document.name
         given = (name for name in map(self.get, ("doc_key", "id")) if name not in (None, ""))
-        return str(next(given, f"{Path(self.source).name}:{self.line}"))
+        return as_string(next(given, f"{Path(self.source).name}:{self.line}"))
 
     def error(self, cause: object) -> InputError:
         if str(cause).startswith((f"{self.source}, ", f"{self.source}: ")):

@@ -10,11 +10,11 @@ from typing import Any
 
 from corefer.errors import located
 from corefer.formats import files
-from corefer.formats.base import Format, Output, Record, Row, Takes
+from corefer.formats.base import Format, Output, Record, Row, Takes, as_string
 from corefer.formats.files import Input, write_parts
 from corefer.formats.formulas import as_text, from_text
 from corefer.formats.header import ROWS_SEARCHED, Header, header_of, header_place
-from corefer.formats.jsonl import as_string, to_json
+from corefer.formats.jsonl import to_json
 
 
 class Lines:
@@ -60,15 +60,20 @@ def _read_header(file: Input, lines: Lines, usual_delimiter: str) -> Header:
     except csv.Error as error:
         raise located(file.label, row + 1, f"not valid CSV: {error}") from error
     header = header_of(cells, head[row], delimiter, file.column)
-    if repeated := [name for name in header.names if name and header.names.count(name) > 1]:
+    names = _all_names(header)
+    if repeated := [name for name in names if names.count(name) > 1]:
         raise located(file.label, row + 1, f"two columns are called {repeated[0]!r}")
     return header
+
+
+def _all_names(header: Header) -> list[str]:
+    return [name or f"column {place}" for place, name in enumerate(header.names, 1)]
 
 
 def _columns(header: Header) -> list[str]:
     """A column with no name counts if a named one follows it, as a data frame's index does."""
     width = max(place for place, name in enumerate(header.names, 1) if name)
-    return [name or f"column {place}" for place, name in enumerate(header.names[:width], 1)]
+    return _all_names(header)[:width]
 
 
 def records(
@@ -78,7 +83,7 @@ def records(
     lines = Lines(file)
     header = _read_header(file, lines, usual_delimiter)
     file.columns = _columns(header)
-    next_row, width = rows(lines, header), len(header.names)
+    names, next_row, width = _all_names(header), rows(lines, header), len(header.names)
     doubtful_until = 0  # lines that a badly quoted row ran over are either rows of their own, or its remains
     while True:
         try:
@@ -98,8 +103,8 @@ def records(
         if fault := file.flaw(raw) or fault:
             yield Record(file.label, number, "csv", {"raw": cells or raw}, fault=fault)
             continue
-        named = enumerate(zip(header.names, cells + [""] * width, strict=False), 1)
-        fields = {name or f"column {place}": from_text(cell) for place, (name, cell) in named if name or cell}
+        filled = {name: from_text(cell) for name, cell in zip(names, cells, strict=False) if cell}
+        fields = dict.fromkeys(file.columns, "") | filled
         yield Record(file.label, number, "csv", fields)
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from corefer.errors import located
@@ -50,7 +51,8 @@ def _is_title(above: Sequence[str], line: str, delimiter: str) -> bool:
     def is_note(row: Sequence[str]) -> bool:
         is_short = len(row) <= max(len(names) / 2, 1)
         is_pair = set_apart and len(row) == 2 and bool(row[0])  # as in "Exported,2024-05-01"
-        heads_groups = like_names and len(names) > 2 and sum(map(bool, row)) <= len(names) / 2  # merged cells
+        is_merged = not any(left and right for left, right in pairwise(row))  # each cell spans several columns
+        heads_groups = like_names and len(names) > 2 and is_merged and sum(map(bool, row)) <= len(names) / 2
         return is_short or is_pair or heads_groups
 
     return all(map(is_note, filled))

@@ -1,12 +1,11 @@
 """JSON Lines: an object on each line."""
 
-import base64
 import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from corefer.formats.base import Format, Output, Record, Row, Takes
+from corefer.formats.base import Format, Output, Record, Row, Takes, as_string
 from corefer.formats.files import Input, write_parts
 
 TOO_DEEP = "the JSON is nested too deeply, or holds an endless number"
@@ -31,10 +30,6 @@ def records(file: Input) -> Iterator[Record]:
         if line.strip():
             fields, fault = ({}, flaw) if (flaw := file.flaw(line)) else parsed(line)
             yield Record(file.label, number, "jsonl", {"raw": line} if fault else fields, fault=fault)
-
-
-def as_string(value: Any) -> str:
-    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
 
 
 def to_json(value: Any) -> str:

@@ -11,6 +11,7 @@ from corefer.errors import InputError, require
 from corefer.formats import files
 from corefer.formats.base import Format, Output, Record, Row, Takes
 from corefer.formats.labelled_spans import as_lists, as_structs
+from corefer.formats.range_index import named_range_index
 
 _ROWS_PER_GROUP = 1024
 _EXACT_AS_FLOAT = 2**53
@@ -55,11 +56,13 @@ def records(file: files.Input) -> Iterator[Record]:
     with files.open_bytes(file.path) as stream:
         try:
             table = parquet.ParquetFile(stream if stream.seekable() else io.BytesIO(stream.read()))
-            schema = table.schema_arrow
+            index = named_range_index(table.schema_arrow, table.metadata.num_rows)
+            schema = index.schema if index else table.schema_arrow
             file.columns = names = schema.names
             if len(set(names)) < len(names):
                 raise InputError(f"{file.label}: two columns are called {max(names, key=names.count)!r}")
-            for batch in table.iter_batches(_ROWS_PER_GROUP):
+            for stored in table.iter_batches(_ROWS_PER_GROUP):
+                batch = index.added(stored, number) if index else stored
                 for row, values in enumerate(zip(*map(_values, batch.columns), strict=True)):
                     fields = {name: as_lists(name, value) for name, value in zip(names, values, strict=True)}
                     number += 1
