@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -246,3 +247,53 @@ def test_a_very_large_integer_is_set_aside():
     assert resolve("a.jsonl", "-o", "out.parquet", "--rejects", "bad.jsonl") == 3
     assert pyarrow.parquet.read_table("out.parquet")["n"].to_pylist() == [2**60 + 1, 1]
     assert [bad["line"] for bad in written("bad.jsonl")] == [2, 3]
+
+
+MARKED = {"text": TEXT, "clusters": [[[0, 3], [19, 22]]]}
+REVIEW = {"corefer_review": {"version": 2, "entities": [], "unlinked": [], "corrected": True}}
+
+
+def convert(name, record, form):
+    app(["convert", saved(name, record), "--to", form, "-o", "out"], standalone_mode=False)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv"])
+@pytest.mark.parametrize("own", [{"sentences": 2}, {"speakers": ["Ann"]}, {"speakers": "two"}], ids=str)
+def test_converting_to_e2e_replaces_no_field_of_the_user_s_own(name, own):
+    with pytest.raises(InputError, match=f"{name}, line .: the record's own {next(iter(own))!r} would be lost"):
+        convert(name, MARKED | own, "e2e")
+
+
+def test_converting_to_e2e_restates_turns_and_reports_what_counts_characters(capsys):
+    convert("a.jsonl", MARKED | REVIEW | {"doc_key": 7, "speakers": [[0, 18, "A"]], "protect": [[0, 3]]}, "e2e")
+    (record,) = written("out")
+    assert record["doc_key"] == 7 and record["speakers"] == [["A"] * 5, ["-"] * 5]
+    assert record.keys() == {"text", "clusters", "doc_key", "sentences", "speakers"}
+    assert re.findall(r"(\w+) is left out", capsys.readouterr().err) == ["protect", "corefer_review"]
+
+
+@pytest.mark.parametrize("form", ["e2e", "conllu", "html"])
+def test_a_corpus_s_turns_that_do_not_fit_its_text_are_refused(form):
+    with pytest.raises(InputError, match="a.jsonl, line 1: speakers"):
+        convert("a.jsonl", MARKED | {"speakers": [[0, 99, "A"]]}, form)
+
+
+def test_a_table_opens_in_the_viewer_as_json_does():
+    split = {"anaphor": [19, 22], "antecedents": [[0, 3], [11, 17]]}
+    pages = []
+    for name in ("a.jsonl", "a.csv"):
+        convert(name, MARKED | {"id": "d", "speakers": [[0, 18, "A"]], "split_antecedents": [split]}, "html")
+        pages.append(Path("out").read_text("utf-8"))
+    assert pages[0] == pages[1]
+
+
+def test_protect_is_refused_beside_given_words():
+    with pytest.raises(InputError, match="line 1: protect counts the characters"):
+        answer("a.jsonl", {"sentences": [TEXT.split()], "protect": [[19, 22]]})
+
+
+def test_the_viewer_s_review_stays_only_beside_the_clusters_that_it_describes():
+    assert "corefer_review" not in answer("a.jsonl", MARKED | REVIEW)
+    assert answer("a.jsonl", MARKED | REVIEW, "--prefix", "new_").items() >= (MARKED | REVIEW).items()
+    app(["chunks", "a.jsonl", "--size", "100", "-o", "out.jsonl", *MODEL], standalone_mode=False)
+    assert "corefer_review" not in written()[0]

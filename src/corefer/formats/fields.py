@@ -6,6 +6,7 @@ import re
 import warnings
 from typing import Any
 
+from corefer.core.checks import Turn, checked_turns
 from corefer.errors import InputError
 from corefer.formats.base import Record
 
@@ -56,3 +57,10 @@ def speakers_of(record: Record) -> list[Any] | None:
     """The turns of a raw text. A table's list of bare names says who took part, and not who says what."""
     turns = structured(record, "speakers", "[[start, end, name], ...]")
     return None if record.in_table and turns and all(isinstance(turn, str) for turn in turns) else turns
+
+
+def marked_turns(record: Record, length: int) -> list[Turn]:
+    """The turns of a corpus's raw text. A `speakers` that is no list of lists is the corpus's own, and gives none."""
+    turns = decoded(record.get("speakers"))
+    meant = isinstance(turns, list) and any(isinstance(turn, list) for turn in turns)
+    return checked_turns(turns, length) if meant else []

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from corefer.core.checks import Turn, check_length, checked_span, checked_turns
+from corefer.core.checks import check_length, checked_span
 from corefer.core.document import Document, Marked, Source, Span
 from corefer.documents.values import Extracted
 from corefer.errors import InputError, located
 from corefer.formats import files
 from corefer.formats.base import Record
 from corefer.formats.e2e import from_e2e
-from corefer.formats.fields import decoded, speakers_of
+from corefer.formats.fields import decoded, marked_turns
 from corefer.formats.raw import raw_document
 from corefer.formats.table import FORMATS, INPUT_FORMATS, WHOLE_FILES, format_name, format_of, told_from
 from corefer.languages.language import load_language
@@ -102,14 +102,6 @@ def _marked_spans(record: Record, key: str, length: int) -> list[list[Span]]:
     return [[checked_span(span, length, key) for span in cluster] for cluster in clusters]
 
 
-def _turns(record: Record, length: int) -> list[Turn]:
-    """None if `speakers` holds something else, as a corpus's own field may."""
-    try:
-        return checked_turns(speakers_of(record) or (), length)
-    except InputError:
-        return []
-
-
 def annotated(record: Record, predicted: bool = False) -> Document:
     """A record with its clusters. Raw text is split as English is; `raw.in_words` does it for another language."""
     key = "predicted_clusters" if predicted and "predicted_clusters" in record.fields else "clusters"
@@ -120,7 +112,7 @@ def annotated(record: Record, predicted: bool = False) -> Document:
             check_length(len(text))
             clusters = _marked_spans(record, key, len(text))
             markup = next((known for known in MARKUPS if known == str(record.get("markup")).lower()), "")
-            document = raw_document(text, clusters, load_language("en"), _turns(record, len(text)), markup)
+            document = raw_document(text, clusters, load_language("en"), marked_turns(record, len(text)), markup)
             return replace(document, name=record.name, source=Source("jsonl", record.source, record.line, (), {}))
         if record.document is not None:
             return document

@@ -5,6 +5,7 @@ from typing import Any
 
 from corefer.errors import InputError
 from corefer.formats.fields import decoded, is_blank
+from corefer.viewer.saved import REVIEW
 
 
 def _are_clusters(value: Any) -> bool:
@@ -30,6 +31,7 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     "edits": _list_with("start", "end", "confidence", "source"),
     "last_turn": lambda value: _has(value, "speaker", "text", "resolved"),
     "notice": lambda value: isinstance(value, str) and "left unchanged" in value,
+    REVIEW: lambda value: _has(value, "version", "entities"),  # what the viewer says of the clusters beside it
 }
 
 
@@ -54,7 +56,7 @@ def with_added(
             remedy = "give --prefix coref_ (to the server, ?prefix=coref_)" if not prefix else "give another --prefix"
             raise InputError(f"the record's own {name!r} would be lost; to keep it, {remedy}")
     answer_in_words = prefix + "predicted_clusters" in added
-    key = {prefix + "clusters", prefix + "resolved", prefix + "split_antecedents"} if answer_in_words else set()
+    key = {prefix + name for name in ("clusters", "resolved", "split_antecedents", REVIEW) if answer_in_words}
     stale = {name for name in earlier - key - added.keys() - {prefix + "predicted_clusters"} if decoded(fields[name])}
     if keep_columns:
         return {**fields, **dict.fromkeys(stale), **added}

@@ -121,11 +121,13 @@ def result_of(
     document = given_words(record, column)
     constraints = constraints_of(record, aliases)
     run = partial(shared_resolver(spec).run, language=language, progress=progress)
+    protect = structured(record, "protect", "[[start, end], ...]")
     if document is not None:
+        if protect:
+            raise InputError("protect counts the characters of a text, but the record is read from its sentences")
         run = partial(run, document)
     else:
         text, speakers = chat_of(record, column) or (text_of(record, column), speakers_of(record))
-        protect = structured(record, "protect", "[[start, end], ...]")
         run = partial(run, text, speakers=speakers, markup=_markup_of(record, markup), protect=protect)
     result = run(constraints=constraints)
     if result.notice or not has_devanagari(result.text):

@@ -16,15 +16,15 @@ from corefer.viewer.view import Loose, Mark, Rewritten, Split, View, corpus_view
 
 REVIEW = "corefer_review"
 VERSION = 2
+SAVED_FIELDS = ("clusters", "predicted_clusters", "speakers", "markup", "split_antecedents", REVIEW)
 _OUTDATED = "The clusters were changed after the viewer saved them, so what was checked, and why, is left out."
 _MALFORMED = (AttributeError, KeyError, TypeError, ValueError, OverflowError)
 _Readers = Mapping[str, Callable[[Any], Any]]  # for each key that may be there, what checks its value
 
 
 def record_view(fields: Mapping[str, Any], document: Document, title: str) -> View:
-    """`document` was read from the record that has these `fields`."""
-    fields = {name.strip().casefold(): value for name, value in fields.items()} | dict(fields)
-    in_characters = document.raw and isinstance(fields.get("clusters"), list) and "predicted_clusters" not in fields
+    """`document` was read from a record, whose `id` and `SAVED_FIELDS` are given."""
+    in_characters = document.raw and isinstance(fields.get("clusters"), list) and not fields.get("predicted_clusters")
     try:
         view = _Reader(fields, document.text).view(title) if in_characters else corpus_view(document, title)
     except InputError as error:
