@@ -29,7 +29,14 @@ def test_two_documents_of_one_name_are_refused(toy_corpus, tmp_path, doubled):
     assert not (tmp_path / "mine").exists()
 
 
-def test_the_dev_score_is_evaluates_under_each_match(toy_corpus, tmp_path, capsys):
+def test_two_documents_of_one_name_are_refused_though_one_would_be_held_out(toy_corpus, tmp_path):
+    first = read_corpus(toy_corpus[1])[0]
+    (twice := tmp_path / "twice.conllu").write_text(to_conllu(first, 1) + to_conllu(first, 2), encoding="utf-8")
+    with pytest.raises(InputError, match="has the name of"):
+        command("train", twice, "-o", tmp_path / "mine", *QUICK)
+
+
+def test_the_dev_score_is_evaluates_under_each_match(toy_corpus, tmp_path, capsys, caplog):
     def with_full_stop(document, mention):
         return Marked(mention.start, mention.end + (document.words[mention.end] == "."))
 
@@ -39,12 +46,15 @@ def test_the_dev_score_is_evaluates_under_each_match(toy_corpus, tmp_path, capsy
     ]
     dev, model, scores = tmp_path / "dev.conllu", tmp_path / "mine", {}
     dev.write_text("".join(map(to_conllu, wider, range(len(wider)))), encoding="utf-8")
+    caplog.set_level("INFO", "corefer.training")
     for match in ("exact", "head"):
+        caplog.clear()
         command("train", toy_corpus[1], "--dev", dev, "-o", model, "--match", match, *QUICK)
         printed = capsys.readouterr().out
         command("evaluate", dev, "--model", model, "--match", match, "--threads", "1", "--json")
         scores[match] = json.loads(capsys.readouterr().out)["conll_f1"]
         assert f"{scores[match]:.2f}" in printed
+        assert f"CoNLL F1 on dev: {scores[match]:.2f}" in caplog.messages  # what the tuning saw
     assert scores["head"] > scores["exact"]
 
 

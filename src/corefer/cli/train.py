@@ -63,7 +63,10 @@ def train(
     ] = None,
     epochs: Annotated[int | None, _option("Passes over the corpus.", _NEURAL)] = None,
     device: Annotated[str | None, _option("Where torch trains: cpu, cuda or mps.", _NEURAL)] = None,
-    match: scoreboard.Match = "exact",
+    match: Annotated[
+        str | None,
+        typer.Option(help="How dev is scored, in tuning too: exact (the default), partial, head or overlap."),
+    ] = None,
     exclude: training_options.Exclude = None,
     seed: training_options.Seed = None,
     plugin: options.Plugins = None,
@@ -75,13 +78,12 @@ def train(
     from corefer.training.corpus import held_out_split
     from corefer.training.features.config import read_config
 
-    matching = Match(match)
     options.load_plugins(plugin)
     flags = {
         "language": language, "parse": parse, "mentions": mentions, "all_pairs": all_pairs, "max_pairs": max_pairs,
         "learner": learner, "c": c, "induction": induction, "measure": measure, "efi_samples": efi_samples,
         "decoder": decoder, "encoder": encoder, "init": init, "epochs": epochs, "exclude": exclude or None,
-        "seed": seed, "device": device,
+        "seed": seed, "device": device, "match": match,
         "features": features and options.listed(features), "sieves": sieves and options.listed(sieves),
     }  # fmt: skip
     config = read_config(config_file, flags)
@@ -95,7 +97,7 @@ def train(
     documents, keys = (documents, read_corpus(dev)) if dev else held_out_split(documents, config.seed)
 
     def f1_of(model: str) -> float:
-        return scoreboard.evaluated(options.model_spec(model, plugins=plugin), keys, matching).conll_f1
+        return scoreboard.evaluated(options.model_spec(model, plugins=plugin), keys, Match(config.match)).conll_f1
 
     _require_extra(config)
     before = f1_of(config.init) if config.init else None  # first, since the output may replace that model

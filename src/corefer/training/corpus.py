@@ -54,6 +54,7 @@ def _marks_coreference(document: Document) -> bool:
 
 def held_out_split(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:
     """Those to train on, and a fifth to score on. Both parts mark some coreference."""
+    check_names(documents)  # the two might land on different sides
     marked = [number for number, document in enumerate(documents) if _marks_coreference(document)]
     if len(marked) < 2:
         raise InputError(

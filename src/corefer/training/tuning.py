@@ -6,14 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from corefer.core.document import Document, Floats, Ints, Mask, Span
+from corefer.core.document import Document, Floats, Ints, Marked, Mask, Span
 from corefer.errors import require
 from corefer.linking.decoders import Partition
 from corefer.linking.evidence import Evidence, decode
 from corefer.linking.settings import Settings
 from corefer.mentions.table import Mentions
 from corefer.scoring import metrics
-from corefer.scoring.compare import Comparison, distinct
+from corefer.scoring.compare import Comparison, compare, distinct
+from corefer.scoring.matching import Match
 from corefer.text.heads import head_of
 
 
@@ -24,6 +25,7 @@ class Sample:
     key: Document
     mentions: Mentions
     complete: bool = True  # else the key marks only some kinds of mention
+    match: Match = Match.EXACT  # by which its responses are scored
 
     @cached_property
     def key_spans(self) -> list[list[Span]]:
@@ -52,7 +54,11 @@ class Sample:
         return self.entity[i] == self.entity[j]
 
     def counts(self, partition: Partition) -> np.ndarray:
-        return metrics.count(self.key_spans, [[self.spans[k] for k in cluster] for cluster in partition.chains()])
+        clusters = [[self.spans[k] for k in cluster] for cluster in partition.chains()]
+        if self.match is Match.EXACT:  # it needs no alignment, which is slower
+            return metrics.count(self.key_spans, clusters)
+        response = self.key.with_clusters([[Marked(*span) for span in cluster] for cluster in clusters])
+        return compare([self.key], [response], self.match).counts[0]
 
 
 def measure(samples: Sequence[Sample], evidence: Iterable[Evidence], settings: Settings) -> Comparison:

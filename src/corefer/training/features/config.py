@@ -11,6 +11,7 @@ from corefer.errors import InputError
 from corefer.formats import files
 from corefer.linking.decoders import DECODERS
 from corefer.linking.sieves import SIEVES, TABLE_1, named_sieves
+from corefer.scoring.matching import Match
 from corefer.training.features.efi import CRITERIA
 from corefer.training.features.jim import MEASURES, JimParameters
 from corefer.training.features.learners import LEARNERS
@@ -23,6 +24,7 @@ _CHOICES = {
     "measure": tuple(MEASURES),
     "decoder": tuple(DECODERS),
     "device": DEVICES,
+    "match": tuple(Match),
 }
 JIM_GRID = (
     JimParameters.uncapped(min_index=0.7),
@@ -31,7 +33,7 @@ JIM_GRID = (
     JimParameters.uncapped(min_index=0.5, min_support=0.3),
     JimParameters(min_index=0.15, min_support=0.1),
 )
-_OF_ANY_METHOD = ("seed", "language", "exclude", "epochs", "device")
+_OF_ANY_METHOD = ("seed", "language", "exclude", "epochs", "device", "match")
 _ALL_SIEVES = ("all", "auto")
 
 
@@ -54,6 +56,7 @@ class Config:
     efi: tuple[str, ...] = CRITERIA  # likewise
     efi_samples: int = 1
     decoder: str = "efmp"
+    match: str = "exact"  # by which dev is scored, and so the thresholds are chosen
     exclude: tuple[str, ...] = ()  # patterns for names of training documents to leave out
     init: str = ""  # fine-tune this neural model instead
     encoder: str = ""  # or train neural heads over this frozen encoder

@@ -28,6 +28,7 @@ from corefer.linking.settings import Settings
 from corefer.linking.sieves import UNDECIDED
 from corefer.model import load_analyser, locate, read_model, write_model
 from corefer.resolver import mentions_of
+from corefer.scoring.matching import Match
 from corefer.training.confidence import with_confidence
 from corefer.training.corpus import annotated_documents, corpus_language, has_trees
 from corefer.training.features import learners
@@ -74,6 +75,7 @@ class Bench:
 
     def __init__(self, train: Sequence[Document], dev: Sequence[Document], config: Config) -> None:
         self.language = corpus_language(train, config.language)
+        self._match = Match(config.match)
         train = annotated_documents(train, self.language, config.exclude)
         dev = annotated_documents(dev, self.language)
         self.settings = Settings(analyser="corpus", mentions="rules")
@@ -102,7 +104,7 @@ class Bench:
     def samples(self, keys: Sequence[Document]) -> list[Sample]:
         def sample(key: Document) -> Sample:
             mentions = mentions_of(hidden(key, not self._analyser), self._analyser, self.settings, self.language)
-            return Sample(key, replace(mentions, vectors=None, attention=None))
+            return Sample(key, replace(mentions, vectors=None, attention=None), match=self._match)
 
         return [sample(key) for key in keys]
 
