@@ -46,10 +46,10 @@ def evaluated(
 ) -> "Comparison":
     """A model's answers to a corpus, against its key."""
     from corefer.evaluation import predict
-    from corefer.resolver import shared_resolver
+    from corefer.resolver import Resolver
     from corefer.scoring.compare import compare
 
-    resolver = shared_resolver(spec)
+    resolver = Resolver(spec)  # not the shared one, since training may have replaced the folder
     responses = [predict(resolver, key, raw, gold_mentions) for key in each_key(keys)]
     return compare(keys, responses, match, singletons)
 

@@ -65,7 +65,7 @@ def train(
     device: Annotated[str | None, _option("Where torch trains: cpu, cuda or mps.", _NEURAL)] = None,
     match: Annotated[
         str | None,
-        typer.Option(help="How dev is scored, in tuning too: exact (the default), partial, head or overlap."),
+        typer.Option(help="How dev is scored: exact (the default), partial, head or overlap."),
     ] = None,
     exclude: training_options.Exclude = None,
     seed: training_options.Seed = None,
