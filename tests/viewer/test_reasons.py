@@ -46,6 +46,12 @@ def test_a_nearer_candidate_is_named():
     )
 
 
+def test_a_nearer_form_of_the_same_pronoun_agrees_whatever_it_is_read_as():
+    grew = "Paris/PROPN/NNP/2/nsubj grew/VERB/VBD/0/root ./PUNCT/./2/punct"
+    praised = "Its/PRON/PRP$/2/nmod:poss mayor/NOUN/NN/3/nsubj praised/VERB/VBD/0/root it/PRON/PRP/3/obj"
+    assert marks_of(grew, praised)["it"]["reasons"][-1] == "But “Its” stands nearer, and agrees with “it” too."
+
+
 def test_a_first_mention_has_its_link_and_its_confidence():
     marks = marks_of(MET.format("Sue"), LEFT, odds=0.4)
     assert marks["Ann"]["antecedent"] == (marks["She"]["start"], marks["She"]["end"])

@@ -143,6 +143,8 @@ class _Link:
 
     def _could_mean(self, pronoun: int, other: int) -> bool:
         m = self._m
+        if m.is_pronoun[other] and m.group[other] == m.group[pronoun]:
+            return True  # a reader sees the same pronoun, whatever the model takes it for
         if m.gender[pronoun] == Gender.NEUTER and m.is_person[other]:
             return False
         if not m.number[pronoun] and m.is_plural[self._earlier] and m.is_singular[other]:
