@@ -19,8 +19,8 @@ _CLITIC = re.compile(r"['’]\w+|(?<=['’])\w+")  # a gloss is inserted after a
 
 
 class _Marker:
-    def __init__(self, linked: Linked, unwritten: Mapping[int, str]) -> None:
-        self._linked, self._unwritten = linked, unwritten
+    def __init__(self, linked: Linked, describer: Describer, unwritten: Mapping[int, str]) -> None:
+        self._linked, self._describer, self._unwritten = linked, describer, unwritten
         self._characters = linked.mentions.characters
         self._rivals = rivals(linked)
         self._splits = {split.anaphor: split for split in linked.splits}
@@ -43,10 +43,15 @@ class _Marker:
         marked: Mark = {**self.loose(mention.index), "entity": entity}
         if (pair := int(self._linked.support[mention.index])) >= 0:
             marked["antecedent"] = self._characters[self._linked.evidence.other(pair, mention.index)]
-            marked["confidence"] = mention.confidence
+            marked["confidence"] = self._judged_at(mention, pair).confidence
             marked["reasons"] = link_reasons(self._linked, pair)
             marked["technical"] = mention.reason
         return marked
+
+    def _judged_at(self, mention: Mention, pair: int) -> Mention:
+        """A link that supports both of its mentions shows one confidence, the later one's."""
+        later = int(self._linked.evidence.j[pair])
+        return self._describer.mention(later) if self._linked.support[later] == pair else mention
 
 
 def _untouched_pronouns(m: Mentions, edits: Sequence[Edit]) -> list[int]:
@@ -66,7 +71,7 @@ def linked_view(linked: Linked, describer: Describer, title: str, options: Mappi
     edits = describer.rewriter.rewrite(style, names).edits
     left = _untouched_pronouns(m, edits)
     causes = (why_unwritten(cause, style.min_confidence) for cause in describer.rewriter.unwritten(left, style, names))
-    marker = _Marker(linked, dict(zip(left, causes, strict=True)))
+    marker = _Marker(linked, describer, dict(zip(left, causes, strict=True)))
     return View(
         title=title,
         text=m.document.text,
