@@ -55,6 +55,7 @@ def _is_either_or(m: Mentions, word: int) -> bool:
 
 
 def _resumes_subject(document: Document, word: int) -> bool:
-    """As in speech: *my uncle, he never calls*."""
+    """As in speech: *my uncle, he never calls*. What stands before a colon is a label, and no subject."""
     others = document.dependents(document.heads[word], "dislocated", "nsubj", "nsubj:pass")
-    return document.relations[word].startswith("nsubj") and any(other < word for other in others)
+    resumed = [other for other in others if other < word and ":" not in document.words[other:word]]
+    return document.relations[word].startswith("nsubj") and bool(resumed)
