@@ -14,8 +14,6 @@ import pyarrow.parquet
 import pytest
 from conftest import COMMAND
 
-from corefer.formats.files import replacing
-
 TEXT, RESOLVED, CLUSTERS = "Ann sold her car.", "Ann sold Ann's car.", [[[0, 3], [9, 12]]]
 
 
@@ -113,8 +111,7 @@ def test_a_plugin_works_in_several_processes(run, tmp_path):
 )
 def test_bad_input_gives_one_message_and_leaves_the_output(run, tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
-    with replacing(tmp_path / "out.jsonl") as earlier:
-        earlier.write(b"old")
+    (tmp_path / "out.jsonl").write_text("old")
     error = run("resolve", name, "-o", "out.jsonl", status=1).err
     assert message in error and error.count("\n") == 1
     assert (tmp_path / "out.jsonl").read_text() == "old" and len(list(tmp_path.iterdir())) == 2

@@ -9,7 +9,6 @@ import pytest
 
 from corefer import InputError
 from corefer.cli.app import app
-from corefer.formats.files import replacing
 from corefer.formats.records import read_corpus
 
 TEXT, RESOLVED = "Ann sold her car.", "Ann sold Ann's car."
@@ -139,8 +138,7 @@ def test_a_page_shows_the_rewrite_that_was_asked_for(resolve):
 
 def test_a_bad_option_is_no_records_fault(run, tmp_path):
     (tmp_path / "in.jsonl").write_text('{"text": "Ann sold her car."}\n')
-    with replacing(tmp_path / "out.jsonl") as earlier:
-        earlier.write(b"earlier\n")
+    (tmp_path / "out.jsonl").write_text("earlier\n")
     run("resolve", "in.jsonl", "--alias", "IBM=", "--rejects", "bad.jsonl", "-o", "out.jsonl", status=1)
     assert (tmp_path / "out.jsonl").read_text() == "earlier\n"
 

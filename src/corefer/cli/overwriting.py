@@ -1,4 +1,4 @@
-"""What no command replaces: an input, or a file that a person may have worked in."""
+"""What no command replaces: an input, or a file that a person has worked in."""
 
 import os
 import stat
@@ -39,22 +39,36 @@ def is_review_sheet(path: Path) -> bool:
     return False
 
 
+def _holds_marked_texts(path: Path) -> bool:
+    """As the viewer saves them: clusters that no run of a model gave, since that would have added `resolved`."""
+    from corefer.formats.records import read_records
+
+    with suppress(InputError):
+        for record in islice(read_records(path, "jsonl"), 1):
+            answered = any(name.endswith(("resolved", "predicted_clusters")) for name in record.fields)
+            return record.fields.keys() >= {"text", "clusters"} and not answered
+    return False
+
+
 def work_in(path: Path) -> str:
-    """Why the file is taken to hold a person's work. Any may, except an output that is known to be untouched."""
+    """Why the file is taken to hold a person's work, if it is."""
     if not path.is_file() or not path.stat().st_size:
         return ""
     from corefer.hindi.work import Tags, tags_in
 
+    untouched = files.is_as_written(path)
+    if untouched is False:
+        return "has been edited since corefer wrote it"
     tags = tags_in(path)
     if tags is Tags.REVIEWED:
         return "holds a reviewer's corrections"
-    if files.is_as_written(path):
+    if untouched:
         return ""
     if tags is Tags.SOME:
         return "holds tags that may have been edited"
     if is_review_sheet(path):
         return "is a review sheet that may hold corrections"
-    return "is not known to be corefer's own untouched output"
+    return "holds clusters that may have been corrected" if _holds_marked_texts(path) else ""
 
 
 def check_no_work_lost(path: Path) -> None:

@@ -23,7 +23,7 @@ STANDARD_STREAM = "-"
 _BATCH_CHARACTERS = 2**18
 BOM = "\ufeff"
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_STAMP_MICROSECONDS = 100_000
+_STAMP = "user.corefer.sha256"  # an extended attribute
 _NAME_IT = "name the file's encoding with --encoding if the command has that, or save the file as UTF-8"
 
 
@@ -181,26 +181,23 @@ def _remove_leftovers(target: Path) -> None:
                 (shutil.rmtree if leftover.is_dir() else os.unlink)(leftover)
 
 
-def _stamped_time(path: Path) -> int:
-    """The latest time up to the file's last change whose final digits are its checksum, in nanoseconds."""
+def _digest(path: Path) -> bytes:
     with open(path, "rb") as stream:
-        checksum = int.from_bytes(hashlib.file_digest(stream, "sha256").digest())
-    changed = path.stat().st_mtime_ns // 1000
-    return 1000 * (changed - (changed - checksum) % _STAMP_MICROSECONDS)
+        return hashlib.file_digest(stream, "sha256").hexdigest().encode()
 
 
 def _stamp(path: Path) -> None:
-    """In its time of change, which every system has, and every way of editing resets."""
-    with suppress(OSError):
-        stamped = _stamped_time(path)
-        os.utime(path, ns=(stamped, stamped))
+    if sys.platform == "linux":
+        with suppress(OSError):  # some file systems have no extended attributes
+            os.setxattr(path, _STAMP, _digest(path))
 
 
-def is_as_written(path: Path) -> bool:
-    """Whether a file is known to be as `replacing` left it. None is, on a file system that rounds times."""
-    with suppress(OSError):
-        return path.stat().st_mtime_ns == _stamped_time(path)
-    return False
+def is_as_written(path: Path) -> bool | None:
+    """Whether a file is as `replacing` left it. None where that is unknown, as for a copy or another program's file."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            return os.getxattr(path, _STAMP) == _digest(path)
+    return None
 
 
 @contextmanager
