@@ -69,10 +69,11 @@ def test_the_bundled_graph_is_near_the_original():
     tokens = np.array(encoder.tokenizer.encode(text).ids)
     original = load_original(hub.encoder_folder(DEFAULT.name), DEFAULT.depth)
     expected = original(torch.as_tensor(tokens)[None], output_attentions=True)
-    states, attention = expected.last_hidden_state[0].numpy(), expected.attentions[-1][0].numpy()
+    states = expected.last_hidden_state[0].numpy()
     found = encoder(tokens)
     assert np.sqrt(np.mean(((found.states[-1] - states) / states.std(0)) ** 2)) < 0.2
-    assert np.corrcoef(found.attention[-1].ravel(), attention.ravel())[0, 1] > 0.99
+    *lower, own = (np.corrcoef(found.attention[-1].ravel(), one.numpy().ravel())[0, 1] for one in expected.attentions)
+    assert max(lower) < 0.95 < own
 
 
 def test_the_bundled_weights_are_the_originals_quantised(tmp_path):

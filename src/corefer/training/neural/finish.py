@@ -16,6 +16,7 @@ from corefer.linking.evidence import weigh
 from corefer.linking.settings import Settings
 from corefer.model import AUTO, write_model
 from corefer.resolver import mentions_of
+from corefer.scoring.matching import Match
 from corefer.text.detection import language_of
 from corefer.training.confidence import with_confidence
 from corefer.training.neural.export import export
@@ -46,13 +47,14 @@ def finish(
     settings: Settings,
     output: Path,
     further: Sequence[HeldOut] = (),
+    match: Match = Match.EXACT,
 ) -> float:
     """Returns the CoNLL F1 on dev, measured with the quantised graphs that users will run."""
     with replacing_folder(output) as folder:
         export(models, folder)
         analyser = NeuralAnalyser(folder, language, Runtime(1), models[0].encoder)
         classifier = NeuralClassifier(folder, Runtime(1))
-        samples = [sample_of(key, analyser, settings, language) for key in dev]
+        samples = [replace(sample_of(key, analyser, settings, language), match=match) for key in dev]
         evidence = [weigh(sample.mentions, settings, classifier) for sample in samples]
         if sum(len(cluster) - 1 for sample in samples for cluster in sample.key_spans) >= _LINKS_TO_TUNE_ON:
             settings = tune_decoder(samples, evidence, settings)

@@ -19,6 +19,7 @@ from corefer.encoders.spec import EncoderSpec
 from corefer.errors import InputError
 from corefer.languages.language import Language
 from corefer.model import AUTO, locate, read_model
+from corefer.scoring.matching import Match
 from corefer.training.corpus import annotated_documents, corpus_language
 from corefer.training.features.config import Config
 from corefer.training.neural.cache import CachedEncoder
@@ -99,7 +100,7 @@ def _train(keys: Sequence[Document], dev: Sequence[Document], config: Config, ou
     else:
         schedule = _schedule(views, config, _TUNING_RATE)
     train(models, [Course(views)], schedule, cache)
-    return finish(models, language, dev, settings, output)
+    return finish(models, language, dev, settings, output, match=Match(config.match))
 
 
 def train_neural(
