@@ -8,6 +8,7 @@ from corefer.languages.language import load_language
 from corefer.linking.cues import names
 from corefer.mentions.surface import read_surface
 from corefer.names import Match, Verdict, compare, read_name
+from corefer.names.parts import without_epithets
 
 ENGLISH = load_language("en")
 
@@ -101,3 +102,19 @@ def test_the_cue_reads_the_name_around_each_head():
     surface = read_surface(Document(words, sentence_starts=[0, 10, 16]), ENGLISH, start, end, head)
     values = names(surface, np.zeros(4, np.int64), np.arange(1, 5))
     assert values.tolist() == [Match.OTHER_GENDER, 0, 0, Match.SURNAME]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "expected"),
+    [
+        ("Poor Ann", "Ann"),
+        ("the wise little Ann", "Ann"),
+        ("that old Mr. Lee", "Mr. Lee"),
+        ("the Red Queen", "the Red Queen"),
+        ("Frank Lee", "Frank Lee"),
+        ("van Gogh", "van Gogh"),
+        ("Poor", "Poor"),
+    ],
+)
+def test_epithets_are_no_part_of_a_name(spelling, expected):
+    assert without_epithets(spelling, load_language("en"), {"poor", "red", "frank"}) == expected

@@ -81,6 +81,9 @@ class Words:
     # People and pronouns
     titles: Forms = Forms()
     roles: Forms = Forms()
+    role_modifiers: Forms = Forms()
+    otherness: Forms = Forms()
+    disclaimers: Forms = Forms()
     given_name_titles: Forms = Forms()
     marital_titles: Forms = Forms()
     masculine: Forms = Forms()

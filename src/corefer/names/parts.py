@@ -1,6 +1,6 @@
 """A name's parts, read from its spelling."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ PERSON, PLACE, ORGANIZATION = "person", "place", "organization"
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|\w+(?:'\w{2,})*(?:\+\+|#)?")
 _POSSESSIVE = regex.compile(r"(?<=[\w.])\ ?'[sS]\b")
 _NICKNAME = regex.compile(r"""(?<=[\w.])\ ["“'‘(]\ ?(\p{Lu}\w+(?:\ \w+)?)\ ?["”')](?=\ \w)""")
+_POSSESSOR = regex.compile(r".*(?:'s|s\p{Cf}?')\ (?=(\p{Lu}\w+)\ \p{Lu})")
 _DIGITS = regex.compile(r"\d+(?:[.,]\d+)*")
 _ROMAN = regex.compile(r"(X{0,3})(IX|IV|V?I{0,3})")
 _UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -44,6 +45,8 @@ class Name(NamedTuple):
     class_words: tuple[str, ...] = ()  # those that say what sort of thing it is: university, river
     is_institution: bool = False  # one of them is no sort of place
     eponym: tuple[str, ...] = ()  # what follows a preposition: the Leeds of University of Leeds
+    is_generic: bool = False  # nothing but a role or a sort of thing: the Prime Minister, the Senate
+    is_list: bool = False  # of people: Ann, Tom and Eve
 
     @property
     def given(self) -> tuple[str, ...]:
@@ -68,8 +71,11 @@ def read_name(spelling: str, language: Language, type: str = "") -> Name:
     """`type` is the entity's, where it is known."""
     known = vocabulary(language)
     plain = without_accents(spelling).replace("’", "'")
-    quoted = _NICKNAME.search(plain)
-    words = _WORD.findall(_POSSESSIVE.sub("", _NICKNAME.sub("", plain)))
+    quoted, plain = _NICKNAME.search(plain), _NICKNAME.sub("", plain)
+    possessor = _POSSESSOR.match(plain) if type == PERSON else None
+    if possessor and possessor[1].casefold() in given_names(language.code):  # Acme's Ann Lee
+        plain = plain[possessor.end() :]
+    words = _WORD.findall(_POSSESSIVE.sub("", plain))
     if len(words) > 1 and words[0].casefold() in known.articles:
         del words[0]
 
@@ -84,6 +90,7 @@ def read_name(spelling: str, language: Language, type: str = "") -> Name:
     may_be_person = type == PERSON or not (type or legal_form or is_acronym)
     start, end = personal_part(lower, language, is_person=type == PERSON) if may_be_person else (0, len(lower))
     address, lower = lower[:start], lower[start:end]
+    has_conjunction = not language.words.conjunctions.isdisjoint(lower)
     core = tuple(word for word in lower if word not in known.small_words) or tuple(lower)
     titles = tuple(word for word in address if word in known.titles)
 
@@ -114,6 +121,8 @@ def read_name(spelling: str, language: Language, type: str = "") -> Name:
         class_words=class_words,
         is_institution=not known.place_words.issuperset(class_words),
         eponym=() if is_personal else _eponym(lower, known),
+        is_generic=not numbers and known.role_modifiers.issuperset(address) and _is_generic(core, known),
+        is_list=is_personal and has_conjunction,
     )
 
 
@@ -135,6 +144,22 @@ def personal_part(words: Sequence[str], language: Language, *, is_person: bool) 
     end = next((place for place in range(start + 2, len(words)) if words[place] in known.prepositions), len(words))
     has_given_name = bool(rest) and rest[0] in given and known.class_words.isdisjoint(words[start:end])
     return start, end if is_person or has_given_name else len(words)
+
+
+def without_epithets(spelling: str, language: Language, adjectives: Container[str]) -> str:
+    """A person's name without what only describes them: *Poor Ann*, *that wise little Ann*; but *the Red Queen*."""
+    known, given, words = vocabulary(language), given_names(language.code), spelling.split(" ")
+    has_article = words[0].casefold() in known.articles
+    start = 0
+    for place, word in enumerate(words[:-1]):
+        bare = without_accents(word).casefold().rstrip(".")
+        if place == 0 and has_article:
+            continue
+        opens = place == 0 and bare in adjectives and bare not in given
+        if bare in known.addresses or bare in known.particles or not (word.islower() or opens):
+            break
+        start = place + 1
+    return " ".join(words[start:])
 
 
 def _names_no_person(address: str, rest: Sequence[str], known: Vocabulary) -> bool:
@@ -183,10 +208,17 @@ def _acronyms(spellings: Sequence[Sequence[str]], known: Vocabulary) -> tuple[st
     """With and without the letters of small words: *DOJ*, *FBI*."""
     found = set()
     for words in spellings:
-        lower = [word.casefold() for word in words]
+        is_shouted = all(map(str.isupper, words))
         for left_out in (known.small_words, known.articles):
-            found.add("".join(word[0] for word in lower if word not in left_out))
+            kept = (word for word in words if word.casefold() not in left_out)
+            found.add("".join(word if word.isupper() and not is_shouted else word[0] for word in kept).casefold())
     return tuple(sorted(letters for letters in found if len(letters) in _ACRONYM_LETTERS and len(spellings[0]) > 1))
+
+
+def _is_generic(words: Sequence[str], known: Vocabulary) -> bool:
+    modifiers = (word in known.addresses or word in known.role_modifiers for word in words[:-1])
+    is_role = bool(words) and words[-1] in known.addresses and all(modifiers)
+    return is_role or (len(words) == 1 and words[0] in known.class_words)
 
 
 def _eponym(words: Sequence[str], known: Vocabulary) -> tuple[str, ...]:

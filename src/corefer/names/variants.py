@@ -1,8 +1,12 @@
-"""Other forms of one word of a name."""
+"""Other forms of a name, and of its words."""
 
+import unicodedata
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
+
+from corefer.names.parts import Name
+from corefer.names.vocabulary import without_accents
 
 if TYPE_CHECKING:
     from nicknames import NickNamer
@@ -44,3 +48,42 @@ def is_respelled(a: str, b: str) -> bool:
     if long.startswith(short):
         return long == short + "s"
     return (a[:2] == b[:2] or a[-3:] == b[-3:]) and SequenceMatcher(None, a, b).ratio() > _ALIKE
+
+
+def folded(spelling: str) -> str:
+    """For looking a name up as it is spelled: without case, accents, spaces and punctuation."""
+    return "".join(filter(_is_kept, without_accents(spelling).casefold()))
+
+
+def _is_kept(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN" or character in "+#"
+
+
+def offered_keys(name: Name) -> set[str]:
+    """For an index of names. Two names that may agree are found where one seeks a key that the other offers.
+
+    Short forms have keys of their own, so that the many who share one do not crowd out those called by it.
+    """
+    return _whole_forms(name) | {f"short for {form}" for form in _short_forms(name)}
+
+
+def sought_keys(name: Name) -> set[str]:
+    whole = _whole_forms(name)
+    return whole | _short_forms(name) | {f"short for {form}" for form in whole}
+
+
+def word_keys(name: Name) -> set[str]:
+    """For a looser index: its words, and what a person's first one may be short for."""
+    called = {*formal_names(name.words[0]), name.nickname} - {""} if name.is_personal and name.words else set()
+    return {*name.words, *called}
+
+
+def _whole_forms(name: Name) -> set[str]:
+    """Also without middle names."""
+    words, numbers = name.words, "".join(name.numbers)
+    return {"".join(words) + numbers, *([words[0] + words[-1]] if len(words) > 2 else [])}
+
+
+def _short_forms(name: Name) -> set[str]:
+    """A surname, or an acronym."""
+    return {*name.words[1:][-1:]} if name.is_personal else {*name.acronyms}

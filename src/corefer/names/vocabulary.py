@@ -20,6 +20,7 @@ class Vocabulary(NamedTuple):
     small_words: Forms
     titles: Forms
     addresses: Forms  # titles and roles
+    role_modifiers: Forms
     given_name_titles: Forms
     marital_titles: Forms
     genders: Mapping[str, str]  # of addresses
@@ -48,6 +49,7 @@ def vocabulary(language: Language) -> Vocabulary:
         small_words=_bare(own.definite, own.conjunctions, own.prepositions, own.name_particles),
         titles=_bare(own.titles),
         addresses=_bare(own.titles, own.roles),
+        role_modifiers=_bare(own.role_modifiers),
         given_name_titles=_bare(own.given_name_titles),
         marital_titles=own.marital_titles,
         genders=dict.fromkeys(_bare(own.masculine), "masculine") | dict.fromkeys(_bare(own.feminine), "feminine"),
