@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from corefer.entities.entity import Entity
     from corefer.entities.merging import MergedEntity, merge_entities
     from corefer.entities.session import ChatTurn, Session
+    from corefer.entities.store import EntityStore
     from corefer.errors import CoreferError, InputError, ModelError
     from corefer.formats.records import read_document
     from corefer.linking.constraints import Constraints
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 
 __version__ = "0.4.0"
 __all__ = [
-    "ChatTurn", "Cluster", "Constraints", "CoreferError", "Edit", "Entity", "Explanation", "InputError", "Mention",
+    "ChatTurn", "Cluster", "Constraints", "CoreferError", "Edit", "Entity", "EntityStore",
+    "Explanation", "InputError", "Mention",
     "MergedEntity", "ModelError", "Resolver", "Result", "Rewrite", "Session", "SplitAntecedent",
     "efmp", "feature", "load", "merge_entities", "resolve", "sieve",
     "Chunk", "Extracted", "chunks", "read_document",
@@ -33,6 +35,7 @@ _NAMES_BY_MODULE = {
     "entities.entity": ("Entity",),
     "entities.merging": ("MergedEntity", "merge_entities"),
     "entities.session": ("ChatTurn", "Session"),
+    "entities.store": ("EntityStore",),
     "errors": ("CoreferError", "InputError", "ModelError"),
     "formats.records": ("read_document",),
     "linking.constraints": ("Constraints",),

@@ -168,6 +168,8 @@ def job_header(stored: Stored, today: Stored, job: Job) -> Stored:
 
     The lines of answers below it are alike in every format.
     """
+    if any(job.options.get("selection", ())):
+        return stored
     digested = _first_job_options(job) if stored["format"] == 1 else _second_job_options(job)
     same = any(sha256(text.encode()).hexdigest() == stored.get("options") for text in digested)
     return today if same else stored
@@ -204,6 +206,15 @@ def _second_job_options(job: Job) -> Iterator[str]:
     for release, sieves in product(("0.2.0", "0.3.0"), _former_sieves(job)):
         model = repr((files, settings, job.changes | {"sieves": sieves}, list(job.plugins)))
         yield json.dumps(options | {"release": release, "spec": sha256(model.encode()).hexdigest()}, sort_keys=True)
+
+
+def digest(stored: Any, language: str) -> Stored:
+    """An answer of `corefer entities`. Up to format 2 it was a list, with names that had been reduced to words."""
+    if isinstance(stored, dict):
+        return stored
+    rows, context = stored
+    entities: list[list[Any]] = [[*row[:4], row[3] if row[4] else [], *row[5:]] for row in rows]
+    return {"entities": entities, "context": context, "language": language}
 
 
 def spacy_result(user_data: Mapping[Any, Any]) -> dict[str, Any] | None:

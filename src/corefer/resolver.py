@@ -115,12 +115,20 @@ class Resolver:
         """A chat, resolved turn by turn. `saved` comes from `Session.to_json`; `style`, options of `rewrite`."""
         return Session(self.resolve_turns, saved, style)
 
-    def entities(self, texts: Mapping[str, str] | Iterable[str], *, singletons: bool = False) -> list[MergedEntity]:
+    def entities(
+        self,
+        texts: Mapping[str, str] | Iterable[str],
+        *,
+        singletons: bool = False,
+        named: bool = False,
+        types: Iterable[str] | None = None,
+    ) -> list[MergedEntity]:
         """Resolve a collection and merge its entities. A text's id is its key, or else its index."""
         if isinstance(texts, str):
             raise InputError("entities takes many texts; for one, call resolve")
-        named = texts.items() if isinstance(texts, Mapping) else enumerate(texts)
-        return merge_entities(((name, self.resolve(text)) for name, text in named), singletons=singletons)
+        items = texts.items() if isinstance(texts, Mapping) else enumerate(texts)
+        results = ((name, self.resolve(text)) for name, text in items)
+        return merge_entities(results, singletons=singletons, named=named, types=types)
 
     def run(
         self,

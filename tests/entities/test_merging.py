@@ -2,45 +2,28 @@
 
 import csv
 import json
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
+from conftest import span
 from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
+from written_entities import OTHER_STORY, STORY, described, firm, linked, named, place
 
 import corefer
 from corefer.cli.app import app
-from corefer.entities.blocking import candidate_pairs
-from corefer.entities.digest import Digest, LocalEntity
+from corefer.entities import decoding, digesting
+from corefer.entities.digest import Digest
+from corefer.entities.digesting import digest_of
+from corefer.entities.joining import join_by_name
 from corefer.entities.merging import Collection
-from corefer.entities.names import read_name
-from corefer.languages.language import load_language
 
-STORY = dict.fromkeys(["bank", "fire", "street", "night", "police", "smoke"], 6**-0.5)
-OTHER_STORY = dict.fromkeys(["goal", "match", "coach", "season", "league", "fans"], 6**-0.5)
 TEXTS = {
     "a": "Maria Lopez runs a bakery in Leeds. She bakes bread.",
     "b": "Peter Lopez lives in Madrid. He repairs bicycles.",
     "c": "A prize went to Maria Lopez. She was delighted.",
 }
-
-
-def named(*aliases, type="person", gender=""):
-    names = [read_name(alias, load_language("en"), personal=type == "person") for alias in aliases]
-    return LocalEntity(aliases[0], type, gender, aliases, names, (), [(0, len(alias), alias) for alias in aliases])
-
-
-def firm(*aliases):
-    return named(*aliases, type="organization")
-
-
-def place(*aliases):
-    return named(*aliases, type="place")
-
-
-def described(noun):
-    return LocalEntity(f"the {noun}", "object", "", (), (), (noun,), [(0, len(noun), noun)])
 
 
 def merged(*documents, contexts=None, singletons=True):
@@ -63,6 +46,19 @@ def merged(*documents, contexts=None, singletons=True):
         (named("Daniel Ruiz"), named("Daniela Ruiz"), False, False),
         (named("John Smith Jr."), named("John Smith Sr."), False, False),
         (named("Mr Lee", gender="masculine"), named("Mrs Lee", gender="feminine"), False, False),
+        (named("Bob"), named("Robert Hale"), True, False),
+        (named("Bob Hale"), named("Robert Hale"), True, False),
+        (named("Buzz"), named('Theodore "Buzz" Okonkwo'), True, False),
+        (named("Bob Hale"), named("Robert Shaw"), False, False),
+        (named("Pope Francis"), named("Francis Shaw"), False, False),
+        (named("Acme"), named("Acme's Ann Lee"), False, False),
+        (named("Ann Lee"), named("Acme's Ann Lee"), True, True),
+        (named("Zhang Min"), named("Zhang Min")._replace(is_namesake=True), False, False),
+        (named("John Lewis"), firm("John Lewis"), True, False),
+        (firm("the Senate"), firm("Senate"), True, False),
+        (named("the President"), named("the Vice President"), False, False),
+        (named("King"), named("Martin King"), True, False),
+        (firm("2018 Annual Report"), firm("2019 Annual Report"), False, False),
         (firm("Apple"), firm("Apple Inc."), True, True),
         (firm("IBM"), firm("International Business Machines Corp."), True, True),
         (firm("the BBC"), firm("British Broadcasting Corporation"), True, True),
@@ -104,10 +100,141 @@ def test_a_surname_joins_the_namesake_whose_story_it_shares_and_is_no_bridge():
     assert {entity.aliases for entity in entities} == {("John Smith",), ("Jane Smith", "Smith")}
 
 
+def test_a_given_name_is_no_bridge():
+    assert len(merged([named("Pope Francis")], [named("Francis")], [named("Francis Shaw")])) == 2
+    assert len(merged([named("Pope Francis", "Francis")], [named("Francis Shaw")])) == 2
+
+
 def test_an_acronym_is_no_bridge_but_an_entity_with_both_names_is():
     assert len(merged([firm("American Bar Association")], [firm("ABA")], [firm("American Bankers Association")])) == 2
     assert len(merged([firm("IBM")], [firm("Big Blue")], [firm("IBM", "Big Blue")])) == 1
     assert len(merged([named("Barack")], [named("Obama")], [named("Barack Obama")])) == 1
+
+
+@pytest.mark.parametrize(
+    ("others", "links", "confidence", "count"),
+    [(1, 1, 0.9, 1), (1, 1, 0.6, 2), (5, 1, 0.99, 2), (5, 4, 0.9, 1)],
+)
+def test_larger_entities_take_more_links_to_join(others, links, confidence, count):
+    both = [firm("IBM"), linked(firm("Big Blue"), confidence)]
+    entities = merged(*[[firm("IBM")]] * others, *[both] * links, *[[firm("Big Blue")]] * others)
+    assert len(entities) == count
+    doubtful = [merge.confidence for entity in entities for merge in entity.merges if merge.confidence < 1]
+    assert doubtful == ([confidence] if count == 1 else [])
+
+
+def test_no_link_joins_names_that_conflict_or_that_a_document_keeps_apart():
+    assert len(merged([named("John Smith"), linked(named("Jane Smith"), 0.99)])) == 2
+    assert len(merged([firm("Boeing"), linked(firm("NASA"), 0.99)], [firm("Boeing"), firm("NASA")])) == 2
+
+
+def test_one_name_in_two_long_documents_that_share_nothing_else_is_two_people():
+    def context(topic, *shared):
+        return dict.fromkeys(["zhang", "min", *shared, *(f"{topic}{k}" for k in range(40))], 0.15)
+
+    documents = [named("Zhang Min")], [named("Zhang Min")]
+    assert len(merged(*documents, contexts=[context("teeth"), context("goals")])) == 2
+    assert len(merged(*documents, contexts=[context("teeth", "leeds"), context("goals", "leeds")])) == 1
+
+
+def digest(text, *chains, type="person"):
+    """Every span is a mention, and those of one chain are given to be linked."""
+    spans = [[span(text, *words) for words in chain] for chain in chains]
+    mentions = [mention for chain in spans for mention in chain]
+    known = corefer.Constraints(
+        entities=[(*mention, type) for mention in mentions],
+        must_link=[pair for chain in spans for pair in pairwise(chain)],
+        detect=False,
+    )
+    return digest_of(corefer.resolve(text, model="en-fast", constraints=known))
+
+
+@pytest.fixture
+def links_are_the_models(monkeypatch):
+    monkeypatch.setattr(digesting, "MUST_LINK", None)
+
+
+def test_a_cluster_is_cut_where_its_names_have_nothing_in_common(links_are_the_models):
+    first, second = digest("Ann Lee met Tom Shaw. Lee left.", [["Ann Lee"], ["Tom Shaw"], ["Lee", 1]]).entities
+    assert (first.aliases, first.linked_to) == (("Ann Lee", "Lee"), None)
+    assert (second.aliases, second.linked_to, second.confidence) == (("Tom Shaw",), 0, 1)
+
+
+@pytest.mark.parametrize(("first", "count"), [("Northern Ireland", 2), ("the Republic of Ireland", 1)])
+def test_a_place_is_cut_from_one_whose_name_ends_in_its_own(links_are_the_models, first, count):
+    text = f"We saw {first}. Ireland is green."
+    assert len(digest(text, [[first], ["Ireland", 1]], type="place").entities) == count
+
+
+def test_what_is_cut_off_goes_to_the_entity_of_its_name(links_are_the_models):
+    text = "Ann Lee sang. Tom Shaw danced. Lee left. Tom Shaw stayed."
+    entities = digest(text, [["Ann Lee"], ["Tom Shaw"], ["Lee", 1]], [["Tom Shaw", 1]]).entities
+    found = [(entity.name, len(entity.mentions), entity.linked_to) for entity in entities]
+    assert found == [("Ann Lee", 2, None), ("Tom Shaw", 2, None)]
+
+
+def test_a_bare_role_is_no_alias():
+    (entity,) = digest("Ann Lee spoke. The Vice President left.", [["Ann Lee"], ["The Vice President"]]).entities
+    assert entity.aliases == entity.spellings == ("Ann Lee",)
+
+
+def test_a_surname_that_is_also_a_role_is_an_alias():
+    (entity,) = digest("Martin King spoke. We heard King.", [["Martin King"], ["King", 1]]).entities
+    assert entity.aliases == ("Martin King", "King")
+
+
+def test_a_link_that_the_caller_gave_is_never_cut():
+    (entity,) = digest("Ann Lee sang. Tom Shaw danced.", [["Ann Lee"], ["Tom Shaw"]]).entities
+    assert set(entity.aliases) == {"Ann Lee", "Tom Shaw"}
+
+
+@pytest.mark.parametrize(
+    ("entities", "expected"),
+    [
+        ([named("Emma"), named("Emma Woodhouse"), named("Miss Woodhouse")], [[0, 1, 2]]),
+        ([named("Emma"), named("Emma")], [[0, 1]]),
+        ([named("Bob"), named("Robert Hale")], [[0, 1]]),
+        ([firm("WHO"), firm("World Health Organization")], [[0, 1]]),
+        ([named("Ann Lee"), named("Ann M. Lee")], [[0, 1]]),
+        ([named("Ann Lee", "Lee"), named("Ann Morgan Lee")], [[0], [1]]),
+        ([named("Ann"), named("Ann and Tom"), named("Ann and Tom")], [[0], [1, 2]]),
+        ([named("Miss Taylor"), named("Miss Woodhouse")], [[0], [1]]),
+        ([named("Mr. Weston"), named("Mrs. Weston"), named("Mr. Weston")], [[0, 2], [1]]),
+        ([named("Miss Bates"), named("Mrs. Bates")], [[0], [1]]),
+        ([named("Lee", gender="masculine"), named("Ann Lee", gender="feminine")], [[0], [1]]),
+        ([named("John Smith"), named("Jane Smith"), named("Smith")], [[0], [1], [2]]),
+        ([named("John Smith"), named("Jane Smith", "Smith"), named("Smith")], [[0], [1, 2]]),
+        ([place("Washington"), named("George Washington")], [[0], [1]]),
+        ([place("Jordan"), named("Jordan")], [[0], [1]]),
+        ([firm("the Senate"), firm("the Senate")], [[0], [1]]),
+        ([described("van"), described("van")], [[0], [1]]),
+    ],
+)
+def test_which_entities_of_one_document_are_joined_by_their_names(entities, expected):
+    assert sorted(map(sorted, join_by_name(entities, [()] * len(entities)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Zhang Min sang. Later a different Zhang Min danced.", [False, True]),
+        ("Zhang Min sang. Later Zhang Min (no relation) danced.", [False, True]),
+        ("Zhang Min sang. Later Zhang Min danced with another man.", [False]),
+    ],
+)
+def test_the_text_may_say_that_someone_is_a_namesake(text, expected):
+    entities = digest(text, [["Zhang Min"]], [["Zhang Min", 1]]).entities
+    assert [entity.is_namesake for entity in entities] == expected
+
+
+def test_a_digest_of_release_0_3_is_read():
+    stored = [
+        [["Ann Lee", "person", "", ["Ann Lee"], [["ann lee", "", False, ""]], ["lee"], [[0, 7, "Ann Lee"]], False]],
+        {},
+    ]
+    assert Digest.from_json(stored).entities == [
+        named("Ann Lee")._replace(nouns=("lee",), mentions=((0, 7, "Ann Lee"),))
+    ]
 
 
 def test_an_entity_has_its_fullest_name_and_a_reason_for_each_merge():
@@ -138,11 +265,15 @@ def test_no_mention_is_lost_and_no_unlink_is_broken(documents):
         assert len(entity.merges) == len(entity.mentions) - 1
 
 
-def test_pairs_grow_linearly_and_still_join_every_namesake():
+def test_pairs_grow_linearly_and_still_join_every_namesake(monkeypatch):
     def pairs(documents):
-        return sum(1 for _ in candidate_pairs([Digest([named("Ann Lee")], STORY)] * documents))
+        asked = []
+        with monkeypatch.context() as patch:
+            patch.setattr(decoding, "ground_of", lambda a, b: asked.append(a))
+            merged(*[[named("Ann Lee")]] * documents)
+        return len(asked)
 
-    assert pairs(800) < 2.1 * pairs(400)
+    assert 0 < pairs(800) < 2.1 * pairs(400)
     assert len(merged(*[[named("Ann Lee")]] * 200)) == 1
 
 
@@ -158,6 +289,21 @@ def test_a_resolver_merges_texts(en):
     assert en.entities([]) == en.entities([""]) == []
     with pytest.raises(corefer.InputError, match="takes results, not str"):
         corefer.merge_entities(["a text"])
+
+
+def test_only_named_entities_or_some_types_are_listed_under_the_same_ids(collection):
+    resolver = corefer.load("en-fast", threads=1)
+    everything = resolver.entities(TEXTS, singletons=True)
+    people = [entity for entity in everything if entity.type == "person" and entity.aliases]
+    assert 0 < len(people) < len(resolver.entities(TEXTS, singletons=True, named=True)) < len(everything)
+    assert resolver.entities(TEXTS, singletons=True, named=True, types=["person"]) == people
+    path = collection({"id": name, "text": text} for name, text in TEXTS.items())
+    done = command(path, "--model", "en-fast", "--singletons", "--named", "--type", "person,animal")
+    assert list(map(json.loads, done.stdout.splitlines())) == [entity.to_dict() for entity in people]
+    record = resolver.resolve(TEXTS["a"]).to_dict(singletons=True, named=True, types="place")
+    assert [entity["name"] for entity in record["entities"]] == ["Leeds"]
+    with pytest.raises(corefer.InputError, match="type 'people' is not one of: person"):
+        resolver.entities(TEXTS, types=["people"])
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ import pytest
 
 import corefer
 from corefer.core.messages import read_message
+from corefer.entities.name_index import NameIndex
+from corefer.languages.language import load_language
 
 CHAT = [
     ("user", "I had lunch with Irene Walsh today."),
@@ -40,6 +42,22 @@ def test_a_name_and_a_speaker_keep_their_ids_after_a_long_silence(en):
     late = session.add("user", "I saw Irene Walsh and Peter Walsh again.")
     assert entity_of(late, "Irene Walsh") == entity_of(first, "Irene Walsh") != entity_of(late, "Peter Walsh")
     assert entity_of(late, "I") == entity_of(first, "I") != entity_of(session.add("assistant", "I see."), "I")
+
+
+@pytest.mark.parametrize(
+    ("name", "present", "expected"),
+    [
+        ("Dr. Irene Walsh", [0], 0),
+        ("Walsh", [], 0),
+        ("Walsh", [0], None),
+        ("Tom Walsh", [], None),
+        ("Smith", [], None),
+    ],
+)
+def test_whom_a_name_that_returns_belongs_to(name, present, expected):
+    known = ["Irene Walsh", "John Smith", "Jane Smith"]
+    index = NameIndex(load_language("en"), [corefer.Entity(id, full, "", (full,)) for id, full in enumerate(known)])
+    assert index.bearer(corefer.Cluster(name, (), None, "", (name,)), present) == expected
 
 
 def test_a_chain_of_pronouns_keeps_its_name_beyond_the_window(en):

@@ -89,6 +89,16 @@ def test_a_record_is_answered_as_the_command_answers_it(client, tmp_path):
     assert "She [Maria Lopez]" in expected["resolved"]
 
 
+def test_only_some_entities_are_listed_as_by_the_command(client, tmp_path):
+    (path := tmp_path / "record.jsonl").write_text(json.dumps({"text": TEXT}))
+    arguments = ["resolve", str(path), "--model", "en-fast", "--singletons", "--named", "--type", "person"]
+    expected = json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)
+    assert client.post("/v1/resolve?singletons=true&named=true&type=person", json={"text": TEXT}).json() == expected
+    assert [entity["name"] for entity in expected["entities"]] == ["Maria Lopez"]
+    refused = client.post("/v1/resolve?type=people", json={"text": TEXT})
+    assert refused.is_client_error and "is not one of: person" in refused.text
+
+
 def test_a_list_with_options_for_each_record(client):
     records = [{"text": TEXT}, {"text": TEXT, "rewrite": {"gloss": False}}, {"text": "\ud800"}]
     answers = client.post("/v1/resolve?gloss=true", content=json.dumps(records)).json()

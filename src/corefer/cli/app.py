@@ -5,7 +5,20 @@ from typing import Annotated
 import typer
 
 import corefer
-from corefer.cli import chunks, convert, entities, evaluate, explain, hindi, reproduce, resolve, score, serve, train
+from corefer.cli import (
+    chunks,
+    convert,
+    entities,
+    evaluate,
+    explain,
+    hindi,
+    reproduce,
+    resolve,
+    score,
+    serve,
+    store,
+    train,
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -21,6 +34,7 @@ for command in (
 ):
     app.command(no_args_is_help=True)(command)
 app.command()(serve.serve)
+app.add_typer(store.app, name="store")
 app.add_typer(hindi.app, name="hindi")
 
 

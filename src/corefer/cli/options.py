@@ -37,6 +37,10 @@ Markup = Annotated[
 Language = Annotated[str | None, typer.Option(help="The code of the texts' language, which is then not detected.")]
 Aliases = Annotated[list[str] | None, typer.Option("--alias", help="Names of one entity, as 'IBM=Big Blue'.")]
 Singletons = Annotated[bool, typer.Option("--singletons", help="Keep entities that are mentioned once.")]
+Named = Annotated[bool, typer.Option("--named", help="List only the entities that have a proper name.")]
+Types = Annotated[
+    list[str] | None, typer.Option("--type", help="List only the entities of these types, such as person,organization.")
+]
 Threads = Annotated[int | None, typer.Option(min=1, help="Cores for each process. By default all, or one with --jobs.")]
 Device = Annotated[str, typer.Option(help="cpu or cuda.")]
 

@@ -12,6 +12,8 @@ from typing import IO
 from corefer.errors import InputError
 from corefer.formats import files
 
+_SQLITE = b"SQLite format 3\0"  # how such a file begins
+
 
 def _identity(path: str | Path | None, standard: IO[str]) -> tuple[int, int] | None:
     """Of a regular file, which the shell may have put behind a standard stream."""
@@ -54,6 +56,9 @@ def work_in(path: Path) -> str:
     """Why the file is taken to hold a person's work, if it is."""
     if not path.is_file() or not path.stat().st_size:
         return ""
+    with suppress(OSError), open(path, "rb") as file:
+        if file.read(len(_SQLITE)) == _SQLITE:
+            return "is an entity store or another database"
     from corefer.hindi.work import Tags, tags_in
 
     untouched = files.is_as_written(path)

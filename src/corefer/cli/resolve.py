@@ -42,6 +42,8 @@ def resolve(
     alias: options.Aliases = None,
     entities: Entities = False,
     singletons: options.Singletons = False,
+    named: options.Named = False,
+    types: options.Types = None,
     prefix: Prefix = "",
     noun_phrases: options.NounPhrases = False,
     first_and_second_person: options.FirstAndSecondPerson = False,
@@ -68,6 +70,7 @@ def resolve(
     from corefer.formats.table import FORMATS
     from corefer.jobs.resolving import Resolving
     from corefer.jobs.workers import Workers
+    from corefer.result.selection import Selection
 
     inputs = Inputs(files, from_format, column=text_column, encoding=encoding)
     workers = Workers(jobs, ray, ray_address)
@@ -97,7 +100,8 @@ def resolve(
         language=language,
         form="html" if form == "pretty" else form,  # both show a result's view
         style=style,
-        entities=entities,
+        entities=entities or named or bool(types),
+        selection=Selection.of(named, types),
         singletons=singletons,
         prefix=prefix,
     )

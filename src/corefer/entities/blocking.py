@@ -1,78 +1,66 @@
 """Which pairs of entities are ever scored. Each entity gets a bounded number, so they grow linearly."""
 
-import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Protocol
 
-from corefer.entities.digest import Digest, LocalEntity
+from corefer.entities.digest import Context, Digest, LocalEntity
+from corefer.names.variants import offered_keys, sought_keys, word_keys
 
-_NAMESAKES = 4  # the latest entities with a name that a later one meets, besides the first
-_DOCUMENTS_PER_WORD = 30
+WHOLE = -1  # in place of an entity's place, for its document
+_NAMESAKES = 4  # the latest entities with a name that a later one meets
+_TOPIC_WORDS = 12  # of a document's context, by which others find it
+_DOCUMENTS_PER_WORD = 8
 _NEIGHBOURS = 12  # the earlier documents, most like it, in which a document's entities look for a shared word
 _PER_NEIGHBOUR = 3  # the entities with one word that are met in each of those
 
-Block = dict[str, list[int]]  # a key -> the entities that have it, in order
+Place = tuple[int, int]  # a document's number, and an entity's place in its digest
 
 
-def candidate_pairs(digests: Sequence[Digest]) -> Iterator[tuple[int, int]]:
-    """Pairs (earlier, later) from different documents, in order of the later. Entities are numbered throughout."""
-    by_name: Block = defaultdict(list)
-    by_word_in: list[Block] = []
-    first = 0
-    for digest, neighbours in zip(digests, _neighbours(digests), strict=True):
-        numbered = list(enumerate(digest.entities, first))
-        by_word: Block = defaultdict(list)
-        for number, entity in numbered:
-            partners: set[int] = set()
-            for key in _sought_names(entity):
-                namesakes = by_name.get(key, [])
-                partners.update(namesakes[:1], namesakes[-_NAMESAKES:])
-            for word in _words(entity):
-                by_word[word].append(number)
-                for neighbour in neighbours:
-                    partners.update(by_word_in[neighbour].get(word, [])[:_PER_NEIGHBOUR])
-            yield from ((partner, number) for partner in sorted(partners))
-        for number, entity in numbered:
-            for key in _offered_names(entity):
-                by_name[key].append(number)
-        by_word_in.append(by_word)
-        first += len(numbered)
+class Shelf(Protocol):
+    """The earlier documents, under their `keys`."""
+
+    def latest(self, key: str, count: int) -> Sequence[Place]: ...
+
+    def entity(self, place: Place) -> LocalEntity: ...
+
+    def context(self, document: int) -> Context: ...
+
+    def places_by_word(self, document: int) -> dict[str, list[int]]: ...
 
 
-def _whole_names(entity: LocalEntity) -> set[str]:
-    """Also without middle names."""
-    names = [name.words.split() for name in entity.names]
-    return {"".join(words) for words in names} | {words[0] + words[-1] for words in names if len(words) > 2}
+def keys(digest: Digest) -> Iterator[tuple[str, int]]:
+    """Each with the place of what it leads to."""
+    yield from ((key, WHOLE) for key in _topic_keys(digest))
+    for place, entity in enumerate(digest.entities):
+        yield from ((key, place) for key in {key for name in entity.names for key in offered_keys(name)})
 
 
-def _short_forms(entity: LocalEntity) -> set[str]:
-    """A surname, or an acronym."""
-    if entity.is_person:
-        return {name.words.split()[-1] for name in entity.names if " " in name.words}
-    return {initials for name in entity.names for initials in name.initials.split()}
+def places_by_word(digest: Digest) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for place, entity in enumerate(digest.entities):
+        for word in sorted(_words(entity)):
+            places[word].append(place)
+    return {word: found[:_PER_NEIGHBOUR] for word, found in places.items()}
 
 
-def _offered_names(entity: LocalEntity) -> set[str]:
-    """Short forms have blocks of their own, so that the many who share one do not crowd out those called by it."""
-    return _whole_names(entity) | {f"short for {form}" for form in _short_forms(entity)}
+def partners(digest: Digest, shelf: Shelf) -> Iterator[tuple[Place, int]]:
+    """Pairs of an earlier entity and the place of one of the digest's."""
+    shared = Counter(document for key in _topic_keys(digest) for document, _ in shelf.latest(key, _DOCUMENTS_PER_WORD))
+    closest = sorted(shared, key=lambda document: (shared[document], document))[-_NEIGHBOURS:]
+    neighbours = [(document, shelf.places_by_word(document)) for document in closest]
+    for place, entity in enumerate(digest.entities):
+        sought = {key for name in entity.names for key in sought_keys(name)}
+        found = {namesake for key in sought for namesake in shelf.latest(key, _NAMESAKES)}
+        for word in _words(entity):
+            found.update((document, other) for document, places in neighbours for other in places.get(word, ()))
+        yield from ((partner, place) for partner in sorted(found))
 
 
-def _sought_names(entity: LocalEntity) -> set[str]:
-    whole = _whole_names(entity)
-    return whole | _short_forms(entity) | {f"short for {name}" for name in whole}
+def _topic_keys(digest: Digest) -> list[str]:
+    return [f"about {word}" for word in islice(digest.context, _TOPIC_WORDS)]
 
 
 def _words(entity: LocalEntity) -> set[str]:
-    return {*entity.nouns, *(word for name in entity.names for word in name.words.split())}
-
-
-def _neighbours(digests: Sequence[Digest]) -> Iterator[list[int]]:
-    """For each document, the earlier ones that share most of its context. A word remembers only its latest."""
-    documents_with: dict[str, list[int]] = defaultdict(list)
-    for number, digest in enumerate(digests):
-        shared: dict[int, float] = defaultdict(float)
-        for word, weight in digest.context.items():
-            for other in documents_with[word][-_DOCUMENTS_PER_WORD:]:
-                shared[other] += weight * digests[other].context[word]
-            documents_with[word].append(number)
-        yield heapq.nlargest(_NEIGHBOURS, shared, key=shared.__getitem__)
+    return {*entity.nouns, *(word for name in entity.names for word in word_keys(name))}

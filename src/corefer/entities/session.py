@@ -10,6 +10,7 @@ from corefer.core.checks import joined_turns
 from corefer.core.document import Span
 from corefer.core.messages import Message, read_message
 from corefer.entities.entity import Entity
+from corefer.entities.name_index import NameIndex
 from corefer.errors import InputError
 from corefer.result import Cluster, Mention, Result
 from corefer.rewriting.style import Style
@@ -97,7 +98,7 @@ class Session:
         self._turns: list[_KeptTurn] = []
         self._entities: list[Entity] = []
         self._entity_of_speaker: dict[str, int] = {}
-        self._entity_of_name: dict[str, int] = {}
+        self._index: NameIndex | None = None  # made when a turn tells the language
         if saved is not None:
             self._load(saved)
         self._style = Style(**self._style._asdict() | dict(style))
@@ -116,10 +117,14 @@ class Session:
         result, start = self._resolve_turns(window.messages), window.starts[-1]
         rewritten = result.rewrite(**self._style._asdict())
         clusters = sorted(result.entities(singletons=True), key=lambda cluster: cluster.mentions[0].start)
+        index = self._index = self._index or NameIndex(result.linked.mentions.language, self._entities)
+        present = {window.entity_of(mention) for cluster in clusters for mention in cluster}
         mentions = []
         for cluster in clusters:
             if new := [mention for mention in cluster if mention.start >= start]:
-                entity = self._identify(cluster, window)
+                entity = self._identify(cluster, window, index.bearer(cluster, present))
+                index.add(self._entities[entity])
+                present.add(entity)
                 mentions += [_in_turn(mention, start, entity) for mention in new]
         mentions.sort(key=lambda mention: (mention.start, -mention.end))
         self._turns = window.carried_on(clusters)
@@ -131,12 +136,11 @@ class Session:
             entities=tuple(self._entities[entity] for entity in dict.fromkeys(m.entity for m in mentions)),
         )
 
-    def _identify(self, cluster: Cluster, window: _Window) -> int:
+    def _identify(self, cluster: Cluster, window: _Window, named_so: int | None) -> int:
         """The id of its main mention, or else of another mention, its speaker or its name; or a new one."""
         known = [entity for m in (cluster.main, *cluster.mentions[::-1]) if (entity := window.entity_of(m)) is not None]
         speaker = _speaker_of(cluster, window)
-        fullest_name = max(cluster.aliases, key=len, default="").casefold()
-        choices = (*known, self._entity_of_speaker.get(speaker), self._entity_of_name.get(fullest_name))
+        choices = (*known, self._entity_of_speaker.get(speaker), named_so)
         entity = next((choice for choice in choices if choice is not None), len(self._entities))
         if entity == len(self._entities):
             self._store(Entity(entity, cluster.name, cluster.type, cluster.aliases))
@@ -150,8 +154,6 @@ class Session:
 
     def _store(self, entity: Entity) -> None:
         self._entities[entity.id : entity.id + 1] = [entity]
-        for name in map(str.casefold, entity.aliases):
-            self._entity_of_name[name] = max(entity.id, self._entity_of_name.get(name, 0))
 
     def to_json(self) -> str:
         """What `Resolver.session` needs to go on: the entities, and the turns that are still read."""

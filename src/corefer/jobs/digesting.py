@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from corefer.entities.digest import digest_of
+from corefer.entities.digesting import digest_of
 from corefer.formats.base import Record
 from corefer.jobs.task import Answer, Task
 from corefer.result import Result
@@ -11,4 +11,4 @@ from corefer.result import Result
 @dataclass(frozen=True)
 class Digesting(Task):
     def answer(self, record: Record, result: Result, ordinal: int) -> Answer:
-        return {"digest": digest_of(result)}
+        return {"digest": digest_of(result).to_json()}

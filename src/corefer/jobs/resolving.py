@@ -13,6 +13,7 @@ from corefer.formats.table import FORMATS
 from corefer.jobs.added import with_added
 from corefer.jobs.task import Answer, Task, chat_of
 from corefer.result import Result
+from corefer.result.selection import Selection
 from corefer.rewriting.style import Style
 from corefer.viewer.view import View
 
@@ -27,6 +28,7 @@ class Resolving(Task):
     form: str = "jsonl"
     style: Style = field(default_factory=Style)
     entities: bool = False
+    selection: Selection = field(default_factory=Selection)  # among the entities
     singletons: bool = False
     last_turn: bool = False  # of a conversation, as a field of its own
     prefix: str = ""  # of the fields that are added
@@ -73,7 +75,7 @@ class Resolving(Task):
             restated = {record.key(self.column) or self.column: result.text}
         found = self._in_words(result) if in_words else self._in_characters(result)
         if self.entities:
-            described = result.to_dict(self.singletons, **self.style._asdict())
+            described = result.to_dict(self.singletons, **self.selection._asdict(), **self.style._asdict())
             offsets_need_text = ["text"] if in_words else []
             found |= {name: described[name] for name in (*offsets_need_text, "entities", "edits")}
         if result.notice and self.form not in _FIXED_COLUMNS:

@@ -13,6 +13,7 @@ from corefer.linking.explain import Explanation, explain
 from corefer.model import Model, restored_model
 from corefer.result.describe import Describer
 from corefer.result.document import marked_document
+from corefer.result.selection import Selection
 from corefer.result.values import Cluster, Mention, SplitAntecedent
 from corefer.result.view import linked_view
 from corefer.rewriting.chunks import ChunkWriter
@@ -150,6 +151,10 @@ class Result:
         """The singletons come last, so a cluster has the same index with them and without."""
         return [*self.clusters, *(self.singletons if singletons else ())]
 
+    def proper_name(self, mention: Mention) -> str:
+        """The one of its cluster's aliases that the mention holds, or ""."""
+        return self._describer.proper_name(mention.index)
+
     def renamed(self, name: Callable[[Cluster], str | None]) -> "Result":
         """A copy in which each cluster and singleton is called as `name` says. None keeps its name."""
         names = {number: name(cluster) for number, cluster in enumerate(self.entities(singletons=True))}
@@ -162,15 +167,20 @@ class Result:
         result._describer = self._describer.renamed(chosen)
         return result
 
-    def to_dict(self, singletons: bool = False, **style: Any) -> dict[str, Any]:
-        """Plain JSON values. `style` takes the options of `rewrite`."""
+    def to_dict(
+        self, singletons: bool = False, *, named: bool = False, types: Iterable[str] | None = None, **style: Any
+    ) -> dict[str, Any]:
+        """Plain JSON values. `named` and `types` choose among the entities. `style` takes the options of `rewrite`."""
+        selection = Selection.of(named, types)
         rewritten = self.rewrite(**style)
         entities = enumerate(self.entities(singletons=singletons))
         return {
             "text": self.text,
             "resolved": rewritten.text,
             "edits": [edit.to_dict() for edit in rewritten.edits],
-            "entities": [{"id": number} | cluster.to_dict() for number, cluster in entities],
+            "entities": [
+                {"id": number} | cluster.to_dict() for number, cluster in entities if selection.keeps(cluster)
+            ],
         } | ({"notice": self.notice} if self.notice else {})
 
     def to_document(self, *, singletons: bool = False, split_antecedents: bool = True) -> Document:

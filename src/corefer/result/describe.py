@@ -108,7 +108,7 @@ class Describer:
         """The chosen names, as rewriting takes them."""
         return {self._chains[number][0]: name for number, name in self.chosen_names.items()}
 
-    def _proper_name(self, index: int) -> str:
+    def proper_name(self, index: int) -> str:
         if index not in self._aliases:
             return self._namer.proper_name(index)
         start, end = self._mentions.characters[index]
@@ -119,7 +119,7 @@ class Describer:
         name = self._namer.chain_name(chain[0])
         mentions = tuple(map(self.mention, chain))
         chosen = self.chosen_names.get(number)
-        aliases = dict.fromkeys(filter(None, [chosen, *map(self._proper_name, chain)]))
+        aliases = dict.fromkeys(filter(None, [chosen, *map(self.proper_name, chain)]))
         return Cluster(
             name=chosen or name.text,
             mentions=mentions,

@@ -18,6 +18,7 @@ from corefer.jobs.chunking import Chunking
 from corefer.jobs.resolving import Resolving
 from corefer.jobs.task import Answer, Task
 from corefer.model import ModelSpec
+from corefer.result.selection import Selection
 from corefer.rewriting.style import Style
 from corefer.server.pool import stop_if_abandoned
 from corefer.server.schema import ChunkOptions, Options, Rewriting
@@ -80,7 +81,8 @@ def _task(record: Record, options: Options, spec: ModelSpec, form: str) -> Resol
         spec,
         form=form,
         style=_style(decoded(record.fields.get("rewrite")), options),
-        entities=options.entities,
+        entities=options.entities or options.named or bool(options.type),
+        selection=Selection.of(options.named, options.type),
         singletons=options.singletons,
         last_turn=True,
         prefix=options.prefix,

@@ -22,6 +22,8 @@ class Rewriting(BaseModel):
 class Options(Rewriting):
     entities: bool = Field(False, description="Add each record's entities and edits.")
     singletons: bool = Field(False, description="Keep entities that are mentioned once.")
+    named: bool = Field(False, description="List only the entities that have a proper name.")
+    type: list[str] = Field([], description="List only the entities of these types, such as person,organization.")
     prefix: str = Field("", description="Put this before the names of the fields that are added.")
 
 

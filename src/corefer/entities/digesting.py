@@ -1,0 +1,254 @@
+"""From a result to its digest. Each entity there goes by one name, so that a wrong link cannot spread."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from sys import intern
+
+import numpy as np
+
+from corefer.core.document import Document, Ints
+from corefer.entities.digest import Digest, LocalEntity, commonest
+from corefer.entities.joining import join_by_name
+from corefer.linking.decoders import connect
+from corefer.linking.evidence import CANNOT_LINK, MUST_LINK
+from corefer.linking.identity import Identity
+from corefer.mentions.table import Mentions
+from corefer.names import Match, Name, compare, read_name
+from corefer.names.finding import NO_NAME
+from corefer.names.parts import without_epithets
+from corefer.result import Cluster, Mention, Result
+
+_CONTEXT_WORDS = 60
+_NESTING = 3  # how many mentions before one may hold it
+_WEIGHT_OF_TAG = {"PROPN": 2.0, "NOUN": 1.0}
+_CAPITALISED_IN_TITLES = 5  # letters; a title leaves shorter words in lower case
+_DISCLAIMER_REACH = 4  # words after a name, in which *no relation* may stand
+
+
+def digest_of(result: Result) -> Digest:
+    """Singletons are kept: a name that each of two documents mentions once is mentioned twice."""
+    reader, mentions = _Reader(result), result.linked.mentions
+    pieces: list[LocalEntity] = []
+    piece_of = np.full(len(mentions), -1)
+    for cluster in result.entities(singletons=True):
+        main = len(pieces)
+        for part, piece in reader.pieces(cluster):
+            piece_of[[mention.index for mention in part]] = len(pieces)
+            pieces.append(piece if piece.linked_to is None else piece._replace(linked_to=main))
+
+    groups = join_by_name(pieces, _barred(result, piece_of, len(pieces)))
+    groups.sort(key=lambda group: min(pieces[piece].mentions[0][0] for piece in group))
+    place_of = {piece: place for place, group in enumerate(groups) for piece in group}
+    entities = [_whole([pieces[piece] for piece in group], place_of).read(mentions.language) for group in groups]
+    return Digest(entities, _context(mentions.document), result.language)
+
+
+def _barred(result: Result, piece_of: Ints, count: int) -> list[set[int]]:
+    """For each piece, those that the caller keeps apart from it, or whose names a sieve does."""
+    evidence, is_name = result.linked.evidence, result.linked.mentions.is_name
+    apart = (evidence.fired == CANNOT_LINK) | (evidence.ruled_out & is_name[evidence.i] & is_name[evidence.j])
+    barred: list[set[int]] = [set() for _ in range(count)]
+    for a, b in zip(piece_of[evidence.i[apart]].tolist(), piece_of[evidence.j[apart]].tolist(), strict=True):
+        if min(a, b) >= 0:
+            barred[a].add(b)
+            barred[b].add(a)
+    return barred
+
+
+def _whole(pieces: Sequence[LocalEntity], place_of: Mapping[int, int]) -> LocalEntity:
+    """It stays linked to another entity only if the model nowhere has it as one of its own."""
+    surest = max(pieces, key=lambda piece: (piece.linked_to is None, piece.confidence))
+    mentions = [mention for piece in pieces for mention in piece.mentions]
+    return pieces[0]._replace(
+        type=commonest(piece.type for piece in pieces for _ in piece.mentions),
+        gender=commonest(piece.gender for piece in pieces for _ in piece.mentions),
+        aliases=tuple(dict.fromkeys(alias for piece in pieces for alias in piece.aliases)),
+        spellings=tuple(dict.fromkeys(spelling for piece in pieces for spelling in piece.spellings)),
+        nouns=tuple(dict.fromkeys(noun for piece in pieces for noun in piece.nouns)),
+        mentions=tuple(sorted(mentions, key=lambda mention: (mention[0], -mention[1]))),
+        linked_to=None if surest.linked_to is None else place_of[surest.linked_to],
+        confidence=surest.confidence,
+    )
+
+
+class _Reader:
+    def __init__(self, result: Result) -> None:
+        self._result, self._m = result, result.linked.mentions
+        self._identity, self._aliased = Identity(result.linked), result.alias_names
+        tagged = zip(self._m.document.words, self._m.document.tags, strict=True)
+        self._adjectives = {word for word, tag in tagged if tag in ("ADJ", "DET") and word.islower()}
+        evidence = result.linked.evidence
+        given = np.flatnonzero(evidence.fired == MUST_LINK)
+        self._given = connect(len(self._m), evidence.i, evidence.j, given).chain
+
+    def pieces(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
+        """One for each set of names that go together, the cluster's own first. `linked_to` counts from that."""
+        if cluster.name in self._aliased:
+            yield cluster, self._entity(cluster)
+            return
+        cluster = self._plainly_named(cluster)
+        families = self._families(cluster)
+        if len(families) < 2:
+            yield cluster, self._entity(cluster)
+            return
+        confidences = self._confidences(cluster.mentions, [family[0] for family in families])
+        home = dict(zip(cluster.mentions, confidences.argmax(1).tolist(), strict=True))
+        home |= {mention: number for number, family in enumerate(families) for mention in family}
+        if self._cuts_given_link(home):
+            yield cluster, self._entity(cluster)
+            return
+        with_main = dict(zip(cluster.mentions, confidences[:, 0].tolist(), strict=True))
+        for number, family in enumerate(families):
+            mentions = tuple(mention for mention in cluster if home[mention] == number)
+            aliases = tuple(dict.fromkeys(filter(None, map(self._proper_name, mentions))))
+            name = self._proper_name(family[0]) if number or cluster.main not in family else cluster.name
+            entity_type = commonest(mention.semantic_class for mention in family) or cluster.type
+            part = Cluster(name, mentions, family[0], entity_type, aliases)
+            entity = self._entity(part)
+            if number and not entity.is_namesake:
+                entity = entity._replace(linked_to=0, confidence=round(max(with_main[m] for m in family), 4))
+            yield part, entity
+
+    def _plainly_named(self, cluster: Cluster) -> Cluster:
+        plain = {self._result.proper_name(mention): self._proper_name(mention) for mention in cluster}
+        aliases = tuple(dict.fromkeys(plain.get(alias, alias) for alias in cluster.aliases))
+        return replace(cluster, name=plain.get(cluster.name, cluster.name), aliases=aliases)
+
+    def _proper_name(self, mention: Mention) -> str:
+        name = self._result.proper_name(mention)
+        if name and self._m.is_person[mention.index]:
+            return without_epithets(name, self._m.language, self._adjectives)
+        return name
+
+    def _cuts_given_link(self, home: Mapping[Mention, int]) -> bool:
+        homes = {(self._given[mention.index], number) for mention, number in home.items()}
+        return len(homes) > len({given for given, _ in homes})
+
+    def _families(self, cluster: Cluster) -> list[list[Mention]]:
+        """The mentions with a name of their own, in groups that each begin with their best."""
+        spelled = {mention: self._proper_name(mention) for mention in cluster if mention.kind != "pronoun"}
+        read = {
+            mention: read_name(self._spelling(mention), self._m.language) for mention in spelled if spelled[mention]
+        }
+        names = {mention: name for mention, name in read.items() if not name.is_generic}
+        namesake = next((mention.start for mention in names if self._is_namesake(mention)), math.inf)
+        families: list[dict[Name, list[Mention]]] = []
+        later: list[Mention] = []
+        for mention in sorted(names, key=lambda mention: (mention != cluster.main, -len(names[mention].words))):
+            if mention.start >= namesake:
+                later.append(mention)
+                continue
+            family = next((family for family in families if _goes_with(names[mention], [*family], cluster.type)), None)
+            if family is None:
+                families.append(family := {})
+            family.setdefault(names[mention], []).append(mention)
+        found = [[mention for mentions in family.values() for mention in mentions] for family in families]
+        return [*found, later] if later else found
+
+    def _confidences(self, mentions: Sequence[Mention], sources: Sequence[Mention]) -> np.ndarray:
+        """Mentions × sources."""
+        i, j = np.array([(mention.index, source.index) for mention in mentions for source in sources]).T
+        confidences = np.ones(len(i))
+        confidences[i != j] = self._identity(i[i != j], j[i != j])
+        return confidences.reshape(len(mentions), len(sources))
+
+    def _entity(self, cluster: Cluster) -> LocalEntity:
+        m = self._m
+        entity = LocalEntity(
+            name=cluster.name,
+            type=cluster.type,
+            gender=commonest(mention.gender for mention in cluster),
+            aliases=self._own_aliases(cluster),
+            spellings=(),
+            nouns=(),
+            mentions=tuple((mention.start, mention.end, intern(mention.text)) for mention in cluster),
+            is_aliased=cluster.name in self._aliased,
+            is_namesake=any(map(self._is_namesake, cluster)),
+        )
+        if _is_inside_name(cluster, m):
+            return entity
+        heads = (m.document.lower[m.head[mention.index]] for mention in cluster if mention.kind in ("name", "nominal"))
+        nouns = tuple(dict.fromkeys(map(intern, heads)))
+        return entity._replace(spellings=self._telling_spellings(cluster), nouns=nouns).read(m.language)
+
+    def _own_aliases(self, cluster: Cluster) -> tuple[str, ...]:
+        """*The President* is no alias of someone who has a name, but *King* is one of *Martin King*."""
+        names = {alias: read_name(alias, self._m.language, cluster.type) for alias in cluster.aliases}
+        own_words = {word for name in names.values() if not name.is_generic for word in name.words}
+        roles = {alias for alias, name in names.items() if name.is_generic and not own_words.issuperset(name.words)}
+        return tuple(alias for alias in cluster.aliases if alias == cluster.name or alias not in roles)
+
+    def _telling_spellings(self, cluster: Cluster) -> tuple[str, ...]:
+        if cluster.type == "time":  # there is a Thursday in every week
+            return ()
+        proper = [mention for mention in cluster if mention.kind == "name"]
+        spellings = filter(None, [*cluster.aliases, *map(self._spelling, proper)])
+        names = {spelling: read_name(spelling, self._m.language, cluster.type) for spelling in spellings}
+        if proper and all(_is_in_title_case(self._m.document, mention) for mention in proper):
+            names = {spelling: name for spelling, name in names.items() if name.is_full or name.is_acronym}
+        return tuple(spelling for spelling, name in names.items() if not name.is_generic) or tuple(names)
+
+    def _spelling(self, mention: Mention) -> str:
+        """Its name, with the nickname or the *Jr.* that a name for rewriting leaves out."""
+        number = self._m.proper_name[mention.index]
+        name = self._m.proper_names[number] if number != NO_NAME else None
+        if name is None or not (name.nickname or name.suffix) or not name.words:
+            return self._proper_name(mention)
+        first, *rest = map(str.title, name.words)
+        return " ".join(
+            filter(None, [first, name.nickname and f'"{name.nickname.title()}"', *rest, name.suffix.title()])
+        )
+
+    def _is_namesake(self, mention: Mention) -> bool:
+        """*A different Zhang Min*, or *Zhang Min (no relation)*."""
+        m, row = self._m, mention.index
+        if mention.kind != "name" or m.possessive[row] or m.relation[row] == "compound" or not m.is_singular[row]:
+            return False
+        document, lists, first = m.document, m.language.words, int(m.head[row])
+        while first and document.words[first - 1][:1].isupper() and document.lower[first - 1] not in lists.otherness:
+            first -= 1
+        following = "-".join(document.lower[m.head[row] + 1 : m.head[row] + 1 + _DISCLAIMER_REACH])
+        is_disclaimed = any(phrase in following for phrase in lists.disclaimers)
+        return bool(m.is_person[row]) and (
+            is_disclaimed or (first > 0 and document.lower[first - 1] in lists.otherness)
+        )
+
+
+def _goes_with(name: Name, others: Sequence[Name], entity_type: str) -> bool:
+    """A place whose name ends in another's is mostly a different one: *Northern Ireland*, *New Mexico*."""
+    matches = [compare(name, other) for other in others]
+    if any(match.conflicts for match in matches) or name.is_list != others[0].is_list:
+        return False
+    is_other_place = entity_type == "place" and matches[0] is Match.END
+    return any(match.agrees for match in matches) or not (matches[0] is Match.UNRELATED or is_other_place)
+
+
+def _is_inside_name(cluster: Cluster, mentions: Mentions) -> bool:
+    """*Apple* in *Apple Inc.* is no second entity for the other documents' *Apple* to join."""
+    mention = cluster.main
+    if len(cluster) > 1 or mention.kind != "name" or mentions.relation[mention.index] not in ("compound", "flat"):
+        return False
+    # Mentions are in order of their starts, the longer first.
+    before = range(max(mention.index - _NESTING, 0), mention.index)
+    return any(mentions.is_name[other] and mentions.end[other] >= mention.words[1] for other in before)
+
+
+def _is_in_title_case(document: Document, mention: Mention) -> bool:
+    """In a headline such as *Escaped Inmate Found*, a capital does not make one word a name."""
+    start, end = document.sentences[document.sentence_of[mention.words[0]]]
+    words = document.words[start:end]
+    long_words = [word for word in words if len(word) >= _CAPITALISED_IN_TITLES and word.isalpha()]
+    return len(long_words) > 1 and words[-1] != "." and all(word[0].isupper() for word in long_words)
+
+
+def _context(document: Document) -> dict[str, float]:
+    """It has no weights by rarity, so that the likeness of two documents does not depend on the others."""
+    counts: dict[str, float] = defaultdict(float)
+    for word, tag in zip(document.lower, document.tags, strict=True):
+        if tag in _WEIGHT_OF_TAG:
+            counts[word] += _WEIGHT_OF_TAG[tag]
+    main = sorted(counts, key=counts.__getitem__, reverse=True)[:_CONTEXT_WORDS]
+    total = sum(counts[word] for word in main)
+    return {intern(word): math.sqrt(counts[word] / total) for word in main}
