@@ -89,6 +89,8 @@ _FIRST_LISTS = """
     abbreviations bound_prefixes clitics fused field_labels definite indefinite demonstrative proximal quantifiers
     possessive_markers conjunctions disjunctions prepositions relativisers units outside_mentions titles masculine
     feminine speech_verbs argument_prepositions object_or_possessive number_from_tags agreement""".split()
+# A file for any other language was trained and run with its own lists alone.
+COMPLETED_LANGUAGES = ("en", "es", "fr", "de", "nl", "hi")
 _MISSPELT = 0.8  # how alike two keys must be for one to pass for a slip of the other
 
 

@@ -15,7 +15,7 @@ from corefer.entities.merging import MergedEntity, merge_entities
 from corefer.entities.session import Session
 from corefer.errors import InputError
 from corefer.formats.records import read_document
-from corefer.languages.language import Language
+from corefer.languages.language import UNDETERMINED, Language
 from corefer.linking.constraints import BoundConstraints, Constraints
 from corefer.linking.definitions import with_definitions
 from corefer.linking.evidence import Linked, decode, weigh
@@ -27,6 +27,7 @@ from corefer.result import Given, Result
 from corefer.text.definitions import definitions
 from corefer.text.reading import Reading, read_text, text_language
 from corefer.text.topics import Topics, topics
+from corefer.text.words import split_words
 
 
 def mentions_of(
@@ -150,7 +151,9 @@ class Resolver:
         if isinstance(source, str):
             self._check_text(source)
             given_document, turns = None, checked_turns(speakers, len(source)) if speakers else []
-            reading = read_text(source, own_language, markup=markup, protect=protect, turns=turns, language=language)
+            reading = read_text(
+                source, own_language, markup=markup, protect=protect, turns=turns, language=language, split=self._split
+            )
         else:
             given_document, turns = source, []
             document = source.with_text()
@@ -160,6 +163,13 @@ class Resolver:
         linked = self._link(bound, reading.language, detect=constraints.detect and reading.readable, progress=progress)
         given = Given(document=given_document, turns=turns, aliases=bound.names(linked.mentions))
         return Result(linked, self.model, given, notice=reading.notice)
+
+    def _split(self, text: str, language: Language) -> Document:
+        """A model of one language gets words as it did in training."""
+        analyser = self.model.analyser
+        if analyser is not None and self.model.language.code == UNDETERMINED:
+            return analyser.split(text, language)
+        return split_words(text, language)
 
     def _check_text(self, text: str) -> None:
         check_length(len(text))

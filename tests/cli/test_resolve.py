@@ -123,7 +123,8 @@ def test_another_language_is_left_unchanged_with_a_notice(resolve, capsys):
     )
     assert resolve("a.jsonl", [{"text": TEXT}, {"text": german}]) == 0
     assert written()[1]["resolved"] == german and "German" in written()[1]["notice"]
-    assert "a.jsonl, line 2: The text is in German" in capsys.readouterr().err
+    warning = " ".join(capsys.readouterr().err.split())
+    assert "a.jsonl, line 2: The text is in German" in warning and "Add --model multi." in warning
     resolve("a.jsonl", [{"text": TEXT}, {"text": german}], output="out.csv")
     assert len(list(csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines()))) == 2
 

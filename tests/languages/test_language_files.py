@@ -25,6 +25,11 @@ HEAD = 'format = 2\ncode = "it"\n'
         ("fr", "elles", 3, "plural", "feminine"),
         ("fr", "j'", 1, "singular", ""),
         ("nl", "wij", 1, "plural", ""),
+        ("pt", "dela", 3, "singular", "feminine"),
+        ("it", "egli", 3, "singular", "masculine"),
+        ("ru", "их", 3, "plural", ""),
+        ("zh", "她们", 3, "plural", ""),
+        ("ja", "彼女", 3, "singular", "feminine"),
     ],
 )
 def test_pronouns(code, form, person, number, gender):

@@ -30,6 +30,45 @@ PAUL, ANNE = "{Paul/NNP/nsubj+1} x/VB . ", "{Anne/NNP/nsubj+1} x/VB . "
         ("de", "{Der/DT/det+1 Mann/NN/nsubj+1} kam/VB . Hilf/VB {ihm/PRP/obj-1} .", "Hilf ihm [der Mann]."),
         ("de", "{Pauls/NNP/nmod+1} Haus/NN . {Er/PRP/nsubj+1} schläft/VB .", "Er [Pauls] schläft."),
         ("de", ANNE + "Kommen/VB {Sie/PRP/nsubj-1} .", "Kommen Sie."),
+        ("pt", ANNE + "{Ela/PRP/nsubj+1} dorme/VB .", "Anne dorme."),
+        ("pt", "{O/DT/det+1 rei/NN} . Fale/VB com/IN/case+1 {ele/PRP/obl-2} .", "Fale com o rei."),
+        ("pt", "{O/DT/det+1 rei/NN} . Reze/VB por/IN/case+1 {ele/PRP/obl-2} .", "Reze por ele [o rei]."),
+        ("pt", PAUL + "Fale/VB {dele/PRP/obl-1} .", "Fale dele [Paul]."),
+        ("pt", PAUL + "{Ele/PRP/nsubj+2} mesmo/JJ/amod-1 dorme/VB .", "Ele [Paul] mesmo dorme."),
+        ("it", ANNE + "{Lei/PRP/nsubj+1} dorme/VB .", "Anne dorme."),
+        ("it", ANNE + "Parlo/VB con/IN/case+1 {Lei/PRP/obl-2} .", "Parlo con Lei."),
+        ("it", PAUL + "Parlo/VB di/IN/case+1 {lui/PRP/obl-2} .", "Parlo di Paul."),
+        ("it", PAUL + "Voto/VB contro/IN/case+2 di/IN/case+1 {lui/PRP/obl-3} .", "Voto contro di lui [Paul]."),
+        ("it", "{Il/DT/det+1 re/NN} . Parlo/VB di/IN/case+1 {lui/PRP/obl-2} .", "Parlo di lui [il re]."),
+        ("it", PAUL + "Eva/NNP/nsubj+2 {lo/PRP/obj+1} vede/VB .", "Eva lo [Paul] vede."),
+        ("it", "{I/DT/det+1 re/NNS} . {Loro/PRP/nsubj+1} dormono/VB .", "I re dormono."),
+        ("it", "{I/DT/det+1 re/NNS} . Il/DT/det+2 {loro/PRP/det+1} cane/NN .", "Il loro [i re] cane."),
+        ("ru", "{Иван/NNP/nsubj+1} пришёл/VB . {Он/PRP/nsubj+1} спит/VB .", "Иван спит."),
+        ("ru", "{Книга/NN/nsubj+1} упала/VB . Где/RB {она/PRP/nsubj-1} .", "Где книга."),
+        ("ru", "{Иван/NNP/nsubj+1} пришёл/VB . Позови/VB {его/PRP/obj-1} .", "Позови его [Иван]."),
+        ("ru", "Вижу/VB {Анну/NNP/obj-1} . {Она/PRP/nsubj+1} спит/VB .", "Она [Анну] спит."),
+        ("ru", "{Ивана/NNP/nsubj+1} позвали/VB . {Он/PRP/nsubj+1} спит/VB .", "Он [Ивана] спит."),
+        ("zh", "{李娜/NNP} . {她/PRP/nsubj+1} ~说/VB .", "李娜说."),
+        ("zh", "{李娜/NNP} . {她/PRP/nmod+2} ~的/IN/case-1 ~书/NN .", "李娜的书."),
+        ("zh", "{李娜/NNP} . {她/PRP/nmod+1} ~妈妈/NN .", "她 [李娜]妈妈."),
+        ("zh", "{一本书/NN} . {它/PRP/nsubj+1} ~好/JJ .", "它 [一本书]好."),
+        ("ja", "{田中/NNP} . {彼/PRP/nsubj+2} ~は/IN/case-1 ~来た/VB .", "田中は来た."),
+        ("ja", "{田中/NNP} . 僕/PRP/nmod+2 ~の/IN/case-1 {~彼女/PRP} .", "僕の彼女."),
+        # Impersonal pronouns, though a model links them.
+        ("fr", PAUL + "{Il/PRP/nsubj+1} pleut/VB .", "Il pleut."),
+        ("de", "{Das/DT/det+1 Kind/NN} . {Es/PRP/nsubj+1} regnet/VB .", "Es regnet."),
+        ("de", "{Das/DT/det+1 Kind/NN} . {Es/PRP/nsubj+1} lacht/VB .", "Es [das Kind] lacht."),
+        ("de", "{Das/DT/det+1 Buch/NN} . Eva/NNP/nsubj+1 gab/VB {es/PRP/obj-1} .", "Eva gab es [das Buch]."),
+        ("nl", "{Het/DT/det+1 kind/NN} . {Het/PRP/nsubj+1} regent/VB .", "Het regent."),
+        ("en", "{The/DT/det+1 car/NN} . {It/PRP/expl+1} helps/VB to/IN/mark+1 walk/VB/csubj-2 .", "It helps to walk."),
+        ("sv", PAUL + "{Det/PRP/expl+1} regnar/VB .", "Det regnar."),
+        # Languages with no file.
+        ("pl", ANNE + "{Ona/PRP/nsubj+1} śpi/VB .", "Ona [Anne] śpi."),
+        ("pl", ANNE + "{Ja/PRP/nsubj+1} śpię/VB .", "Ja śpię."),
+        ("pl", ANNE + "Myje/VB {się/PRP/obj-1} .", "Myje się."),
+        ("pl", "{Anne/NNP} {która/WP/nsubj+1} śpi/VB/acl:relcl-2 .", "Anne która śpi."),
+        ("sv", PAUL + "{Hans/DT/nmod:poss+1} hund/NN .", "Hans [Paul] hund."),
+        ("sv", PAUL + "{Mannen/NN/nsubj+1} sover/VB .", "Mannen sover."),
     ],
 )
 def test_replaced_or_glossed(language, tree, expected):
@@ -38,6 +77,6 @@ def test_replaced_or_glossed(language, tree, expected):
 
 def test_a_language_with_no_inflection_is_glossed(tmp_path):
     path = tmp_path / "language.toml"
-    path.write_text('code = "it"\n[[pronouns]]\nperson = 3\nplain = "lui"\npossessive = "suo"\n')
-    written = Written(PAUL + "{Lui/PRP/nsubj+1} ama/VB {suo/PRP/det+1} padre/NN/obj-2 .", language=str(path))
-    assert written.rewritten() == "Paul x. Lui [Paul] ama suo [Paul] padre."
+    path.write_text('code = "ca"\n[[pronouns]]\nperson = 3\nplain = "ell"\npossessive = "son"\n')
+    written = Written(PAUL + "{Ell/PRP/nsubj+1} estima/VB {son/PRP/det+1} pare/NN/obj-2 .", language=str(path))
+    assert written.rewritten() == "Paul x. Ell [Paul] estima son [Paul] pare."

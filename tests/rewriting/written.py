@@ -10,7 +10,7 @@ import numpy as np
 
 from corefer.analysis.base import Analysis
 from corefer.core.document import Document
-from corefer.languages.language import load_language
+from corefer.languages.language import language_for, load_language
 from corefer.mentions.table import find_mentions
 from corefer.rewriting.chunks import ChunkWriter
 from corefer.rewriting.naming import Namer
@@ -21,7 +21,7 @@ from corefer.text.heads import head_in_tree
 WORD = re.compile(r"([{<\[]*)(~?)([^/{}<>\]]+)(?:/([A-Z$]+))?(?:/([a-z:]+)([+-]\d+))?([}>\]]*)")
 TAGS = {
     "NNP": "PROPN", "NN": "NOUN", "PRP": "PRON", "VB": "VERB", "MD": "AUX", "JJ": "ADJ", "RB": "ADV", "DT": "DET",
-    "IN": "ADP", "CC": "CCONJ", "CD": "NUM", "POS": "PART", "UH": "INTJ", "": "PUNCT",
+    "IN": "ADP", "CC": "CCONJ", "CD": "NUM", "POS": "PART", "UH": "INTJ", "WP": "PRON", "": "PUNCT",
 }  # fmt: skip
 CLOSERS = {"}": "{", ">": "<", "]": "["}
 
@@ -33,7 +33,7 @@ class Written:
         document, marked = _parse(tree, columns)
         spans = np.array([(*span, head_in_tree(document, *span)) for span in marked], np.int64).reshape(-1, 3)
         types = [classes[entity == "<"] for entity in marked.values()]
-        m = find_mentions(Analysis(document, spans, types), load_language(language))
+        m = find_mentions(Analysis(document, spans, types), _language(language))
         entities = [marked[span] for span in zip(m.start.tolist(), m.end.tolist(), strict=True)]
         chains = [[index for index, own in enumerate(entities) if own == entity] for entity in "{<"]
 
@@ -51,6 +51,10 @@ class Written:
         style = Style.for_chunks(**{"gloss": False, "min_confidence": SURE, "pronouns_only": False} | options)
         spans = [match.span() for match in re.finditer(r"\S.*?(?<!Mr)(?<!Dr)\.(?= |$)", self.text)]
         return list(map(ChunkWriter(self.rewriter, style), spans))
+
+
+def _language(name):
+    return load_language(name) if name.endswith(".toml") else language_for(name)
 
 
 def _parse(tree, columns):

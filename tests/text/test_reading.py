@@ -296,6 +296,11 @@ def test_a_foreign_paragraph_in_english_text_is_protected():
         ("रेणु देवी आईं। उन्होंने भाषण दिया।", "hi"),
         ("Radek Šimůnek met Kwame Nkrumah. He left.", "en"),
         ("Maria è arrivata tardi. Lei ha perso il treno.", "it"),
+        ("Maria ama Luca. Lei lo sposa.", "it"),
+        ("Ana chegou. Ela canta.", "pt"),
+        ("Иван пришёл. Он устал.", "ru"),
+        ("Той е в София и тя го чака.", "bg"),
+        ("No, do not do that.", "en"),
         ("12345", "und"),
     ],
 )

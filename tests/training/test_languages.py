@@ -67,10 +67,10 @@ def test_a_language_that_is_given_is_obeyed_with_a_warning(caplog):
 
 
 def test_a_language_without_a_file_is_not_read_as_english(caplog):
-    words = "Giulia ha comprato una lampada per la sua casa e adesso la vuole mostrare a tutti gli amici .".split()
+    words = "Anna kupiła wczoraj lampę do swojego domu i teraz chce ją pokazać wszystkim przyjaciołom .".split()
     language = corpus_language([Document(words * 3)])
-    assert (language.code, language.pronouns) == ("it", {})
-    assert "knows no Italian pronouns" in caplog.text
+    assert (language.code, language.pronouns) == ("pl", {})
+    assert "knows no Polish pronouns" in caplog.text
 
 
 def test_french_without_trees_is_sent_to_an_encoder():

@@ -28,5 +28,8 @@ class Analyser(Protocol):
     def for_language(self, language: Language) -> "Analyser":
         """The same weights, for a document in that language. It must be cheap."""
 
+    def split(self, text: str, language: Language) -> Document:
+        """As `split_words`. An analyser that can may join the characters of an unspaced script into words."""
+
     def __call__(self, document: Document, given: Sequence[Span] = (), progress: Progress | None = None) -> Analysis:
         """Each span in `given` is among the candidates, in place of any other with its head."""

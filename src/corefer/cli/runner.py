@@ -16,6 +16,7 @@ from corefer.formats.base import Output, Record, Row
 from corefer.formats.jsonl import json_line
 from corefer.jobs.task import Answer, Task
 from corefer.jobs.workers import Workers
+from corefer.text.reading import MODEL_FOR_ANY
 
 Answers = Iterator[tuple[Record, Answer]]
 SOME_SET_ASIDE = 3  # the exit status
@@ -90,6 +91,7 @@ class Run:
 
     def _tell(self, record: Record, notice: str) -> None:
         self._notices += 1
+        notice += f" Add --model {MODEL_FOR_ANY}."
         if self._notices <= _NOTICES_SHOWN:
             warn(f"{record.source}: {notice}" if record.format == "text" else str(record.error(notice)))
 

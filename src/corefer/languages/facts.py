@@ -92,6 +92,9 @@ class Words:
     argument_prepositions: Forms = Forms()
     object_or_possessive: Forms = Forms()
     place_adverbs: Forms = Forms()
+    impersonal_pronouns: Forms = Forms()
+    impersonal_predicates: Forms = Forms()
+    unnamed_pronouns: Forms = Forms()
     number_from_tags: Forms = Forms()
 
 

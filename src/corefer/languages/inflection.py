@@ -51,6 +51,14 @@ class Inflection:
         """False for a candidate that stands for no entity, and so is no mention: इसके बाद points to a clause."""
         return True
 
+    def is_impersonal(self, word: int) -> bool:
+        """A pronoun that only fills the subject's place, as the words of its clause show: *es regnet*."""
+        document, known = self.document, self.language.words
+        if document.lower[word] not in known.impersonal_pronouns or document.relations[word] in ("obj", "det"):
+            return False
+        predicate = document.heads[word]
+        return self.word_at(predicate) in known.impersonal_predicates or bool(document.dependents(predicate, "csubj"))
+
     def cite(self, name: Name) -> str:
         """The name out of its sentence, as a cluster is called: *a lamp* is *the lamp*, and लड़के is लड़का."""
         if self.begins_with(name, "DET", "PRON") and not name.text[1:2].isupper():
@@ -67,7 +75,8 @@ class Inflection:
 
     def leaves_alone(self, slot: Slot) -> bool:
         """The pronoun gets neither a name nor a gloss, like a relative pronoun or the *'s* of *let's*."""
-        return self.document.lower[slot.head] in self.language.words.relativisers
+        form, known = self.document.lower[slot.head], self.language.words
+        return form in known.relativisers or form in known.unnamed_pronouns
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         """The pronoun's own change, then those of the words that agree with it. None if that is not safe.
@@ -102,6 +111,17 @@ class Inflection:
         """A proper name, or a description that can be said again as it is: *a lamp* would be a second lamp."""
         first = self.word_at(name.words[0]) if name.words else ""
         return name.proper or first in self.language.words.definite or first in self.language.words.demonstrative
+
+    def has_determiner(self, name: Name) -> bool:
+        """One that a preposition might contract with."""
+        openers = self.language.words.definite | self.language.words.demonstrative
+        text = name.text.lower().replace("’", "'")
+        return any(text.startswith(word if word.endswith("'") else f"{word} ") for word in openers)
+
+    def is_subject(self, words: range) -> bool:
+        document = self.document
+        roots = (word for word in words if document.heads[word] not in words)
+        return any(document.relations[root].startswith("nsubj") for root in roots)
 
     def begins_with(self, name: Name, *tags: str) -> bool:
         """Whether the name still opens with its first word in the text, and that word has one of the tags."""

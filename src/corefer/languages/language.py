@@ -19,6 +19,7 @@ FORMAT = 2
 FOLDER = Path(__file__).parent
 FILE = "language.toml"
 NEUTRAL = FOLDER / "neutral.toml"
+UNNAMED = FOLDER / "unnamed.toml"
 INTERNATIONAL = FOLDER / "international.toml"
 UNDETERMINED = "und"  # ISO 639's code for no particular language
 PERSONS = (1, 2, 3)
@@ -62,13 +63,15 @@ def load_language(name: str) -> Language:
 
 
 def language_for(code: str) -> Language:
-    """The bundled language of that code, or else a neutral one, which knows no words."""
+    """The bundled language of that code, or else a neutral one, which knows next to no words."""
     return _bundled(code) if code in bundled_languages() else neutral_language(code)
 
 
 @cache
 def neutral_language(code: str = UNDETERMINED) -> Language:
     source = _read(NEUTRAL).replace(f'code = "{UNDETERMINED}"', f'code = "{code}"')
+    if unnamed := tomllib.loads(_read(UNNAMED)).get(code):
+        source += f'unnamed_pronouns = "{unnamed}"\n'
     return parse_language(source, str(NEUTRAL))
 
 
@@ -92,7 +95,8 @@ def parse_language(source: str, origin: str, *, trained: bool = False) -> Langua
         if version not in (1, FORMAT):
             raise InputError(f"format {version!r} is unknown to this release, which reads 1 to {FORMAT}")
         if version < FORMAT:
-            bundled = tomllib.loads(_bundled(data["code"]).source) if data.get("code") in bundled_languages() else {}
+            completed = data.get("code") in migrations.COMPLETED_LANGUAGES
+            bundled = tomllib.loads(_bundled(data["code"]).source) if completed else {}
             data = migrations.language_file(data, _KEYS, bundled.get("words", {}), trained=trained)
         return _language(data, source)
     except InputError as error:

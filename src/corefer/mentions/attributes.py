@@ -89,6 +89,7 @@ _GENDER_FEATURES = {"Gender=Masc": Gender.MASCULINE, "Gender=Fem": Gender.FEMINI
 _NUMERIC_TYPES = ("percent", "money", "quantity", "cardinal", "ordinal")
 _POSSESSIVE_RELATIONS = ("nmod:poss", "det:poss")
 _PLURAL_TAGS = ("NNS", "NNPS")
+_OTHER_PRONOUN_TAGS = ("DT", "EX", "NN", "WDT", "WP")  # this, there, nobody, which, who
 _TITLE_REACH = 3  # words before a name's head
 
 
@@ -107,6 +108,15 @@ def is_amount(document: Document, language: Language, span: Span, entity_type: s
             return False
     has_digits = any(lower[word][:1].isdigit() for word in range(*span))
     return has_digits and class_of(entity_type) != SemanticClass.TIME
+
+
+def is_tagged_as_personal(document: Document, word: int) -> bool:
+    """As a personal pronoun, or as a possessive one, which many treebanks take for a determiner."""
+    if document.tags[word] == "DET":
+        return document.relations[word] in _POSSESSIVE_RELATIONS
+    return document.tags[word] == "PRON" and not (
+        document.fine_tags and document.fine_tags[word] in _OTHER_PRONOUN_TAGS
+    )
 
 
 class _Strings:

@@ -13,7 +13,15 @@ from corefer.analysis.base import Analysis
 from corefer.core.document import Document, Ints, Mask, Span
 from corefer.languages.inflection import inflection_of
 from corefer.languages.language import Language
-from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass, is_amount, read_attributes
+from corefer.mentions.attributes import (
+    Gender,
+    Kind,
+    Number,
+    SemanticClass,
+    is_amount,
+    is_tagged_as_personal,
+    read_attributes,
+)
 from corefer.mentions.binding import local_subject
 from corefer.mentions.speakers import find_speakers
 from corefer.mentions.surface import Surface, document_order, read_surface
@@ -69,8 +77,20 @@ class Mentions(Surface):
     @cached_property
     def is_pro_form(self) -> Mask:
         """It says nothing without its antecedent: a pronoun, or *there*."""
+        return self.is_pronoun | self.is_place_adverb | self._is_tagged_pronoun
+
+    @cached_property
+    def is_place_adverb(self) -> Mask:
         adverbs = np.array([word in self.language.words.place_adverbs for word in self.head_word], np.bool_)
-        return self.is_pronoun | (adverbs & (self.end - self.start == 1))
+        return adverbs & (self.end - self.start == 1) & ~self.is_pronoun
+
+    @cached_property
+    def _is_tagged_pronoun(self) -> Mask:
+        """For a language that lists none. Models are trained with these as nouns, so only rewriting knows them."""
+        if self.language.pronouns:
+            return np.zeros(len(self), np.bool_)
+        tagged = np.array([is_tagged_as_personal(self.document, word) for word in self.head.tolist()], np.bool_)
+        return tagged & (self.end - self.start == 1)
 
     @cached_property
     def characters(self) -> list[Span]:

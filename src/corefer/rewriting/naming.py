@@ -179,7 +179,7 @@ class Namer:
             return False
         if any(self._would_shift(pronoun, mention) for pronoun in source.pronouns):
             return False
-        if m.is_pro_form[mention] and not m.is_pronoun[mention]:
+        if m.is_place_adverb[mention]:
             return m.semantic_class[source.mention] in _PLACES
         one_person = source.name.person and not source.name.plural
         return not (one_person and m.is_pronoun[mention] and self._may_be_several_people(mention))

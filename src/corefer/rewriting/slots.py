@@ -24,7 +24,7 @@ def _pronoun_slot(m: Mentions, index: int) -> Slot | None:
     word = int(m.head[index])
     if m.reflexive[index] or m.demonstrative[index] or _is_either_or(m, word) or _resumes_subject(m.document, word):
         return None
-    if word in in_titles(m):
+    if word in in_titles(m) or m.document.relations[word].startswith("expl"):
         return None
     pronoun = m.language.pronouns.get(m.document.lower[word])
     independent = pronoun is not None and pronoun.role == "independent"

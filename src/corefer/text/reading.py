@@ -1,6 +1,6 @@
 """A raw text becomes a document: its prose is found and split, and each word points back into the text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from corefer.text.wraps import unwrapped
 
 # Detection mixes up the close kin of other languages, such as Hindi's, so their models are trusted with any text.
 _CHECKED = ("en",)
-_MODEL_FOR_ANY = "multi"
+MODEL_FOR_ANY = "multi"
 
 
 class Reading(NamedTuple):
@@ -38,6 +38,7 @@ def read_text(
     protect: Iterable[Span] | None = None,
     turns: Sequence[Turn] = (),
     language: str | None = None,
+    split: Callable[[str, Language], Document] = split_words,
 ) -> Reading:
     """`own` is the model's language. `language` is the caller's word for the text's, in place of detection."""
     kind = checked_markup(markup)
@@ -45,7 +46,7 @@ def read_text(
     marked_up = prose_of(text, kind) if kind else None
     used = text_language(marked_up.text if marked_up else text, own, language)
     prose = marked_up or unwrapped(text, used)
-    document = split_words(prose.text, used)
+    document = split(prose.text, used)
     foreign = foreign_parts(document.text, used) if language is None and own.code in _CHECKED else Foreign()
     unread = prose.in_source(foreign.passages)
     if foreign != Foreign() and (by_turn := foreign_turns(text, [turn[:2] for turn in turns], used)):
@@ -67,7 +68,7 @@ def text_language(text: str, own: Language, stated: str | None = None) -> Langua
     if own.code == UNDETERMINED:
         return language_for(stated.lower()) if stated else language_of(text)
     if stated and stated.lower() != own.code:
-        raise InputError(f"this model reads {own.code!r}, not {stated!r}; use the model {_MODEL_FOR_ANY}")
+        raise InputError(f"this model reads {own.code!r}, not {stated!r}; use the model {MODEL_FOR_ANY}")
     return own
 
 
@@ -99,9 +100,9 @@ def _in_source(document: Document, prose: Prose, text: str, language: Language) 
 
 def _notice(foreign: Foreign) -> str | None:
     if other := foreign.language:
-        models = f"models {_MODEL_FOR_ANY} and hi read" if other.code == "hi" else f"model {_MODEL_FOR_ANY} reads"
+        models = f"models {MODEL_FOR_ANY} and hi read" if other.code == "hi" else f"model {MODEL_FOR_ANY} reads"
         return f"The text is in {other.name}, so it is left unchanged. The {models} it."
     if count := len(foreign.passages):
         paragraphs = "One paragraph is" if count == 1 else f"{count} paragraphs are"
-        return f"{paragraphs} not in English, and left unchanged. The model {_MODEL_FOR_ANY} reads other languages."
+        return f"{paragraphs} not in English, and left unchanged. The model {MODEL_FOR_ANY} reads other languages."
     return None

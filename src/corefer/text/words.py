@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, compress, count, pairwise
@@ -23,11 +23,24 @@ def _alternatives(words: Iterable[str]) -> str:
     return "|".join(regex.escape(word).replace("'", "['’]") for word in ordered) or "(?!)"
 
 
+def unspaced_characters(language: Language) -> str:
+    """For a pattern's character class."""
+    return "".join(rf"\p{{Script={script}}}" for script in sorted(language.words.unspaced_scripts))
+
+
+def _unspaced_pronouns(language: Language) -> list[str]:
+    """With the words that only seem to hold one: 他们 is one word, and so is 其他."""
+    if not language.words.unspaced_scripts:
+        return []
+    letters = regex.compile(f"[{unspaced_characters(language)}]+")
+    pronouns = [form for form in language.pronouns if letters.fullmatch(form)]
+    return [*pronouns, *(word for word in language.words.unsplit if any(form in word for form in pronouns))]
+
+
 def token_pattern(language: Language) -> regex.Pattern[str]:
     """Its one group is the token. Every part is possessive or bounded, so that matching takes linear time."""
     lists = language.words
-    unspaced = "".join(rf"\p{{Script={script}}}" for script in sorted(lists.unspaced_scripts))
-    letter = rf"[\w--[_{unspaced}]]"
+    letter = rf"[\w--[_{unspaced_characters(language)}]]"
     word = rf"(?!\p{{Cf}}){letter}++(?:_{letter}++)*+"
     # A word of one letter, such as "I", more often ends a sentence than stands for a name.
     no_initials = [form.upper() for form, pronoun in language.pronouns.items() if len(form) == pronoun.person == 1]
@@ -48,6 +61,7 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
           {word}(?:(?:['’]|(?<=\p{{Lu}})&(?=\p{{Lu}})|\.(?=(?:com|org|net)\b)){word})*+
         | (?i:{_alternatives(lone_clitics)})\b
         | \.{{2,}}+ | -{{2,}}+ | [!?]{{2,}}+ | `` | '' | [*=_\#~`]{{2,}}+
+        | {_alternatives(_unspaced_pronouns(language))}
         | (?![\s\p{{Cc}}\p{{Cf}}])\X
         )""",
         regex.VERBOSE | regex.VERSION1,
@@ -139,6 +153,17 @@ def paragraph_starts(text: str, offsets: list[Span]) -> list[int]:
     ends = [end for _, end in offsets]
     starts = {0} | {bisect_right(ends, match.end()) for match in _BREAK.finditer(with_line_feeds(text))}
     return sorted(starts - {len(offsets)})
+
+
+def joined_words(document: Document, places: Container[int]) -> Document:
+    """Of a text that was just split. A word that starts at one of the places becomes part of the one before it."""
+    offsets: list[Span] = []
+    for start, end in document.offsets:
+        offsets.append((offsets.pop()[0] if start in places else start, end))
+    text = document.text
+    return Document(
+        _spelled(text, offsets), text=text, offsets=offsets, paragraph_starts=paragraph_starts(text, offsets)
+    )
 
 
 def cut_words(document: Document, edges: list[int]) -> Document:

@@ -67,7 +67,7 @@ def cases_of(document: Labelled) -> Cases:
     """Each mention with the names that rewriting could give it, which together count once, and with its link."""
     linked, m = document.linked, document.linked.mentions
     namer, identity = namer_of(linked), Identity(linked)
-    adverb = m.is_pro_form & ~m.is_pronoun  # most corpora do not mark *there*
+    adverb = m.is_place_adverb  # most corpora do not mark *there*
     editable = (m.kind != Kind.EVENT) & ~m.reflexive & ~(m.is_pronoun & m.demonstrative) & ~adverb
     named = [
         (mention, source.mention)

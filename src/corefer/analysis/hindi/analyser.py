@@ -17,6 +17,7 @@ from corefer.core.document import Document, Span
 from corefer.languages.hi.script import SENTENCE_ENDS
 from corefer.languages.language import Language
 from corefer.text.sentences import CLOSERS
+from corefer.text.words import split_words
 
 Candidate = tuple[int, int, int]  # start, end, head
 
@@ -49,6 +50,9 @@ class HindiAnalyser:
 
     def for_language(self, language: Language) -> "HindiAnalyser":
         return self
+
+    def split(self, text: str, language: Language) -> Document:
+        return split_words(text, language)
 
     def __call__(self, document: Document, given: Sequence[Span] = (), progress: Progress | None = None) -> Analysis:
         document = _with_sentences(document)

@@ -15,11 +15,13 @@ from corefer.analysis.neural.description import ANALYSER_GRAPH, read_description
 from corefer.analysis.neural.frozen import Encoded, Encoder, WordEncoder, targets_of
 from corefer.analysis.neural.spans import candidate_spans, offset_classes, proposed_heads, with_apposed_names
 from corefer.analysis.neural.trees import best_trees
+from corefer.analysis.neural.unspaced import whole_words
 from corefer.analysis.neural.windows import WINDOW_PIECES, ProseWindower, Window, Windower, breaks
 from corefer.core.document import Document, Floats, Ints, Mask, Span
 from corefer.core.runtime import Runtime
 from corefer.encoders.encoder import read_tokenizer
 from corefer.languages.language import Language
+from corefer.text.words import split_words
 
 OUTPUTS = ("arc", "start", "end", "sentence", "tag", "relation", "anchor", "entity", "linked", "vector")
 _POSSESSIVE_TAG = "PRP$"
@@ -61,6 +63,12 @@ class NeuralAnalyser:
         other = copy(self)
         other._language = language
         return other
+
+    def split(self, text: str, language: Language) -> Document:
+        analyser = self.for_language(language)
+        return whole_words(
+            split_words(text, language), language, self._windower.cut, lambda words: analyser(words).document
+        )
 
     def __call__(self, document: Document, given: Sequence[Span] = (), progress: Progress | None = None) -> Analysis:
         if not document.words:

@@ -80,6 +80,10 @@ class Windower:
         encodable = text.encode("utf-8", "replace").decode()  # the tokenizer refuses lone surrogates
         return self._tokenizer.encode(encodable, add_special_tokens=False).ids
 
+    def cut(self, text: str) -> list[str]:
+        """The spellings of its pieces."""
+        return [self._tokenizer.id_to_token(piece).lstrip("▁") for piece in self._ids(text)]
+
     def _encode(self, word: str, space: str = "") -> Pieces:
         if len(self._cache) > _MAX_CACHED_WORDS:
             self._cache.clear()

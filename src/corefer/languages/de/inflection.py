@@ -28,17 +28,12 @@ class Inflector(Inflection):
         form = self.document.lower[slot.head]
         if form not in _PERSONAL or form in (_SINGULARS if name.plural else _PLURALS) or not self.is_definite(name):
             return None
-        both_subjects = self._is_subject(slot.words) and self._is_subject(name.words)
+        both_subjects = self.is_subject(slot.words) and self.is_subject(name.words)
         return [self.put(slot, name.text)] if both_subjects or self._is_uninflected(name) else None
-
-    def _is_subject(self, words: range) -> bool:
-        document = self.document
-        roots = (word for word in words if document.heads[word] not in words)
-        return any(document.relations[root].startswith("nsubj") for root in roots)
 
     def _is_uninflected(self, name: Name) -> bool:
         """*Peters*, unless it is a subject, may be a genitive."""
         bare = all(part[0].isupper() or part == "und" for part in name.text.split())
         titled = name.text.split()[0].lower() in _DECLINED_TITLES
-        genitive = bool(name.words) and name.text.endswith("s") and not self._is_subject(name.words)
+        genitive = bool(name.words) and name.text.endswith("s") and not self.is_subject(name.words)
         return name.proper and bare and not titled and not genitive

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from corefer.languages.fr.impersonal import is_impersonal_il
 from corefer.languages.inflection import Change, Inflection, Name, Slot
 
 _SUBJECTS = ("il", "elle", "ils", "elles")
@@ -13,6 +14,16 @@ _VOWELS = tuple("aeiouàâéèêîô")
 
 
 class Inflector(Inflection):
+    def refers(self, words: range) -> bool:
+        return len(words) > 1 or not self.is_impersonal(words[0])
+
+    def is_impersonal(self, word: int) -> bool:
+        """So is the *y* of *il y a*."""
+        if self.word_at(word) != "y":
+            return is_impersonal_il(self.document, word)
+        subjects = (word - 1, word - 2, word + 3, word + 5)  # il y a, il n'y a, y avait-il, y a-t-il
+        return any(self.word_at(il) == "il" and is_impersonal_il(self.document, il) for il in subjects)
+
     def conjoin(self, names: Sequence[str]) -> str:
         return f"{', '.join(names[:-1])} et {names[-1]}"
 

@@ -53,6 +53,7 @@ class Inflector(Inflection):
         return not determiner and not points_to_clause(self.document, words)
 
     def cite(self, name: Name) -> str:
+        name = self._checked(name)
         noun = self._noun(name)
         if noun is None:
             return name.text
@@ -95,6 +96,7 @@ class Inflector(Inflection):
 
     def _in_case(self, name: Name, oblique: bool, number: Number) -> str | None:
         """`number` is that of the pronoun that the name replaces."""
+        name = self._checked(name)
         noun = self._noun(name)
         if noun is None:
             return name.text if name.proper or not oblique or _never_declines(name.text) else None
@@ -105,6 +107,15 @@ class Inflector(Inflection):
         if (plural and number == "singular") or (honorific and not oblique and not (name.person or respected)):
             return None
         return self._declined(name, noun, Cell(oblique, plural, honorific))
+
+    def _checked(self, name: Name) -> Name:
+        """With no capitals to go by, a tagger may take लड़का for a proper name, which would not decline."""
+        if not name.proper or name.head is None:
+            return name
+        known, noun = lexicon(), normal(read_noun(self.document.words[name.head], oblique=False).singular)
+        is_common = noun in known.declining and (noun in known.people or noun in known.animals)
+        has_more_names = any(self.document.tags[word] == "PROPN" for word in name.words if word != name.head)
+        return name._replace(proper=has_more_names or not is_common)
 
     def _noun(self, name: Name) -> Noun | None:
         """The name's last word, if that is its head and a noun."""

@@ -1,0 +1,46 @@
+"""Russian: a name keeps the case that it has in the text, so only a subject replaces a pronoun, in the nominative."""
+
+from collections.abc import Sequence
+
+from corefer.languages.inflection import Change, Inflection, Name, Slot
+
+# For each nominative pronoun, endings that show another case. The tagger takes many an object for the subject.
+_OBLIQUE_ENDINGS = {
+    "он": ("а", "я", "у", "ю", "е", "ы", "и", "ом", "ем", "ым", "им", "ого", "его"),
+    "она": ("у", "ю", "е", "ы", "и", "ой", "ей"),
+    "оно": ("а", "я", "у", "ю", "и", "м"),
+    "они": ("ов", "ев", "ей", "м", "ми", "х"),
+}
+_PLURALS = ("они", "их", "них", "ими", "ними", "мы", "нас", "нам", "нами")
+_COUNTING = ("все", "оба", "обе")
+
+
+class Inflector(Inflection):
+    def refers(self, words: range) -> bool:
+        """In *министр Иван Соколов*, the role is no second person."""
+        known = self.language.words
+        is_role = len(words) == 1 and self.word_at(words[0]) in known.roles | known.titles
+        before_name = self.document.tags[words.stop : words.stop + 2] == ["PROPN", "PROPN"]
+        return not (is_role and before_name and self.is_subject(range(words.stop, words.stop + 2)))
+
+    def cite(self, name: Name) -> str:
+        """With no article before it, a common noun may owe its capital to its sentence."""
+        opens_sentence = bool(name.words) and name.words[0] in self.document.sentence_starts
+        if opens_sentence and not name.proper and self.begins_with(name, "NOUN", "ADJ") and name.text[1:2].islower():
+            return name.text[0].lower() + name.text[1:]
+        return super().cite(name)
+
+    def conjoin(self, names: Sequence[str]) -> str:
+        return f"{', '.join(names[:-1])} и {names[-1]}"
+
+    def may_be_several(self, pronoun: int) -> bool:
+        return self.document.lower[pronoun] in _PLURALS
+
+    def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
+        form = self.word_at(slot.head)
+        counted = self.word_at(slot.head - 1) in _COUNTING or self.word_at(slot.head + 1) in _COUNTING
+        if form not in _OBLIQUE_ENDINGS or counted or name.head is None or name.plural != (form in _PLURALS):
+            return None
+        nominative = self.is_subject(name.words) and not self.word_at(name.head).endswith(_OBLIQUE_ENDINGS[form])
+        indefinite = self.begins_with(name, "NUM", "DET")
+        return [self.put(slot, name.text)] if nominative and not indefinite else None
