@@ -17,17 +17,29 @@ def _attributes(mentions: Mentions, row: int) -> set[str]:
     return {document.lower[word] for word in document.dependents(head, "amod", "compound") if word < head}
 
 
+def _numbers(attributes: set[str]) -> set[str]:
+    return set(filter(str.isdigit, attributes))
+
+
+def _differ(a: set[str], b: set[str]) -> bool:
+    return bool(a and b) and a.isdisjoint(b)
+
+
 def _contrast(mentions: Mentions, first: Ints, second: Ints) -> list[bool]:
     attributes = {row: _attributes(mentions, row) for row in np.union1d(first, second).tolist()}
     sides = [(attributes[a], attributes[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)]
-    return [bool(a and b) and a.isdisjoint(b) for a, b in sides]
+    are_near = (mentions.sentence[second] - mentions.sentence[first] <= 1).tolist()
+    return [
+        _differ(_numbers(a), _numbers(b)) or (near and _differ(a, b))
+        for (a, b), near in zip(sides, are_near, strict=True)
+    ]
 
 
 @built_in("negative")
 def ContrastingModifiers(pairs: Pairs) -> Mask:
-    """One noun with different modifiers in neighbouring sentences, as in *the old router* and *the new router*."""
+    """One noun with other numbers, or nearby with other modifiers: *the old router* and *the new router*."""
     common_nouns = (pairs.antecedent.kind == Kind.NOMINAL) & (pairs.anaphor.kind == Kind.NOMINAL)
-    fires = common_nouns & pairs.same("head_form") & (pairs.distance <= 1)
+    fires = common_nouns & pairs.same("head_form")
     fires[fires] = _contrast(pairs.mentions, pairs.i[fires], pairs.j[fires])
     return fires
 
