@@ -15,9 +15,8 @@ from corefer.scoring.compare import compare
 
 HERE = Path(__file__).parent
 MODELS = ("en-large", "en", "en-fast", "en-paper")
-LINES = [
-    line for name in ("english", "everyday", "wordings") for line in (HERE / f"{name}.jsonl").open(encoding="utf-8")
-]
+FILES = ("english", "everyday", "wordings", "documents")
+LINES = [line for name in FILES for line in (HERE / f"{name}.jsonl").open(encoding="utf-8")]
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
 KNOWN_MISSES = json.loads((HERE / "known_misses.json").read_text(encoding="utf-8"))
 # For the cases that say in words what they expect.
@@ -42,6 +41,10 @@ def resolver(model):
 def resolved(model, name):
     case = CASES[name]
     return resolver(model).resolve(case["text"], speakers=case.get("speakers"), markup=case.get("markup"))
+
+
+def rewritten(model, name):
+    return resolved(model, name).rewrite(**CASES[name].get("options", {})).text
 
 
 def table(check, names):
@@ -84,12 +87,12 @@ def test_links(model, name):
 
 @table("text", EXPECTED_TEXTS)
 def test_text(model, name):
-    assert resolved(model, name).resolved == EXPECTED_TEXTS[name]
+    assert rewritten(model, name) == EXPECTED_TEXTS[name]
 
 
 @table("pattern", having("pattern"))
 def test_pattern(model, name):
-    assert re.search(CASES[name]["pattern"], resolved(model, name).resolved)
+    assert re.search(CASES[name]["pattern"], rewritten(model, name))
 
 
 @table("split", ["split-antecedent"])
@@ -107,6 +110,14 @@ def test_offsets_point_into_the_text_and_results_pickle(model):
         result = resolved(model, name)
         assert all(case["text"][m.start : m.end] == m.text != "" for cluster in result.clusters for m in cluster)
         assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_one_noun_with_two_numbers_is_two_things_at_any_distance(en):
+    text = "We read the 2018 budget report. It rained. Nobody came. We then read the 2019 budget report."
+    linked = en.resolve(text).linked
+    m, evidence = linked.mentions, linked.evidence
+    (pair,) = ((m.head_word[evidence.i] == "report") & (m.head_word[evidence.j] == "report")).nonzero()[0]
+    assert evidence.sieves[evidence.fired[pair]].name == "ContrastingModifiers"
 
 
 def test_long_document_is_neither_skipped_nor_cut(en):
@@ -139,4 +150,4 @@ def test_the_manuals_table_of_edits():
     page = (HERE.parent.parent / "docs/rewriting.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (.*\*\*.*) \| (.*) \|$", page.split("\n## ")[0], re.MULTILINE)
     plain = {text.replace("**", ""): rewritten.replace("**", "") for text, rewritten in rows}
-    assert plain and {text: resolver("en-large")(text).resolved for text in plain} == plain
+    assert plain and {text: resolver("en")(text).resolved for text in plain} == plain

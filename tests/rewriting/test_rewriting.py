@@ -178,6 +178,33 @@ def test_her_is_an_owner_only_where_the_tagger_is_sure(verb, odds, expected):
     assert last(written.rewritten()) == f"Tom {verb} {expected} flowers."
 
 
+@pytest.mark.parametrize(
+    ("word", "share", "subject"),
+    [("Lunch", 0.8, "She"), ("Lunch", 0.99, "Lunch"), ("Maria", 0.8, "Maria"), ("Mother", 0.1, "Mother")],
+)
+def test_a_first_word_that_may_be_a_common_noun_names_no_person(word, share, subject):
+    written = Written(f"{{{word}/NNP/nsubj+1}} came/VBD . {{She/PRP/nsubj+1}} sat/VBD .", name_shares={0: share})
+    assert last(written.rewritten()) == f"{subject} sat."
+
+
+@pytest.mark.parametrize(("tag", "name"), [("JJ", "Norda Bank"), ("NNP", "Mighty Norda Bank")])
+def test_an_adjective_that_opens_the_sentence_is_no_part_of_a_name(tag, name):
+    tree = f"{{Mighty/{tag}/amod+2 Norda/NNP/compound+1 Bank/NNP/nsubj+1}} fell/VBD . {{It/PRP/nsubj+1}} rose/VBD ."
+    assert last(Written(tree, classes=("organization",)).rewritten()) == f"{name} rose."
+
+
+@pytest.mark.parametrize(("bracketed", "name"), [("person", "Li Wei"), ("place", "The caller")])
+def test_a_persons_name_in_brackets_names_the_role_before_it(bracketed, name):
+    first = "{The/DT/det+1 caller/NN/nsubj+5} ( <Li/NNP/appos-2 Wei/NNP/flat-1> ) rang/VBD . "
+    written = Written(first + "{She/PRP/nsubj+1} sat/VBD .", classes=("person", bracketed))
+    assert last(written.rewritten()) == f"{name} sat."
+
+
+def test_a_label_is_no_subject_that_a_pronoun_resumes():
+    tree = ANN + "Note/NN/nsubj+3 : {she/PRP/nsubj+1} sat/VBD ."
+    assert last(Written(tree).rewritten()).endswith(": Ann sat.")
+
+
 def test_the_subject_is_not_her_own_recipient():
     tree = "{Ann/NNP/nsubj+1} brought/VBD {her/PRP$/nmod:poss+1} flowers/NNS/obj-2 ."
     assert Written(tree, possessive_odds={2: 5.0}).rewritten() == "Ann brought Ann's flowers."

@@ -95,6 +95,8 @@ class Document:
     zeros: Mapping[float, tuple[int, str]] = field(default_factory=dict)
     # word -> the tagger's log-odds that a word such as *her* is a possessive
     possessive_odds: Mapping[int, float] = field(default_factory=dict)
+    # For a sentence's first word, whose capital says nothing: the analyser's probability that it is a proper name.
+    name_shares: Mapping[int, float] = field(default_factory=dict)
     source: Source | None = None
     raw: bool = False  # it came as text, so the words are corefer's, and it is compared with others by characters
     markup: str = ""  # "markdown" or "html", if `text` was parsed as that

@@ -15,6 +15,7 @@ _FULL_NAME = 2  # words
 _NAMING_TAGS = ("NOUN", "PROPN", "X", "SYM")
 _EDGE_TAGS = ("PUNCT", "CCONJ", "SCONJ")
 _MODIFIERS = ("nmod:desc", "amod")
+_DESCRIBING_TAGS = ("JJ", "VBN")  # the adjective of a name, as in *British Airways*, is NNP
 _JOINERS = ("-", "&")
 # Markup, brackets, quotation marks, dashes and addresses.
 _UNPRINTABLE = regex.compile(r"""[()\[\]{}<>;:—–"“”«»*`|=\\~]|--|''|^[_#]|_$|^www\.""")
@@ -33,16 +34,19 @@ def core_words(m: Mentions, index: int) -> range | None:
 
 
 def apposed_name(m: Mentions, index: int) -> range | None:
-    """*Pierre Curie*, in *her husband, Pierre Curie,* and in *the physicist Pierre Curie*."""
-    if m.kind[index] != Kind.NOMINAL or m.coordination[index]:
+    """*Pierre Curie*, in *her husband, Pierre Curie,*, *the physicist Pierre Curie* and *Patient (Pierre Curie)*."""
+    document, end, known = m.document, int(m.end[index]), m.language.words
+    is_role = any(m.text[index].casefold() in roles for roles in (known.roles, known.speaker_roles))
+    if not (m.kind[index] == Kind.NOMINAL or is_role) or m.coordination[index]:
         return None
-    document, end = m.document, int(m.end[index])
     for word in document.dependents(int(m.root[index]), "appos"):
         parts = [word, *document.dependents(word, *FLAT, "compound")]
         first, last = min(parts), max(parts)
         proper = document.tags[word] == "PROPN" and document.words[word].istitle()
         set_off = document.words[end:first] == [","] and document.tags[last + 1 : last + 2] == ["PUNCT"]
-        belongs = last < end or first == end or set_off
+        bracketed = document.words[end:first] == ["("] and document.words[last + 1 : last + 2] == [")"]
+        same_person = bracketed and m.is_person[index] and m.is_person[m.root == word].any()
+        belongs = last < end or first == end or set_off or same_person
         if proper and belongs and not document.dependents(word, "conj", "nmod"):
             return _printable(m, range(first, last + 1))
     return None
@@ -101,6 +105,12 @@ def _is_tagged_as_role(document: Document, word: int) -> bool:
     return document.tags[word] == "NOUN" or document.relations[word] in _MODIFIERS
 
 
+def _only_describes(document: Document, word: int) -> bool:
+    """It has its capital for opening the sentence: *Troubled Norda Bank*."""
+    opens = word == document.sentence_starts[document.sentence_of[word]]
+    return opens and bool(document.fine_tags) and document.fine_tags[word] in _DESCRIBING_TAGS
+
+
 def _after_role(m: Mentions, start: int, head: int) -> int:
     """Titles and roles go if a full name is left: *Chief Financial Officer David Osei*, but not *Pope John Paul*."""
     lower = m.document.lower
@@ -129,6 +139,7 @@ def _name_start(m: Mentions, index: int) -> int:
             first -= 1
             if person and lower[first] in known.titles:
                 break
+        first += head - first >= _FULL_NAME and _only_describes(m.document, first)
     determiners = known.definite | known.demonstrative
     openers = [w for w in range(start, first) if lower[w] in determiners or lower[w] in known.possessive_markers]
     if not openers or not (lower[start] in determiners or lower[openers[-1]] in known.possessive_markers):

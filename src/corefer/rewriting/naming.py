@@ -179,6 +179,8 @@ class Namer:
             return False
         if any(self._would_shift(pronoun, mention) for pronoun in source.pronouns):
             return False
+        if m.is_he_or_she[mention] and self.sources.may_be_common_noun(source):
+            return False
         if m.is_place_adverb[mention]:
             return m.semantic_class[source.mention] in _PLACES
         one_person = source.name.person and not source.name.plural

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.document import Document
+from corefer.languages.given_names import given_names
 from corefer.languages.inflection import Name
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
@@ -14,6 +15,7 @@ from corefer.text.prose import is_spaced
 from corefer.text.protection import Protection
 
 _FULL_NAME = 2  # a person's name is full with this many words beside titles
+_LEAST_NAME_SHARE = 0.9
 
 
 class Merit(NamedTuple):
@@ -69,6 +71,18 @@ class Sources:
             return spell(m.document, words)
         plain = [m.document.words[word].strip("*_`#") for word in words[: words.index(m.head[mention]) + 4]]
         return " ".join(word for word in plain if word[:1].isalnum()) or spell(m.document, words)
+
+    def may_be_common_noun(self, source: Source) -> bool:
+        """One word at a sentence's start names a person only if it is clearly a name, or a word for a person.
+
+        That holds in languages with articles, where another noun for a person would have one.
+        """
+        document, known, words = self._m.document, self._m.language.words, source.name.words
+        if len(words) != 1 or not known.definite or document.name_shares.get(words[0], 1) >= _LEAST_NAME_SHARE:
+            return False
+        people = (known.masculine, known.feminine, known.titles, known.roles, known.speaker_roles)
+        form = document.lower[words[0]]
+        return not any(form in forms for forms in (*people, given_names(self._m.language.code)))
 
     def _speaker(self, mention: int) -> Source | None:
         m = self._m

@@ -32,6 +32,7 @@ class _Found(NamedTuple):
 
     tags: Ints
     possessive_odds: Floats
+    name_shares: Floats
     heads: Ints
     relations: Ints
     spans: Ints
@@ -136,6 +137,7 @@ class NeuralAnalyser:
         return _Found(
             tags=tags,
             possessive_odds=np.log((possessive + 1e-9) / other),
+            name_shares=weights[:, self._is_name].sum(1) / weights.sum(1),
             heads=np.where(is_root, -1, parents + window.start),
             relations=np.where(is_root, len(self._relations) - 1, relations),
             spans=spans + window.start,
@@ -146,12 +148,14 @@ class NeuralAnalyser:
     def _analysed(self, document: Document, opens: Mask, found: _Found) -> Document:
         two_ways = self._language.words.object_or_possessive
         ambiguous = [word for word, form in enumerate(document.lower) if form in two_ways]
+        starts = np.flatnonzero(opens).tolist()
         return replace(
             document,
-            sentence_starts=np.flatnonzero(opens).tolist(),
+            sentence_starts=starts,
             tags=self._tags[found.tags].tolist(),
             fine_tags=self._fine_tags[found.tags].tolist(),
             possessive_odds=dict(zip(ambiguous, found.possessive_odds[ambiguous].tolist(), strict=True)),
+            name_shares=dict(zip(starts, found.name_shares[starts].tolist(), strict=True)),
             heads=found.heads.tolist(),
             relations=self._relations[found.relations].tolist(),
             lemmas=(),
