@@ -177,11 +177,12 @@ def test_explain(run, tmp_path, toy_corpus):
     assert "missing mention" in run("explain", toy_corpus[1]).out
 
 
+JOB = ["resolve", "in.jsonl", "-o", "out.jsonl", "--model", "en-fast"]  # the texts are long
+
+
 def started(tmp_path, *options):
     """A run that has finished some records, and has more to do."""
-    process = subprocess.Popen(
-        [*COMMAND, "resolve", "in.jsonl", "-o", "out.jsonl", *options], cwd=tmp_path, stderr=subprocess.PIPE
-    )
+    process = subprocess.Popen([*COMMAND, *JOB, *options], cwd=tmp_path, stderr=subprocess.PIPE)
     journal = tmp_path / ".out.jsonl.job/journal.jsonl"
     while not journal.exists() or journal.read_bytes().count(b"\n") < 25:
         assert process.poll() is None, process.stderr.read()
@@ -193,7 +194,7 @@ def started(tmp_path, *options):
 def expected(tmp_path_factory):
     path = tmp_path_factory.mktemp("expected") / "in.jsonl"
     corpus(path, 160)
-    return subprocess.run([*COMMAND, "resolve", path, "--threads", "1"], capture_output=True, check=True).stdout
+    return subprocess.check_output([*COMMAND, "resolve", path, "--model", "en-fast", "--threads", "1"])
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
@@ -204,7 +205,7 @@ def test_a_stopped_run_goes_on_with_nothing_lost_or_doubled(run, tmp_path, expec
     assert b"Traceback" not in process.communicate()[1] and not (tmp_path / "out.jsonl").exists()
     with open(tmp_path / ".out.jsonl.job/journal.jsonl", "a") as journal:
         journal.write('["cut in the mid')
-    assert "taken over from an earlier run" in run("resolve", "in.jsonl", "-o", "out.jsonl", "--jobs", "2").err
+    assert "taken over from an earlier run" in run(*JOB, "--jobs", "2").err
     assert (tmp_path / "out.jsonl").read_bytes() == expected
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
 
@@ -215,7 +216,7 @@ def test_changed_input_is_not_taken_from_an_earlier_run(run, tmp_path):
     process.kill()
     process.communicate()
     (tmp_path / "in.jsonl").write_text(lines({"id": 0, "text": TEXT}))
-    run("resolve", "in.jsonl", "-o", "out.jsonl")
+    run(*JOB)
     assert [record["resolved"] for record in records((tmp_path / "out.jsonl").read_text())] == [RESOLVED]
 
 
