@@ -43,7 +43,6 @@ def test_an_unnamed_he_does_not_become_whomever_he_meets(en):
     assert en.resolve(text).resolved == text
 
 
-@pytest.mark.xfail(strict=True, reason="en does not link this it to the key")
 def test_turns_as_a_list(en):
     result = en.resolve_turns([("Ann", "I lost my key."), {"role": "Ben", "content": "I have it."}])
     assert result.rewrite(first_and_second_person=True).text == "Ann lost Ann's key.\nBen has Ann's key."
@@ -57,7 +56,6 @@ def test_given_words_and_sentences_are_kept(en):
     assert sorted(m.words for entity in result.entities(singletons=True) for m in entity) == [(0, 1), (4, 5)]
 
 
-@pytest.mark.xfail(strict=True, reason="en does not link this it to the city")
 def test_given_words_are_linked(en):
     result = en.resolve_words([["New York", "grew", ".", "Then"], ["it", "shrank", ""]])
     assert [[m.words for m in cluster] for cluster in result.clusters] == [[(0, 1), (4, 5)]]

@@ -126,7 +126,7 @@ def test_the_document_keeps_the_callers_columns_and_holds_split_antecedents(tiny
 def test_the_view_says_what_speaks_for_a_link(tiny):
     view = json.loads(json.dumps(tiny.resolve(TEXT).view(gloss=True, min_confidence=0)))
     marks = {(mark["start"], mark["end"]): mark for mark in view["marks"]}
-    assert "antecedent" not in marks[span(TEXT, "Ann")]
+    assert marks[span(TEXT, "Ann")]["antecedent"] == list(span(TEXT, "Ann", 1))  # a first mention shows its link too
     again = marks[span(TEXT, "Ann", 1)]
     assert again["antecedent"] == [0, 3] and again["reasons"][0] == "Both use the same words."
     assert "SameNE" in again["technical"]

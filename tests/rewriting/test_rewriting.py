@@ -183,8 +183,10 @@ def test_her_is_an_owner_only_where_the_tagger_is_sure(verb, odds, expected):
     [("Lunch", 0.8, "She"), ("Lunch", 0.99, "Lunch"), ("Maria", 0.8, "Maria"), ("Mother", 0.1, "Mother")],
 )
 def test_a_first_word_that_may_be_a_common_noun_names_no_person(word, share, subject):
-    written = Written(f"{{{word}/NNP/nsubj+1}} came/VBD . {{She/PRP/nsubj+1}} sat/VBD .", name_shares={0: share})
+    tree = f"{{{word}/NNP/nsubj+1}} came/VBD . {{She/PRP/nsubj+1}} sat/VBD ."
+    written = Written(tree, sure={word: 0.95}, name_shares={0: share})
     assert last(written.rewritten()) == f"{subject} sat."
+    assert last(written.rewritten(min_confidence=0)) == f"{word} sat."
 
 
 @pytest.mark.parametrize(("tag", "name"), [("JJ", "Norda Bank"), ("NNP", "Mighty Norda Bank")])

@@ -299,7 +299,7 @@ def test_training_refuses_what_it_cannot_use(run, toy_corpus, tmp_path):
         "plain.conllu, line 1 (document 'plain'): no document"
         in run("train", "plain.conllu", "--dev", toy_corpus[1], "-o", "m", status=1).err
     )
-    assert "needs --encoder" in run("train", "a", "--dev", "b", "-o", "m", "--cache", "c", status=1).err
+    assert "needs --encoder" in run("train", toy_corpus[0], "-o", "m", "--cache", "c", status=1).err
     assert "is not a model folder" in run("train", toy_corpus[0], "--dev", toy_corpus[1], "-o", ".", status=1).err
 
 

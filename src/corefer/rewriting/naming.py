@@ -22,6 +22,7 @@ from corefer.text.protection import Protection
 Confidence = Callable[[Ints, Ints], Floats]
 
 _NEAREST = 4  # the sources before a mention that it may fall back on
+_READS_BOTH_WAYS = 0.5  # the chance that a word which may be a common noun is someone's name
 _MAX_OWNERS = 2  # "Dan's aunt's dog"
 _PLACES = (SemanticClass.PLACE, SemanticClass.ORGANIZATION)
 _SENTENCES_BACK = 1  # where a second person makes "they" a group
@@ -169,6 +170,8 @@ class Namer:
         confidences = self._estimate([(mention, source.mention) for source in candidates])
         surest: dict[str, tuple[Source, float]] = {}
         for source, confidence in zip(candidates, confidences, strict=True):
+            if confidence < 1 and self._m.is_he_or_she[mention] and self.sources.may_be_common_noun(source):
+                confidence *= _READS_BOTH_WAYS
             if _key(source) not in surest or confidence > surest[_key(source)][1]:
                 surest[_key(source)] = source, confidence
         return surest.values()
@@ -178,8 +181,6 @@ class Namer:
         if source.mention != mention and m.head[mention] in source.name.words:
             return False
         if any(self._would_shift(pronoun, mention) for pronoun in source.pronouns):
-            return False
-        if m.is_he_or_she[mention] and self.sources.may_be_common_noun(source):
             return False
         if m.is_place_adverb[mention]:
             return m.semantic_class[source.mention] in _PLACES
