@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-SURE = 0.75  # the least confidence of a default edit; docs/benchmarks.md has the curve that it was chosen on
+SURE = 0.7  # the least confidence of a default edit; docs/benchmarks.md has the curve that it was chosen on
 
 
 class Style(NamedTuple):
