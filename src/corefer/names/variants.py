@@ -5,6 +5,8 @@ from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from corefer.languages.given_names import given_names
+from corefer.languages.language import Language
 from corefer.names.parts import Name
 from corefer.names.vocabulary import without_accents
 
@@ -27,6 +29,13 @@ def _nicknamer() -> "NickNamer":
 def formal_names(given: str) -> frozenset[str]:
     """The name itself, and those that it is a nickname for: *Bob* gives *Robert*."""
     return frozenset({given, *_nicknamer().canonicals_of(given)})
+
+
+def is_given_name(word: str, language: Language) -> bool:
+    """Some list has it, in lower case, if only as a nickname."""
+    if word in given_names(language.code):
+        return True
+    return bool(_nicknamer().canonicals_of(word) or _nicknamer().nicknames_of(word))
 
 
 def is_nickname(a: str, b: str) -> bool:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.document import Document
-from corefer.languages.given_names import given_names
 from corefer.languages.inflection import Name
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
+from corefer.names.variants import is_given_name
 from corefer.rewriting.cores import apposed_name, clause_words, core_words
 from corefer.text.prose import is_spaced
 from corefer.text.protection import Protection
@@ -82,7 +82,7 @@ class Sources:
             return False
         people = (known.masculine, known.feminine, known.titles, known.roles, known.speaker_roles)
         form = document.lower[words[0]]
-        return not any(form in forms for forms in (*people, given_names(self._m.language.code)))
+        return not any(form in forms for forms in people) and not is_given_name(form, self._m.language)
 
     def _speaker(self, mention: int) -> Source | None:
         m = self._m

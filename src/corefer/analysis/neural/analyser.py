@@ -25,6 +25,7 @@ from corefer.text.words import split_words
 
 OUTPUTS = ("arc", "start", "end", "sentence", "tag", "relation", "anchor", "entity", "linked", "vector")
 _POSSESSIVE_TAG = "PRP$"
+_EVERYDAY_NAMES_EXCESS = 10  # in odds
 
 
 class _Found(NamedTuple):
@@ -48,7 +49,7 @@ class NeuralAnalyser:
         if description.encoder and not encoder:
             encoder = WordEncoder(description.encoder, runtime, folder)
         self._encoder = encoder
-        self._windower = ProseWindower(self._encoder.tokenizer) if self._encoder else Windower(read_tokenizer(folder))
+        self._windower = ProseWindower(encoder.tokenizer) if encoder else Windower(read_tokenizer(folder))
         self._window = description.sizes.get("window", WINDOW_PIECES)
         self._offsets = offset_classes(self._window).astype(np.int64)
         labels = description.labels
@@ -145,6 +146,11 @@ class NeuralAnalyser:
             vectors=out["vector"][head_words].astype(np.float16),
         )
 
+    def _name_share(self, form: str, tagged: float) -> float:
+        """English training gives people everyday words for names far more often than life does."""
+        is_everyday = self._language.code == "en" and self._windower.is_everyday_word(form)
+        return float(tagged / (tagged + _EVERYDAY_NAMES_EXCESS * (1 - tagged)) if is_everyday else tagged)
+
     def _analysed(self, document: Document, opens: Mask, found: _Found) -> Document:
         two_ways = self._language.words.object_or_possessive
         ambiguous = [word for word, form in enumerate(document.lower) if form in two_ways]
@@ -155,7 +161,7 @@ class NeuralAnalyser:
             tags=self._tags[found.tags].tolist(),
             fine_tags=self._fine_tags[found.tags].tolist(),
             possessive_odds=dict(zip(ambiguous, found.possessive_odds[ambiguous].tolist(), strict=True)),
-            name_shares=dict(zip(starts, found.name_shares[starts].tolist(), strict=True)),
+            name_shares={word: self._name_share(document.lower[word], found.name_shares[word]) for word in starts},
             heads=found.heads.tolist(),
             relations=self._relations[found.relations].tolist(),
             lemmas=(),

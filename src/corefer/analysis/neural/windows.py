@@ -76,6 +76,11 @@ class Windower:
         self.mask = self._tokenizer.token_to_id("[MASK]") or 0
         self._cache: dict[str, Pieces] = {}
 
+    def is_everyday_word(self, form: str) -> bool:
+        """It is one token in lower case, and another with a capital. A vocabulary without capitals cannot tell."""
+        plain = list(self._ids(f" {form}"))
+        return len(plain) == 1 and plain != list(self._ids(f" {form.title()}"))
+
     def _ids(self, text: str) -> list[int]:
         encodable = text.encode("utf-8", "replace").decode()  # the tokenizer refuses lone surrogates
         return self._tokenizer.encode(encodable, add_special_tokens=False).ids
