@@ -11,13 +11,14 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from tokenizers import Tokenizer
 from toy_data import write_encoder
 
 import corefer
 from corefer.analysis.neural.description import read_description
 from corefer.core.runtime import Runtime
 from corefer.encoders import hub, store
-from corefer.encoders.encoder import GraphEncoder
+from corefer.encoders.encoder import GraphEncoder, read_tokenizer
 from corefer.encoders.export import describe_encoder, load_original
 from corefer.encoders.weights import MATRIX_LEVELS, quantised_rows
 from corefer.model import BUNDLED
@@ -117,3 +118,13 @@ assert corefer.resolve("Ann Lee sold her old car.", model={model!r}).spans == [[
 """
     subprocess.run([sys.executable, "-c", script], check=True)
     assert any(tmp_path.iterdir()) == (model != "en")
+
+
+def test_a_tokenizer_neither_pads_nor_cuts(tmp_path):
+    stored = Tokenizer.from_file(str(BUNDLED / "en-fast" / hub.TOKENIZER))
+    text = "Ann sold her car"
+    plain = stored.encode(text).ids
+    stored.enable_truncation(3)
+    stored.enable_padding(length=20)
+    stored.save(str(tmp_path / hub.TOKENIZER))
+    assert read_tokenizer(tmp_path).encode(text).ids == plain

@@ -28,11 +28,14 @@ def attention_output(layer: int) -> str:
 def read_tokenizer(folder: Path) -> Any:
     """One that neither pads nor cuts."""
     try:
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        tokenizer: Any = Tokenizer.from_file(str(folder / TOKENIZER))
     except Exception as error:  # tokenizers raises plain Exception
         raise ModelError(f"{folder / TOKENIZER} is missing or damaged: {error}") from error
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
+    if hasattr(tokenizer, "no_padding"):  # before tokenizers 1.0
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+    else:
+        tokenizer.padding = tokenizer.truncation = None
     return tokenizer
 
 
