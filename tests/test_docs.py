@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import corefer
+from corefer import migrations
 from corefer.linking.settings import Settings
 
 ROOT = Path(__file__).parent.parent
@@ -42,3 +43,15 @@ def test_every_key_of_a_model_is_documented():
 def test_every_public_name_is_listed():
     listed = read(ROOT / "docs/python.md")
     assert [name for name in corefer.__all__ if not re.search(rf"`{name}\b", listed)] == []
+
+
+@pytest.mark.parametrize(
+    ("what", "version"),
+    [
+        ("Model folder", migrations.MODEL_FORMAT),
+        ("Job folder", migrations.JOB_FORMAT),
+        ("Hindi review sheet", migrations.SHEET_FORMAT),
+    ],
+)
+def test_a_stored_formats_version_is_documented(what, version):
+    assert f"| {what} | {version} |" in read(ROOT / "docs/formats.md")

@@ -85,7 +85,7 @@ def _row(annotated: Annotated, found: Demonstrative, key: str) -> Row:
 
 
 def concordance(documents: Iterable[Annotated]) -> Iterator[Row]:
-    """Least sure rows first. With no demonstrative there is one blank row, so that the sheet has its header."""
+    """The lowest confidence first. With no demonstrative there is one blank row, so that the sheet has its header."""
     keys = Keys()
     rows = [
         _row(annotated, found, key)
