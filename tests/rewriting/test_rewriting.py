@@ -202,6 +202,12 @@ def test_a_persons_name_in_brackets_names_the_role_before_it(bracketed, name):
     assert last(written.rewritten()) == f"{name} sat."
 
 
+def test_a_name_after_its_noun_is_given_whole():
+    first = "{The/DT/det+1 band/NN/nsubj+4 Mind/NNP/appos-1 the/DT/det+1 Gap/NNP/obj-2} played/VBD . "
+    written = Written(first + "{It/PRP/nsubj+1} left/VBD .", classes=("organization",))
+    assert last(written.rewritten()) == "Mind the Gap left."
+
+
 def test_a_label_is_no_subject_that_a_pronoun_resumes():
     tree = ANN + "Note/NN/nsubj+3 : {she/PRP/nsubj+1} sat/VBD ."
     assert last(Written(tree).rewritten()).endswith(": Ann sat.")

@@ -48,7 +48,7 @@ def apposed_name(m: Mentions, index: int) -> range | None:
         same_person = bracketed and m.is_person[index] and m.is_person[m.root == word].any()
         belongs = last < end or first == end or set_off or same_person
         if proper and belongs and not document.dependents(word, "conj", "nmod"):
-            return _printable(m, range(first, last + 1))
+            return _printable(m, range(first, _name_end(m, index, last)))
     return None
 
 
@@ -90,7 +90,7 @@ def _is_capitalised(m: Mentions, word: int) -> bool:
 
 
 def _name_core(m: Mentions, index: int) -> range:
-    return range(_name_start(m, index), _name_end(m, index))
+    return range(_name_start(m, index), _name_end(m, index, int(m.head[index])))
 
 
 def _is_wifes_title(m: Mentions, word: int) -> bool:
@@ -149,8 +149,8 @@ def _name_start(m: Mentions, index: int) -> int:
     return first if person and has_role and lower[head] not in known.titles else start
 
 
-def _name_end(m: Mentions, index: int) -> int:
-    document, head = m.document, int(m.head[index])
+def _name_end(m: Mentions, index: int, head: int) -> int:
+    document = m.document
     # "Ann Lee of Acme" is called Ann Lee, but "Joan of Arc" is not Joan.
     complete = m.is_person[index] and m.start[index] < head and _is_capitalised(m, head - 1)
     last = head
