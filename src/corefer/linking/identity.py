@@ -24,7 +24,6 @@ _DECISIVE_SHARE = 4.0  # log-odds, beyond which a lack of rivals says no more
 _MAX_ODDS = -NO_PATH
 _GOOD_FIT = 1.0  # log-odds; a source that fits its chain better still cannot make up for a weak path to it
 _SIEVE_BONUS = 1.0  # log-odds, for a pair that a sieve links
-_LONG_TEXT = 60  # mentions
 
 
 @cache
@@ -84,14 +83,6 @@ class Identity:
             "is_name": m.is_name[mentions],
             "is_speaker": m.person[mentions] < 3,
             "same_head": m.head_form[mentions] == m.head_form[sources],
-            "he_or_she": he_or_she,
-            "plural_pronoun": several,
-            "source_is_name": m.is_name[sources],
-            "source_is_pronoun": m.is_pronoun[sources],
-            "source_follows": sources > mentions,
-            "sentences_apart": np.log1p(np.abs(m.sentence[mentions] - m.sentence[sources])),
-            "short_text": np.full(len(mentions), max(np.log(_LONG_TEXT / len(m)), 0)),
-            "in_dialogue": m.voice[mentions] > 0,
         }
 
     def _paths(self, mentions: Ints, sources: Ints) -> Paths:
