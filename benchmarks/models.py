@@ -68,7 +68,8 @@ def plot(columns, path):
     for points, marker, colour in ((ours, "o", "tab:blue"), (PEERS, "s", "grey")):
         for name, point in points.items():
             axes.plot(*point, marker, color=colour)
-            axes.annotate(name, point, xytext=(7, -3), textcoords="offset points")
+            offset = (-16, 7) if name == "en-large" else (7, -3)  # it lies next to en
+            axes.annotate(name, point, xytext=offset, textcoords="offset points")
     axes.set(xscale="log", xlim=(0.4, 40), ylim=(28, 76), ylabel="CoNLL F1, OntoGUM test, raw text")
     axes.set_xticks([0.5, 1, 2, 4, 8, 16], ["½×", "1×", "2×", "4×", "8×", "16×"])
     axes.set_xlabel("Speed on one core, against the distilroberta-base encoder")

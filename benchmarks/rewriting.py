@@ -19,7 +19,7 @@ from corefer.rewriting.style import SURE, Style
 from corefer.text.heads import root_of
 from corefer.training.confidence import labelled
 
-THRESHOLDS = sorted({0, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8, 0.9, SURE})
+THRESHOLDS = sorted({0, 0.5, 0.6, 0.7, 0.8, 0.9, SURE})
 BINS = 10
 DESCRIPTION = re.compile(r"(?:[Tt]he|[Tt]his)(?: [a-z]+){1,3}")
 
