@@ -18,7 +18,7 @@ OTHERS = [name for name, case in CASES.items() if case["kind"] in ("false-edit",
 MODELS = ("hi", "multi")
 # The link is right, but less sure than an edit must be by default.
 KNOWN_MISSES = {("hi", "noun-of-light-verb"), ("multi", "noun-of-light-verb")}
-KNOWN_MISSES |= {("multi", "ru-pronoun"), ("multi", "ja-whole-word")}
+KNOWN_MISSES |= {("multi", "ja-whole-word")}
 
 
 @cache

@@ -128,7 +128,7 @@ def test_the_view_says_what_speaks_for_a_link(tiny):
     marks = {(mark["start"], mark["end"]): mark for mark in view["marks"]}
     assert marks[span(TEXT, "Ann")]["antecedent"] == list(span(TEXT, "Ann", 1))  # a first mention shows its link too
     again = marks[span(TEXT, "Ann", 1)]
-    assert again["antecedent"] == [0, 3] and again["reasons"][0] == "Both use the same words."
+    assert again["antecedent"] == [0, 3] and again["reasons"][0] == "“Ann” repeats “Ann”."
     assert "SameNE" in again["technical"]
     assert view["rewrite"] == {"edits": [[35, 35, " [Ann]"]], "options": {"gloss": True, "min_confidence": 0}}
 

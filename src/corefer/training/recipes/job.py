@@ -41,6 +41,9 @@ class Job:
     bfloat16: bool = False
     device: str = "cpu"
 
+    def __post_init__(self) -> None:
+        torch.set_num_threads(1)  # the workers share the cores, and no weight may depend on their number
+
     def corpus(self, name: str) -> list[Document]:
         return read_corpus(self.data / name)
 
@@ -63,7 +66,6 @@ class Job:
     ) -> None:
         words = round(schedule.words * self.scale)
         schedule = replace(schedule, words=words, bfloat16=self.bfloat16, device=self.device)
-        torch.set_num_threads(1)
         courses = [Course(views[name], *share, names) for name, share in shares.items() if views[name]]
         train(models, courses, schedule, self.work / "checkpoints", self.workers)
 
