@@ -4,7 +4,7 @@ A language overrides what it can do in `CODE/inflection.py`, as a subclass of `I
 `Inflector`. The base class replaces nothing, so a language without that file is glossed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -44,6 +44,9 @@ class Change(NamedTuple):
 class Inflection:
     """Made for one document. Its tags and trees may be predicted, and `fine_tags` or `morphology` may be empty."""
 
+    last_joiner = ", "  # before the last of several names
+    plural_pronouns: Collection[str] = ()
+
     def __init__(self, document: Document, language: Language) -> None:
         self.document, self.language = document, language
 
@@ -67,11 +70,11 @@ class Inflection:
 
     def conjoin(self, names: Sequence[str]) -> str:
         """One name for several entities."""
-        return ", ".join(names)
+        return ", ".join(names[:-1]) + self.last_joiner + names[-1]
 
     def may_be_several(self, pronoun: int) -> bool:
         """Whether this word can stand for several people, so that one person's name might leave the others out."""
-        return False
+        return self.document.lower[pronoun] in self.plural_pronouns
 
     def leaves_alone(self, slot: Slot) -> bool:
         """The pronoun gets neither a name nor a gloss, like a relative pronoun or the *'s* of *let's*."""

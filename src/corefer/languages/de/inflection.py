@@ -13,11 +13,8 @@ _DECLINED_TITLES = ("herr", "herrn", "präsident", "präsidenten", "graf", "graf
 
 
 class Inflector(Inflection):
-    def conjoin(self, names: Sequence[str]) -> str:
-        return f"{', '.join(names[:-1])} und {names[-1]}"
-
-    def may_be_several(self, pronoun: int) -> bool:
-        return self.document.lower[pronoun] in _PLURALS
+    last_joiner = " und "
+    plural_pronouns = _PLURALS
 
     def leaves_alone(self, slot: Slot) -> bool:
         document, word = self.document, slot.head

@@ -36,6 +36,9 @@ _POINTING = ("over", "out", "up", "down", "in", "under", "on", "here", "and")  #
 
 
 class Inflector(Inflection):
+    last_joiner = " and "
+    plural_pronouns = _SEVERAL
+
     def cite(self, name: Name) -> str:
         text = name.text[0].lower() + name.text[1:] if self._has_sentence_capital(name) else name.text
         first, _, rest = text.partition(" ")
@@ -43,12 +46,6 @@ class Inflector(Inflection):
             return f"{_DEFINITE[first]} {rest}"
         counted = not name.proper and name.plural and first.isalpha() and self.begins_with(name, "NUM")
         return f"the {text}" if counted or self._is_narrowed(name) else text
-
-    def conjoin(self, names: Sequence[str]) -> str:
-        return f"{', '.join(names[:-1])} and {names[-1]}"
-
-    def may_be_several(self, pronoun: int) -> bool:
-        return self.document.lower[pronoun] in _SEVERAL
 
     def leaves_alone(self, slot: Slot) -> bool:
         form = self.document.lower[slot.head]

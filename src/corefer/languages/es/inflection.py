@@ -10,13 +10,12 @@ _EMPHATIC = ("mismo", "misma", "mismos", "mismas")
 
 
 class Inflector(Inflection):
+    plural_pronouns = _PLURALS
+
     def conjoin(self, names: Sequence[str]) -> str:
         last = names[-1].lower()
         joiner = "e" if last.startswith(("i", "hi")) and not last.startswith(("hie", "hia")) else "y"
         return f"{', '.join(names[:-1])} {joiner} {names[-1]}"
-
-    def may_be_several(self, pronoun: int) -> bool:
-        return self.document.lower[pronoun] in _PLURALS
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         form, before = self.document.lower[slot.head], self.word_at(slot.head - 1)

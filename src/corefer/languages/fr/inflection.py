@@ -14,6 +14,9 @@ _VOWELS = tuple("aeiouàâéèêîô")
 
 
 class Inflector(Inflection):
+    last_joiner = " et "
+    plural_pronouns = _PLURALS
+
     def refers(self, words: range) -> bool:
         return len(words) > 1 or not self.is_impersonal(words[0])
 
@@ -23,12 +26,6 @@ class Inflector(Inflection):
             return is_impersonal_il(self.document, word)
         subjects = (word - 1, word - 2, word + 3, word + 5)  # il y a, il n'y a, y avait-il, y a-t-il
         return any(self.word_at(il) == "il" and is_impersonal_il(self.document, il) for il in subjects)
-
-    def conjoin(self, names: Sequence[str]) -> str:
-        return f"{', '.join(names[:-1])} et {names[-1]}"
-
-    def may_be_several(self, pronoun: int) -> bool:
-        return self.document.lower[pronoun] in _PLURALS
 
     def leaves_alone(self, slot: Slot) -> bool:
         return self.document.lower[slot.head] in _UNNAMED or super().leaves_alone(slot)

@@ -13,11 +13,8 @@ _WITH_DI = ("contro", "dopo", "senza", "su", "sopra", "sotto", "dietro", "dentro
 
 
 class Inflector(Inflection):
-    def conjoin(self, names: Sequence[str]) -> str:
-        return f"{', '.join(names[:-1])} e {names[-1]}"
-
-    def may_be_several(self, pronoun: int) -> bool:
-        return self.document.lower[pronoun] in _PLURALS
+    last_joiner = " e "
+    plural_pronouns = _PLURALS
 
     def leaves_alone(self, slot: Slot) -> bool:
         polite = self.document.words[slot.head] in _POLITE and slot.head not in self.document.sentence_starts

@@ -10,11 +10,8 @@ _PLURALS = ("hen", "hun", "hunne", "wij", "we", "ons", "onze")
 
 
 class Inflector(Inflection):
-    def conjoin(self, names: Sequence[str]) -> str:
-        return f"{', '.join(names[:-1])} en {names[-1]}"
-
-    def may_be_several(self, pronoun: int) -> bool:
-        return self.document.lower[pronoun] in _PLURALS
+    last_joiner = " en "
+    plural_pronouns = _PLURALS
 
     def leaves_alone(self, slot: Slot) -> bool:
         return self.document.lower[slot.head] == "men" or super().leaves_alone(slot)

@@ -11,11 +11,8 @@ _CONTRACTING = ("a", "de", "em", "por")
 
 
 class Inflector(Inflection):
-    def conjoin(self, names: Sequence[str]) -> str:
-        return f"{', '.join(names[:-1])} e {names[-1]}"
-
-    def may_be_several(self, pronoun: int) -> bool:
-        return self.document.lower[pronoun] in _PLURALS
+    last_joiner = " e "
+    plural_pronouns = _PLURALS
 
     def leaves_alone(self, slot: Slot) -> bool:
         """*O que* is one pronoun, and in *dir-lhe-ei* there is no room for a gloss."""

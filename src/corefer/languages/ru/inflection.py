@@ -16,6 +16,9 @@ _COUNTING = ("все", "оба", "обе")
 
 
 class Inflector(Inflection):
+    last_joiner = " и "
+    plural_pronouns = _PLURALS
+
     def refers(self, words: range) -> bool:
         """In *министр Иван Соколов*, the role is no second person."""
         known = self.language.words
@@ -29,12 +32,6 @@ class Inflector(Inflection):
         if opens_sentence and not name.proper and self.begins_with(name, "NOUN", "ADJ") and name.text[1:2].islower():
             return name.text[0].lower() + name.text[1:]
         return super().cite(name)
-
-    def conjoin(self, names: Sequence[str]) -> str:
-        return f"{', '.join(names[:-1])} и {names[-1]}"
-
-    def may_be_several(self, pronoun: int) -> bool:
-        return self.document.lower[pronoun] in _PLURALS
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         form = self.word_at(slot.head)
