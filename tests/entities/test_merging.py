@@ -151,7 +151,7 @@ def digest(text, *chains, type="person"):
 
 @pytest.fixture
 def links_are_the_models(monkeypatch):
-    monkeypatch.setattr(digesting, "MUST_LINK", None)
+    monkeypatch.setattr(digesting._Reader, "_cuts_given_link", lambda *_: False)
 
 
 def test_a_cluster_is_cut_where_its_names_have_nothing_in_common(links_are_the_models):

@@ -11,8 +11,7 @@ import numpy as np
 from corefer.core.document import Document, Ints
 from corefer.entities.digest import Digest, LocalEntity, commonest
 from corefer.entities.joining import join_by_name
-from corefer.linking.decoders import connect
-from corefer.linking.evidence import CANNOT_LINK, MUST_LINK
+from corefer.linking.evidence import CANNOT_LINK
 from corefer.linking.identity import Identity
 from corefer.mentions.table import Mentions
 from corefer.names import Match, Name, compare, read_name
@@ -79,9 +78,6 @@ class _Reader:
         self._identity, self._aliased = Identity(result.linked), result.alias_names
         tagged = zip(self._m.document.words, self._m.document.tags, strict=True)
         self._adjectives = {word for word, tag in tagged if tag in ("ADJ", "DET") and word.islower()}
-        evidence = result.linked.evidence
-        given = np.flatnonzero(evidence.fired == MUST_LINK)
-        self._given = connect(len(self._m), evidence.i, evidence.j, given).chain
 
     def pieces(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
         """One for each set of names that go together, the cluster's own first. `linked_to` counts from that."""
@@ -123,7 +119,7 @@ class _Reader:
         return name
 
     def _cuts_given_link(self, home: Mapping[Mention, int]) -> bool:
-        homes = {(self._given[mention.index], number) for mention, number in home.items()}
+        homes = {(self._identity.given_chain[mention.index], number) for mention, number in home.items()}
         return len(homes) > len({given for given, _ in homes})
 
     def _families(self, cluster: Cluster) -> list[list[Mention]]:

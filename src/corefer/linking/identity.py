@@ -62,7 +62,7 @@ class Identity:
 
     def is_given(self, mentions: Ints, sources: Ints) -> Mask:
         """The caller's constraints alone join the two."""
-        return self._given[mentions] == self._given[sources]
+        return self.given_chain[mentions] == self.given_chain[sources]
 
     def signals(self, mentions: Ints, sources: Ints) -> dict[str, np.ndarray]:
         m, path = self._m, self._paths(mentions, sources)
@@ -98,7 +98,8 @@ class Identity:
         return {int(self._chain[members[0]]): np.array(members) for members in self._linked.chains}
 
     @cached_property
-    def _given(self) -> Ints:
+    def given_chain(self) -> Ints:
+        """Each mention's chain, by the caller's constraints alone."""
         evidence = self._linked.evidence
         return connect(len(self._m), evidence.i, evidence.j, np.flatnonzero(evidence.fired == MUST_LINK)).chain
 
