@@ -139,7 +139,8 @@ def _name_start(m: Mentions, index: int) -> int:
             first -= 1
             if person and lower[first] in known.titles:
                 break
-        first += head - first >= _FULL_NAME and _only_describes(m.document, first)
+        if head - first >= _FULL_NAME and _only_describes(m.document, first):
+            first += 1
     determiners = known.definite | known.demonstrative
     openers = [w for w in range(start, first) if lower[w] in determiners or lower[w] in known.possessive_markers]
     if not openers or not (lower[start] in determiners or lower[openers[-1]] in known.possessive_markers):
