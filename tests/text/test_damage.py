@@ -104,6 +104,12 @@ LONG = "she bakes her bread, " * 120
         (f"He said “{LONG}no.” She left.", [f"“{LONG}no.”"]),
         (f"He said '{LONG}no.' She left.", [f"'{LONG}no.'"]),
         (f"“{LONG}no.\n\n“Yes.”", [f"“{LONG}no.", "“Yes.”"]),
+        ('He read: "She left.\n\nShe is well," and sat.', ['"She left.\n\nShe is well,"']),
+        ("“She left.\n\nShe wrote.\n\nShe is well.” “No.”", ["“She left.\n\nShe wrote.\n\nShe is well.”", "“No.”"]),
+        ("'She left.\n\nThe boys' room is hers.' He sat.", ["'She left.\n\nThe boys' room is hers.'"]),
+        ('"She left.\n\nHe said "no" to her.', ['"She left.', '"no"']),
+        ('"She left.\n\nHe has a 5" nail.', ['"She left.']),
+        ("‘She left.\n\nHe saw the boys’ room.", ["‘She left."]),
         (f'A stray "mark, {LONG}and "this".', ['"this"']),
         (f"A stray “mark, {LONG}and “this”.", ["“this”"]),
     ],
@@ -113,6 +119,11 @@ def test_quoted_speech(text, quoted):
     document = read_text(text, ENGLISH).document
     offsets = document.offsets
     assert [text[offsets[start][0] : offsets[end - 1][1]] for start, end in quotations(document)] == quoted
+
+
+def test_a_quotation_does_not_run_into_another_speakers_turn():
+    document = read_text("“She left.\nShe is well.”", ENGLISH, turns=[(0, 10, "Ann"), (11, 24, "Bob")]).document
+    assert quotations(document) == [(0, 4)]
 
 
 @pytest.mark.parametrize(
