@@ -108,7 +108,7 @@ def test_correcting_by_keyboard(correcting, chains):
     assert chains() == [AS_RESOLVED[0], ["Sue", "Her brother Tom", "him"]]
 
 
-@pytest.mark.parametrize("start", ["Least sure ›", "Move to…"])
+@pytest.mark.parametrize("start", ["Lowest confidence ›", "Move to…"])
 def test_enter_completes_a_move_wherever_the_focus_was(correcting, chains, start):
     page = correcting
     if start == "Move to…":
@@ -216,7 +216,7 @@ def test_counts_follow_each_correction(show):
         return page.locator("#document-counts, #tour-count, #index tbody tr:first-child td").all_text_contents()
 
     press(page, "Correct")
-    press(page, "Least sure ›")
+    press(page, "Lowest confidence ›")
     assert counts() == ["2", "6", "0", "1 of 6", "2 entities · 6 mentions"]
     press(page, "New entity")
     assert counts() == ["3", "6", "1", "1 of 6", "3 entities · 6 mentions · 1 checked"]
@@ -233,7 +233,7 @@ def test_right_next_stays_under_the_pointer(show, page, size):
     page.set_viewport_size(size)
     show(story("first"), long)
     press(page, "Correct")
-    press(page, "Least sure ›")
+    press(page, "Lowest confidence ›")
     press(page, "New entity")  # its message makes the toolbar taller
     box = page.get_by_role("button", name="Right, next").bounding_box()
     for stop in range(2, 9):
@@ -249,12 +249,12 @@ def test_a_link_that_two_mentions_share_is_checked_once(show):
     view["marks"][1]["confidence"] = 0.4
     page = show(view)
     entity(page, "Tom").click()
-    for words in ("Linked to the later “him”.", "40% sure", "Unsure"):
+    for words in ("Linked to the later “him”.", "40% confidence", "Low"):
         expect(page.locator("#card")).to_contain_text(words)
     expect(page.locator("[data-tag=linked]")).to_have_text("him")
     assert page.locator(".mention.unsure").all_text_contents() == ["Her brother Tom", "she", "him"]
     press(page, "Correct")
-    press(page, "Least sure ›")
+    press(page, "Lowest confidence ›")
     press(page, "Right, next")
     expect(page.locator("#tour-count")).to_have_text("2 of 3")
     assert page.locator(".mention.unsure").all_text_contents() == ["she"]
@@ -265,7 +265,7 @@ def test_the_least_sure_come_first_in_all_documents(show):
     second["marks"][1]["confidence"] = 0.6
     page = show(story("first"), second)
     press(page, "Correct")
-    press(page, "Least sure ›")
+    press(page, "Lowest confidence ›")
     for title, words in [("first", "she"), ("second", "she"), ("second", "him"), ("first", "Her")]:
         expect(page.locator("#document-title")).to_contain_text(title)
         expect(page.locator(".current")).to_have_text(words)

@@ -38,7 +38,7 @@ def test_the_rewrite_picking_and_reasons(tab, show):
     assert tab.each(".mention", "element.getBoundingClientRect()") == boxes
     tab.click(".mention", "she")
     (card,) = tab.texts("#card")
-    assert all(words in card for words in ("Linked to “Her”.", "55% sure", "Both are feminine.", "“Sue”35%"))
+    assert all(words in card for words in ("Linked to “Her”.", "55% confidence", "Both are feminine.", "“Sue”35%"))
     assert tab.texts("[data-tag=antecedent]") == ["Her"]
 
 

@@ -54,7 +54,7 @@ def test_a_link_is_explained_in_plain_words(show):
     page = show(story())
     card = page.locator("#card")
     mention(page, "she").click()
-    for words in ("mention 3 of 4", "Linked to “Her”.", "55% sure", "Unsure", "Both are feminine."):
+    for words in ("mention 3 of 4", "Linked to “Her”.", "55% confidence", "Low", "Both are feminine."):
         expect(card).to_contain_text(words)
     assert card.locator(".rivals li").all_text_contents() == ["“Sue”35%", "1 “Her brother Tom”2%"]
     expect(page.locator("[data-tag=antecedent]")).to_have_text("Her")

@@ -28,7 +28,7 @@ def reopen(show, tmp_path):
 def test_the_work_goes_on_where_it_was_left(show, reopen, tmp_path):
     page = show(story("first"), story("second"))
     press(page, "Correct")
-    press(page, "Least sure ›")
+    press(page, "Lowest confidence ›")
     page.get_by_role("button", name="Move here").first.click()
     for _ in range(3):
         press(page, "Right, next")
@@ -49,10 +49,10 @@ def test_the_work_goes_on_where_it_was_left(show, reopen, tmp_path):
 
 def test_the_tour_goes_on_after_a_stop_that_was_removed(show, reopen, tmp_path):
     page = show(story())
-    for name in ("Correct", "Least sure ›", "Least sure ›", "Remove"):
+    for name in ("Correct", "Lowest confidence ›", "Lowest confidence ›", "Remove"):
         press(page, name)
     saved(page, tmp_path / "corrected.jsonl")
-    press(reopen(tmp_path / "corrected.jsonl"), "Least sure ›")
+    press(reopen(tmp_path / "corrected.jsonl"), "Lowest confidence ›")
     expect(page.locator(".current")).to_have_text("him")
 
 
@@ -89,7 +89,7 @@ def test_version_1_opens_whole(reopen, tmp_path):
 
 def test_clusters_that_were_changed_elsewhere_are_not_shown_as_checked(show, reopen, tmp_path):
     page = show(story())
-    for name in ("Correct", "Least sure ›", "Right, next"):
+    for name in ("Correct", "Lowest confidence ›", "Right, next"):
         press(page, name)
     (record,) = saved(page, tmp_path / "corrected.jsonl")
     reopen(write_records(tmp_path / "changed.jsonl", record | {"clusters": [[at("Sue"), at("she")]]}))

@@ -14,8 +14,8 @@ function placeOf(mention) {
 }
 
 function certaintyOf(confidence) {
-  const doubt = confidence < UNSURE_BELOW && make("b", {class: "doubt"}, "Unsure");
-  return make("p", {class: "certainty"}, bar(confidence), `${percent(confidence)} sure`, doubt);
+  const doubt = confidence < UNSURE_BELOW && make("b", {class: "doubt"}, "Low");
+  return make("p", {class: "certainty"}, bar(confidence), `${percent(confidence)} confidence`, doubt);
 }
 
 function reasonsOf(reasons) {
@@ -44,7 +44,7 @@ function groupOf(mention) {
 function standingOf(mention) {
   const {entity, mark} = mention;
   if (mention.unlinked && mention.undecided && !entity)
-    return make("p", {}, "Left unlinked: no candidate was likely enough, or surer decisions ruled it out.");
+    return make("p", {}, "Left unlinked: no candidate was likely enough, or more confident decisions ruled it out.");
   if (!entity) return make("p", {}, "No other mention refers to the same.");
   if (mention.undecided && mark.antecedent)
     return make(

@@ -1,4 +1,4 @@
-// A walk over all documents: through the errors on a score page, and otherwise through the links, least sure first.
+// A walk over all documents: through the errors on a score page, or else through the links, lowest confidence first.
 
 // `stop` is the one that was visited last. `ranked` has removed ones too, so that corrections need no new sorting.
 const tour = {stop: null, ranked: null};
@@ -17,8 +17,8 @@ const ERROR_TOUR = {
 };
 
 const DOUBT_TOUR = {
-  next: "Least sure ›",
-  previous: "Previous unsure link",
+  next: "Lowest confidence ›",
+  previous: "Previous link",
   finished: "All checked",
   order: (a, b) => a.certainty - b.certainty || inCorpusOrder(a, b),
   isStop: mention => mention.certainty < 1 && !mention.twin,
