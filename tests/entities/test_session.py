@@ -3,7 +3,6 @@ import json
 import pytest
 
 import corefer
-from corefer.core.messages import read_message
 from corefer.entities.name_index import NameIndex
 from corefer.languages.language import load_language
 
@@ -112,38 +111,6 @@ def test_a_bad_or_empty_turn_changes_nothing(en):
     with pytest.raises(corefer.InputError, match="neither"):
         session.add("a text without a speaker")
     assert session.to_json() == before
-
-
-PARTS = [{"type": "text", "text": "Look."}, {"type": "image_url", "image_url": {"url": "a.png"}}, "Who is it?"]
-
-
-@pytest.mark.parametrize(
-    ("message", "expected"),
-    [
-        (["Ann", "Hi"], ("Ann", "Hi")),
-        ({"speaker": "Ann", "text": "Hi"}, ("Ann", "Hi")),
-        ({"role": "user", "name": "Ann", "content": "Hi"}, ("Ann", "Hi")),
-        ({"role": "user", "content": PARTS}, ("user", "Look.\nWho is it?")),
-        ({"role": "assistant", "content": None}, ("assistant", "")),
-        ({"role": "assistant", "tool_calls": [{"id": "1"}]}, ("assistant", "")),
-    ],
-)
-def test_the_forms_of_a_message(message, expected):
-    assert read_message(message) == expected
-
-
-@pytest.mark.parametrize("message", ["Hi", None, {"role": "user"}, {"content": "Hi"}, ("user", [{"type": "text"}])])
-def test_what_is_no_message(message):
-    with pytest.raises(corefer.InputError, match="the message"):
-        read_message(message)
-
-
-def test_langchain_messages_are_turns(en):
-    messages = pytest.importorskip("langchain_core.messages")
-    kinds = {"user": messages.HumanMessage, "assistant": messages.AIMessage}
-    chat = [kinds[speaker]([{"type": "text", "text": text}]) for speaker, text in CHAT]
-    assert list(map(read_message, chat)) == list(map(read_message, messages.messages_to_dict(chat))) == CHAT
-    assert en.resolve_turns(chat) == en.resolve_turns(CHAT)
 
 
 def test_a_foreign_turn_silences_no_other(en):

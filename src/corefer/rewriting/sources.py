@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.document import Document
+from corefer.core.messages import INSTRUCTING, PARTIES
 from corefer.languages.inflection import Name
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
@@ -13,6 +14,7 @@ from corefer.names.variants import is_given_name
 from corefer.rewriting.cores import apposed_name, clause_words, core_words
 from corefer.text.prose import is_spaced
 from corefer.text.protection import Protection
+from corefer.text.turns import is_role
 
 _FULL_NAME = 2  # a person's name is full with this many words beside titles
 _LEAST_NAME_SHARE = 0.9
@@ -68,7 +70,7 @@ class Sources:
             return spell(m.document, clause_words(m.document, int(m.root[mention])))
         words = range(m.start[mention], m.end[mention])
         if m.is_pronoun[mention]:
-            return spell(m.document, words)
+            return self._voice_of_self(mention) or spell(m.document, words)
         plain = [m.document.words[word].strip("*_`#") for word in words[: words.index(m.head[mention]) + 4]]
         return " ".join(word for word in plain if word[:1].isalnum()) or spell(m.document, words)
 
@@ -84,20 +86,33 @@ class Sources:
         form = document.lower[words[0]]
         return not any(form in forms for forms in people) and not is_given_name(form, self._m.language)
 
-    def _speaker(self, mention: int) -> Source | None:
+    def _voice_of_self(self, mention: int) -> str:
+        """For an *I* outside quotations, the label on its turn."""
         m = self._m
         own_words = m.speaker[mention] > 0 and not m.quote[mention] and m.document.speakers
-        if not (own_words and m.person[mention] == 1 and m.is_singular[mention]):
+        is_self = own_words and m.person[mention] == 1 and m.is_singular[mention]
+        return m.document.speakers[m.head[mention]] if is_self else ""
+
+    def _speaker(self, mention: int) -> Source | None:
+        label = self._voice_of_self(mention)
+        if not label or is_role(label, self._m.language):
             return None
-        label = m.document.speakers[m.head[mention]]
         merit = Merit(False, labelled=True, quiet=True, fullness=0, argument=True, has_article=True, unquoted=True)
-        return Source(mention, Name(label, person=True), (), merit) if label else None
+        return Source(mention, Name(label, person=True), (), merit)
+
+    def _is_role_label(self, mention: int) -> bool:
+        """*User*, before a turn; or *the user*, in the instructions of a chat with one."""
+        m, head = self._m, int(self._m.head[mention])
+        if head in m.document.labels:
+            return is_role(m.document.speakers[head], m.language)
+        instructs = bool(m.document.speakers) and m.document.speakers[head] in INSTRUCTING
+        return instructs and m.document.lower[head] in PARTIES
 
     def _noun(self, mention: int) -> Source | None:
         m, document = self._m, self._m.document
         named = self._code(mention) or apposed_name(m, mention)
         words = named or core_words(m, mention)
-        if words is None:
+        if words is None or self._is_role_label(mention):
             return None
         if self._protection.touches_markup(document.offsets[words[0]][0], document.offsets[words[-1]][1]):
             return None

@@ -13,6 +13,7 @@ from corefer.text.detection import Foreign, foreign_parts, foreign_turns, langua
 from corefer.text.lookalikes import is_identifier, verbatim_words
 from corefer.text.markup import checked_markup, prose_of
 from corefer.text.outline import plain_outline
+from corefer.text.payloads import payloads
 from corefer.text.prose import STAND_IN, Prose
 from corefer.text.turns import with_labelled_turns, with_turns
 from corefer.text.words import split_words
@@ -45,7 +46,8 @@ def read_text(
     protected = _checked_spans(protect, len(text))
     marked_up = prose_of(text, kind) if kind else None
     used = text_language(marked_up.text if marked_up else text, own, language)
-    prose = marked_up or unwrapped(text, used)
+    data = payloads(text, turns)
+    prose = marked_up or unwrapped(text, used, data)
     document = split(prose.text, used)
     foreign = foreign_parts(document.text, used) if language is None and own.code in _CHECKED else Foreign()
     unread = prose.in_source(foreign.passages)
@@ -55,7 +57,7 @@ def read_text(
         document = with_labelled_turns(document, used)
     document = replace(document, verbatim=verbatim_words(document, used))
     document = with_turns(_in_source(document, prose, text, used), turns)
-    protected += [(0, len(text))] if foreign.language else [*prose.protected, *unread]
+    protected += [(0, len(text))] if foreign.language else [*prose.protected, *unread, *data]
     outline = marked_up.outline if marked_up else plain_outline(text)
     document = replace(document, raw=True, markup=kind or "", protected=protected, outline=outline)
     return Reading(document, used, readable=foreign.language is None, notice=_notice(foreign))

@@ -10,6 +10,7 @@ import regex
 
 from corefer.core.checks import Turn
 from corefer.core.document import Document
+from corefer.core.messages import ROLES
 from corefer.languages.language import Language
 from corefer.text.words import with_line_feeds
 
@@ -24,6 +25,11 @@ _BLANK_LINE = regex.compile(r"\n[^\S\n]*+\n")
 _WORD = regex.compile(r"\w+")
 _RECURRING = 0.5  # the least share of turns whose speaker has another
 _TALK = 0.2  # the least share of turns that sound like talk
+
+
+def is_role(label: str, language: Language) -> bool:
+    """*User* or *Agent*: the label says what part a speaker plays, and is no name for them."""
+    return label.casefold() in ROLES or label.casefold() in language.words.speaker_roles
 
 
 def with_labelled_turns(document: Document, language: Language) -> Document:

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import regex
 
+from corefer.core.document import Span
 from corefer.languages.language import Language
+from corefer.text.payloads import masked, value_changes
 from corefer.text.prose import STAND_IN, Piece, Prose, edited
 
 _LINE_BREAK = r"[\ \t]{0,8}+(?:\r\n?+|\n)[\ \t]{0,80}+"
@@ -37,11 +39,13 @@ _LIST_REACH = 400  # characters within which a list has another item
 _SHORTEST_PART = 4  # of a compound: a shorter one may be an ending, as in *self-ish*
 
 
-def unwrapped(text: str, language: Language) -> Prose:
-    """A name between backticks is read as it is in Markdown."""
-    changes = layout_changes(text, language)
-    names = list(_CODE_NAME.finditer(text)) if "`" in text else []
+def unwrapped(text: str, language: Language, payloads: Sequence[Span] = ()) -> Prose:
+    """A name between backticks is read as it is in Markdown. Of the JSON in `payloads`, the values are read."""
+    around = masked(text, payloads)
+    changes = layout_changes(around, language)
+    names = list(_CODE_NAME.finditer(around)) if "`" in around else []
     changes += [Piece(*name.span(), STAND_IN) for name in names]
+    changes += [change for payload in payloads for change in value_changes(text, payload)]
     return replace(edited(text, sorted(changes)), code={name.start(): name[1] for name in names})
 
 
