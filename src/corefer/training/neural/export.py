@@ -39,6 +39,8 @@ class _Recurrent(nn.Module):
     def __init__(self, lstm: nn.LSTM) -> None:
         super().__init__()
         self._width = lstm.hidden_size
+        # Stored, since onnxruntime would not fold a range, and so would rearrange the weights at every run.
+        self.order = nn.Buffer(torch.arange(4 * self._width).view(4, -1)[list(_GATES)].flatten())
         for name, value in lstm.named_parameters():
             if value.ndim == 1:
                 self.register_buffer(name, value.detach())
@@ -48,8 +50,7 @@ class _Recurrent(nn.Module):
                 self.register_buffer(f"{name}_scale", torch.as_tensor(scale))
 
     def _both_ways(self, pattern: str) -> Tensor:
-        order = torch.arange(4 * self._width).view(4, -1).index_select(0, torch.tensor(_GATES)).flatten()
-        return torch.stack([self.get_buffer(pattern.format(way)) for way in _WAYS]).index_select(-1, order)
+        return torch.stack([self.get_buffer(pattern.format(way)) for way in _WAYS]).index_select(-1, self.order)
 
     def forward(self, x: Tensor) -> tuple[Tensor]:
         weights = [self._both_ways(f"weight_{part}_{{}}_levels") for part in ("ih", "hh")]
