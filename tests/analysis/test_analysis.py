@@ -8,7 +8,7 @@ from corefer.analysis.neural.trees import best_trees
 from corefer.analysis.treebank.rules import tree_analysis
 from corefer.formats import conll2012
 from corefer.languages.language import load_language
-from corefer.linking.classifiers.neural import chain_probabilities
+from corefer.linking.classifiers.chaining import Chaining
 
 ENGLISH = load_language("en")
 
@@ -27,7 +27,16 @@ def test_any_scores_give_one_tree_for_each_sentence(seed, lengths):
 
 def test_chain_probabilities_multiply_along_a_chain():
     i, j, rank = np.array([0, 0, 1]), np.array([1, 2, 2]), np.array([0.0, -30.0, 0.0], np.float32)
-    assert chain_probabilities(rank, i, j) == pytest.approx([0.5, 0.25, 0.5])
+    assert Chaining()(rank, i, j) == pytest.approx([0.5, 0.25, 0.5])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_chain_probabilities_are_the_same_in_blocks(seed):
+    j, i = np.tril_indices(30, -1)
+    rank = np.random.default_rng(seed).normal(0, 1, len(i)).astype(np.float32)
+    chaining = Chaining()
+    in_blocks = [chaining(rank[block], i[block], j[block]) for block in (j // 10 == number for number in range(3))]
+    assert np.concatenate(in_blocks) == pytest.approx(Chaining()(rank, i, j), abs=1e-6)
 
 
 def test_parse_bits_give_mentions():

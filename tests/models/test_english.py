@@ -132,7 +132,6 @@ def test_long_document_is_neither_skipped_nor_cut(long_and_short):
     assert [len(cluster) for cluster in long.clusters if cluster.name == "Marta"] == [2 * repeats]
 
 
-@pytest.mark.xfail(strict=True, reason="the confidence sinks after some 250 repeats", raises=AssertionError)
 def test_long_document_is_rewritten_to_its_end_by_default(long_and_short):
     repeats, long, short = long_and_short
     is_alike = long.resolved == short.resolved * repeats  # pytest would take minutes to show the difference

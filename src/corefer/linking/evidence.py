@@ -117,8 +117,9 @@ def built_pairs(mentions: Mentions, all_pairs: bool) -> Iterator[Pairs]:
             f"{MAX_EXHAUSTIVE_MENTIONS} mentions, and there are {len(mentions)}"
         )
     partner = np.where(mentions.person == 1, mentions.speaker_mention, -1)
+    notes: dict[str, Any] = {}
     for i, j in candidate_pairs(mentions, exhaustive=all_pairs, partner=partner):
-        yield Pairs(mentions, i, j)
+        yield Pairs(mentions, i, j, notes)
 
 
 def sieved_pairs(

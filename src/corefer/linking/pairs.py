@@ -47,6 +47,7 @@ class Pairs:
     mentions: Mentions
     i: Ints
     j: Ints
+    notes: dict[str, Any] = field(default_factory=dict)  # a classifier's, shared by the blocks of one document
     _cues: dict[str, Ints] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -81,4 +82,4 @@ class Pairs:
     def select(self, chosen: Mask | Ints) -> "Pairs":
         chosen = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen
         cues = {name: values[chosen] for name, values in self._cues.items()}
-        return Pairs(self.mentions, self.i[chosen], self.j[chosen], cues)
+        return Pairs(self.mentions, self.i[chosen], self.j[chosen], self.notes, cues)

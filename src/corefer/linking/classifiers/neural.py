@@ -1,7 +1,6 @@
 """The neural pair head."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,51 +9,24 @@ from corefer.analysis.neural.description import MEMBER, PAIR_GRAPH, read_descrip
 from corefer.core.document import Floats, Ints
 from corefer.core.runtime import Runtime
 from corefer.linking.candidates import NEAREST
+from corefer.linking.classifiers.chaining import Chaining
 from corefer.linking.cues import cue_rows, named_cues
 from corefer.linking.pairs import Pairs
 from corefer.mentions.table import Mentions
 
-_NEGLIGIBLE = 0.005
 # The weights of a pair's own log-odds and of its chain's. Fits for every bundled model came out near these.
 MIXTURE = (0.28, 0.6)
 _PAIRS_PER_RUN = 1024  # small enough for the CPU's cache
 
 
-def choice_probabilities(rank: Floats, j: Ints) -> Floats:
-    """The probability that each pair's anaphor draws that antecedent. "None" has the rank 0, and takes the rest."""
-    _, row = np.unique(j, return_inverse=True)
-    drawn = np.exp(np.clip(rank, -30, 30))
-    drawn /= 1 + np.bincount(row, drawn)[row]
-    return drawn
-
-
-def chain_probabilities(rank: Floats, i: Ints, j: Ints) -> Floats:
-    """The probability that each pair ends in one chain, if every anaphor draws an antecedent, or none, by rank.
-
-    An anaphor is then with an earlier mention as often as the antecedent that it draws is.
-    """
-    drawn = choice_probabilities(rank, j)
-    likely = np.flatnonzero(drawn > _NEGLIGIBLE)
-    used, local = np.unique(np.concatenate([i[likely], j[likely]]), return_inverse=True)
-    if not len(used):
-        return drawn
-    antecedents, anaphors = np.split(local, 2)
-    weights, together = drawn[likely], np.eye(len(used), dtype=np.float32)
-    for start, end in pairwise([*np.flatnonzero(np.diff(anaphors, prepend=-1)).tolist(), len(likely)]):
-        k = anaphors[start]
-        together[k, :k] = together[:k, k] = weights[start:end] @ together[antecedents[start:end], :k]
-    a, b = (np.minimum(np.searchsorted(used, side), len(used) - 1) for side in (i, j))
-    return np.where((used[a] == i) & (used[b] == j), np.maximum(together[a, b], drawn), drawn)
-
-
-def signals(scores: Floats, i: Ints, j: Ints) -> Floats:
+def signals(scores: Floats, pairs: Pairs) -> Floats:
     """Two log-odds for each pair, its own and its chain's."""
-    chained = np.clip(chain_probabilities(scores[:, 0], i, j), 1e-4, 1 - 1e-4)
+    i, j, chaining = pairs.i, pairs.j, pairs.notes.setdefault("chaining", Chaining())
+    # The chains of long ago are out of sight, so for their mentions the chain's odds are a lower bound.
+    forgotten = (i < j[0]) & ~chaining.knows(i) & (j[0] > NEAREST)
+    chained = np.clip(chaining(scores[:, 0], i, j), 1e-4, 1 - 1e-4)
     own, chain = scores[:, 1], np.log(chained / (1 - chained))
-    # The chains of earlier blocks are out of sight, so for their mentions and the next ones this is a lower bound.
-    if j[0] > NEAREST:
-        chain = np.where(i < j[0] + NEAREST, np.maximum(own, chain), chain)
-    return np.column_stack([own, chain])
+    return np.column_stack([own, np.where(forgotten, np.maximum(own, chain), chain)])
 
 
 class NeuralClassifier:
@@ -84,7 +56,7 @@ class NeuralClassifier:
         return self._run(pairs.mentions, pairs.i, pairs.j, cues, output)
 
     def __call__(self, pairs: Pairs) -> Floats:
-        return (signals(self.outputs(pairs), pairs.i, pairs.j) * self._mixture).sum(1)
+        return (signals(self.outputs(pairs), pairs) * self._mixture).sum(1)
 
     def member_odds(self, pairs: Pairs) -> Floats:
         """That each antecedent is one of the several whom its anaphor stands for."""

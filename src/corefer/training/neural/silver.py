@@ -14,7 +14,8 @@ from corefer.analysis.treebank.rules import tree_analysis
 from corefer.core.document import Document, Ints, Span
 from corefer.core.runtime import Runtime
 from corefer.languages.language import Language
-from corefer.linking.classifiers.neural import NeuralClassifier, choice_probabilities
+from corefer.linking.classifiers.chaining import choice_probabilities
+from corefer.linking.classifiers.neural import NeuralClassifier
 from corefer.linking.evidence import Evidence, Linked, decode, weigh
 from corefer.linking.pairs import Pairs
 from corefer.linking.settings import Settings
