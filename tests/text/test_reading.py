@@ -266,7 +266,15 @@ def test_short_or_mixed_english_is_read(text):
     assert (reading.readable, reading.notice) == (True, None)
 
 
-@pytest.mark.parametrize("text", ["Ann sold her car.", "Zoë Müller met José.", "# Release notes\n\nBug fixes only"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann sold her car.",
+        "Zoë Müller met José.",
+        "# Release notes\n\nBug fixes only",
+        "No, I was at the door, um.",
+    ],
+)
 def test_plain_english_needs_no_identifier(text, monkeypatch):
     monkeypatch.setattr("corefer.text.detection._identifier", None)
     assert read_text(text, ENGLISH).readable

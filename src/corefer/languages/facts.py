@@ -46,6 +46,7 @@ class Words:
     unspaced_scripts: Forms = Forms()
 
     # Reading documents
+    common: Forms = Forms()
     compound_parts: Forms = Forms()
     acronyms: Forms = Forms()
     free_pronouns: Forms = Forms()

@@ -139,12 +139,12 @@ def _others_words(code: str) -> frozenset[str]:
 def _telling_words(code: str) -> frozenset[str]:
     """Common words of a language that no other bundled language lists."""
     lists = language_for(code).words
-    return (_function_words(code) - lists.prepositions | lists.speech_verbs) - _others_words(code)
+    return (_function_words(code) - lists.prepositions | lists.speech_verbs | lists.common) - _others_words(code)
 
 
 @cache
 def _foreign_words(code: str) -> frozenset[str]:
-    return _others_words(code) - _function_words(code)
+    return _others_words(code) - _function_words(code) - language_for(code).words.common
 
 
 def _probabilities(text: str) -> dict[str, float]:
