@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from corefer.linking.evidence import Linked
-from corefer.linking.grounds import rivals
+from corefer.linking.rivals import rivals
 from corefer.mentions.table import Mentions
 from corefer.result.describe import Describer
 from corefer.result.reasons import link_reasons, why_unwritten
