@@ -108,7 +108,7 @@ class Rewriter:
         name = choice.name._replace(plural=choice.name.plural and not m.is_singular[mention])
         if self._pro_forms[mention]:
             slot = slot._replace(of_subject=self._belongs_to_subject(mention))
-            if self._inflection.leaves_alone(slot) or self._inflection.is_impersonal(slot.head):
+            if self._inflection.leaves_alone(slot):
                 return Obstacle.GRAMMAR
             if self._is_joined_to_itself(mention):
                 return Obstacle.JOINED_TO_ITSELF

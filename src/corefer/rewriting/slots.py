@@ -1,7 +1,7 @@
 """Where a name may be written: which words of a mention it stands for."""
 
 from corefer.core.document import Document
-from corefer.languages.inflection import Slot
+from corefer.languages.inflection import Slot, inflection_of
 from corefer.mentions.table import Mentions
 from corefer.rewriting.cores import core_words
 from corefer.rewriting.titles import in_titles
@@ -24,7 +24,7 @@ def _pronoun_slot(m: Mentions, index: int) -> Slot | None:
     word = int(m.head[index])
     if m.reflexive[index] or m.demonstrative[index] or _is_either_or(m, word) or _resumes_subject(m.document, word):
         return None
-    if word in in_titles(m) or m.document.relations[word].startswith("expl"):
+    if word in in_titles(m) or _is_impersonal(m, word):
         return None
     pronoun = m.language.pronouns.get(m.document.lower[word])
     independent = pronoun is not None and pronoun.role == "independent"
@@ -41,6 +41,11 @@ def _phrase_slot(m: Mentions, index: int) -> Slot | None:
     definite = m.is_name[index] or first in known.definite or first in known.demonstrative
     bare = core.start == m.start[index] and m.end[index] - core.stop <= int(m.possessive[index])
     return Slot(core, int(m.head[index])) if argument and definite and bare else None
+
+
+def _is_impersonal(m: Mentions, word: int) -> bool:
+    """The tree says so, or the words of its clause do."""
+    return m.document.relations[word].startswith("expl") or inflection_of(m.document, m.language).is_impersonal(word)
 
 
 def _is_either_or(m: Mentions, word: int) -> bool:

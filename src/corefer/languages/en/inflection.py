@@ -50,7 +50,7 @@ class Inflector(Inflection):
     def leaves_alone(self, slot: Slot) -> bool:
         form = self.document.lower[slot.head]
         if form in self.language.words.place_adverbs:
-            return self.document.relations[slot.head] == "expl" or self.word_at(slot.head - 1) in _POINTING
+            return self.word_at(slot.head - 1) in _POINTING
         if form in self.language.words.object_or_possessive:
             return self._reads_both_ways(slot)
         counted = form == "them" and self.word_at(slot.head + 1) in ("all", "both")  # no "saw the boys all"
