@@ -1,6 +1,7 @@
 """Every migration. Each runs at load, on plain values, so that the rest of the program knows today's format alone."""
 
 import json
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from hashlib import sha256
@@ -143,6 +144,14 @@ def sheet_row(cells: Mapping[str, str], version: int) -> SheetRow:
     unseen = version < 2 and not cells.get("antecedent")
     kept = {name: cell for name, cell in cells.items() if not (unseen and name == "antecedent")}
     return SheetRow(kept, saw_antecedent=not unseen, checked=version > 2)
+
+
+def keyed_markup(markup: str, version: int) -> str | None:
+    """An EMILLE file as the sheet's keys count it, if that is not as it stands. Version 1 read the header as text."""
+    if version > 1:
+        return None
+    as_block = re.sub(r"(?i)<(/?)cesHeader\b", r"<\1div", markup)
+    return re.sub(r"(?i)<(/?)teiHeader\b", r"<\1span", as_block)
 
 
 # A job's folder

@@ -91,7 +91,6 @@ class _Opened(NamedTuple):
 class _Parser:
     markup: str
     label: str
-    keeps_header: bool
     pieces: list[str] = field(default_factory=list)
     length: int = 0
     line: int = 1
@@ -120,7 +119,7 @@ class _Parser:
         return "".join(self.pieces)
 
     def _add(self, start: int, end: int, gap: str) -> None:
-        if self.keeps_header or self.opened or not self.in_header:
+        if self.opened or not self.in_header:
             self.runs.append((self.length, start))
             self.pieces.append(html.unescape(self.markup[start:end]) + gap)
             self.length += len(self.pieces[-1])
@@ -193,9 +192,9 @@ def _note(item: Item, text: str) -> str:
     return f"<?corefer {attributes}?>"
 
 
-def parse(markup: str, label: str, encoding: str = "utf-8", *, keeps_header: bool = False) -> Record:
-    """The header describes the file, and is no part of its text unless `keeps_header`."""
-    parser = _Parser(markup, label, keeps_header)
+def parse(markup: str, label: str, encoding: str = "utf-8") -> Record:
+    """The header describes the file, and is no part of its text."""
+    parser = _Parser(markup, label)
     text = parser.parse()
     for item, slot in zip(parser.items, parser.slots, strict=True):
         try:

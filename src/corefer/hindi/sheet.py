@@ -43,8 +43,9 @@ class Keys:
         """Those of the demonstratives, and then those of the words that are struck out."""
         text, starts = annotated.text, [found.start for found in annotated.demonstratives]
         starts += [start for start, _ in annotated.struck]
-        if self._version == 1 and annotated.record.format == emille.NAME:  # its text began with the header
-            fields = emille.parse(annotated.record.origin.source, annotated.record.source, keeps_header=True).fields
+        record = annotated.record
+        if record.format == emille.NAME and (markup := migrations.keyed_markup(record.origin.source, self._version)):
+            fields = emille.parse(markup, record.source).fields
             text, starts = fields["text"], [item["start"] for item in fields["demonstratives"]]
         digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
         self._seen[digest] += 1

@@ -15,7 +15,7 @@ def review(
     rules: options.Rules = None,
     encoding: Encoding = None,
 ) -> None:
-    """Export a concordance for a spreadsheet, least sure rows first. The same as annotate --to csv."""
+    """Export a concordance for a spreadsheet, lowest confidence first. The same as annotate --to csv."""
     annotate(
         files, from_format, "csv", output, model, markers=markers, patterns=patterns, rules=rules, encoding=encoding
     )
