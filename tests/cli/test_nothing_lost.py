@@ -202,6 +202,15 @@ def test_an_empty_result_has_its_columns():
     assert pyarrow.parquet.read_schema("out.parquet").names == ["id", "body", "c_clusters", "c_resolved"]
 
 
+def test_an_empty_parquet_file_has_the_types_of_a_full_one():
+    table = pyarrow.table({"id": pyarrow.array([7], pyarrow.int16()), "text": [TEXT]}, metadata={"owner": "Ann"})
+    for name, rows in (("full", table), ("empty", table.slice(0, 0))):
+        pyarrow.parquet.write_table(rows, f"{name}.parquet")
+        resolve(f"{name}.parquet", "-o", f"{name}-out.parquet")
+    full, empty = (pyarrow.parquet.read_schema(f"{name}-out.parquet") for name in ("full", "empty"))
+    assert empty.equals(full, check_metadata=True) and empty.field("id").type == pyarrow.int16()
+
+
 def test_an_empty_list_of_entities_has_the_columns_of_a_full_one():
     tables = []
     for text in ("", TEXT):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from typing import Any
 
 from corefer.cli.terminal import warn_all
 from corefer.formats.base import Record
@@ -23,6 +24,7 @@ class Inputs:
         one_text_each = all((form or format_of(path)) in WHOLE_FILES for path in self.paths)
         self.count = len(self.paths) if one_text_each else None
         self.columns: list[str] = []  # of the first table, once it has been read
+        self.schema: Any = None  # Arrow's, if that table is a Parquet file
         self._unread = self._read(column, encoding)
         self._first: list[Record] = []
 
@@ -30,7 +32,8 @@ class Inputs:
         for path in self.paths:
             file = Input(path, encoding=encoding, column=column)
             yield from records_of(file, self.form)
-            self.columns = self.columns or file.columns
+            if not self.columns:
+                self.columns, self.schema = file.columns, file.schema
 
     @staticmethod
     def _why_skipped(path: str) -> str:

@@ -51,7 +51,8 @@ class Run:
 
             numbered = enumerate(self.inputs, 1)
             answers = journal.answers(numbered, work) if journal else work(numbered)
-            write(stack.enter_context(closing(self._good(answers, stream))), Output(stream, self._refuse))
+            target = Output(stream, self._refuse, schema=lambda: self.inputs.schema)
+            write(stack.enter_context(closing(self._good(answers, stream))), target)
         if self._notices > _NOTICES_SHOWN:
             warn(f"and {self._notices - _NOTICES_SHOWN} more records like these")
         if journal and journal.reused:

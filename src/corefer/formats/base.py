@@ -85,6 +85,7 @@ class Output(NamedTuple):
     stream: IO[bytes]
     refuse: Callable[[Row, str], None] = stop
     columns: Callable[[], Sequence[str]] = tuple  # of a table that turns out to have no row
+    schema: Callable[[], Any] = lambda: None  # Arrow's, of the input that those columns come from
 
 
 class Takes(Enum):

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from corefer.errors import InputError, located
 
@@ -60,6 +60,7 @@ class Input:
         self.encoding = encoding or "utf-8"  # once reading has begun, it names the byte order that a BOM gave
         self.marks_only = marks_only  # of a corpus, words, sentences and coreference are enough
         self.columns: list[str] = []  # of a table, once reading has begun
+        self.schema: Any = None  # Arrow's, of a Parquet file
         self._ahead = 0  # characters to read at once, before the rest of their last line
         self.stated = encoding  # by the user
         self._begun = False

@@ -57,7 +57,7 @@ def records(file: files.Input) -> Iterator[Record]:
         try:
             table = parquet.ParquetFile(stream if stream.seekable() else io.BytesIO(stream.read()))
             index = named_range_index(table.schema_arrow, table.metadata.num_rows)
-            schema = index.schema if index else table.schema_arrow
+            file.schema = schema = index.schema if index else table.schema_arrow
             file.columns = names = schema.names
             if len(set(names)) < len(names):
                 raise InputError(f"{file.label}: two columns are called {max(names, key=names.count)!r}")
@@ -130,9 +130,26 @@ def _cell(row: Row, name: str) -> Any:
         return place.batch.column(name).slice(place.row, 1)
     _check_booleans(value)
     cell = arrow.array([as_structs(name, value)])
-    offsets = arrow.list_(arrow.list_(arrow.list_(arrow.int64())))
     no_clusters = name.endswith("clusters") and value == []
-    return arrow.array([value], offsets) if no_clusters else cell
+    return arrow.array([value], _added_type(name)) if no_clusters else cell
+
+
+def _added_type(name: str) -> Any:
+    """Of a column that corefer adds, where no value shows it."""
+    arrow = _arrow()
+    if name.endswith("clusters"):
+        return arrow.list_(arrow.list_(arrow.list_(arrow.int64())))
+    return arrow.string() if name.endswith("resolved") else arrow.null()
+
+
+def _schema_without_rows(output: Output) -> Any:
+    """A table that extends the input's keeps its types and its metadata."""
+    arrow, names = _arrow(), output.columns()
+    given = arrow.schema([]) if output.schema() is None else output.schema()
+    extends = set(given.names) <= set(names)
+    kept = {field.name: field for field in given if extends}
+    fields = [kept[name] if name in kept else arrow.field(name, _added_type(name)) for name in names]
+    return arrow.schema(fields, given.metadata if extends else None)
 
 
 def _common(name: str, kind: Any, other: Any) -> Any:
@@ -220,7 +237,7 @@ def write(rows: Iterable[Row], output: Output) -> None:
                 spool.write_table(table)
             sizes.append(waiting.tell() - start)
         waiting.seek(0)
-        schema = columns.schema() if sizes else arrow.schema(dict.fromkeys(output.columns(), arrow.null()))
+        schema = columns.schema() if sizes else _schema_without_rows(output)
         try:
             with parquet.ParquetWriter(output.stream, schema) as writer:
                 for size in sizes:
