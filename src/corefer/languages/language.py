@@ -49,8 +49,9 @@ class Language:
         return self.code in bundled_languages() and load_language(self.code).source == self.source
 
 
-def bundled_languages() -> list[str]:
-    return sorted(path.parent.name for path in FOLDER.glob(f"*/{FILE}"))
+@cache
+def bundled_languages() -> tuple[str, ...]:
+    return tuple(sorted(path.parent.name for path in FOLDER.glob(f"*/{FILE}")))
 
 
 def load_language(name: str) -> Language:
