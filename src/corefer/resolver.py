@@ -16,6 +16,7 @@ from corefer.entities.session import Session
 from corefer.errors import InputError
 from corefer.formats.records import read_document
 from corefer.languages.language import UNDETERMINED, Language
+from corefer.linking.cast import with_cast
 from corefer.linking.constraints import BoundConstraints, Constraints
 from corefer.linking.definitions import with_definitions
 from corefer.linking.evidence import Linked, decode, weigh
@@ -197,7 +198,8 @@ class Resolver:
         constrained = bound.pairs(mentions)
         evidence = weigh(mentions, settings, model.classifier, model.sieves)
         evidence = with_topics(evidence, mentions, described)
-        evidence = with_definitions(evidence, mentions, defined).constrained(constrained)
+        evidence = with_definitions(evidence, mentions, defined)
+        evidence = with_cast(evidence, mentions).constrained(constrained)
         partition = decode(mentions, evidence, settings)
         bound.check(constrained, partition)
         return Linked(mentions, evidence, partition, settings)

@@ -87,6 +87,8 @@ class Words:
     disclaimers: Forms = Forms()
     given_name_titles: Forms = Forms()
     marital_titles: Forms = Forms()
+    wife_titles: Forms = Forms()
+    compass_words: Forms = Forms()
     masculine: Forms = Forms()
     feminine: Forms = Forms()
     speech_verbs: Forms = Forms()

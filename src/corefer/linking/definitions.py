@@ -49,15 +49,17 @@ def _quoted_terms(m: Mentions, definition: Definition) -> list[int]:
     return rows[(m.end[rows] <= end) & (m.quote[rows] > 0)].tolist()
 
 
-def decided(evidence: Evidence, pairs: Sequence[tuple[int, int]], sieve: Sieve) -> Evidence:
+def decided(
+    evidence: Evidence, pairs: Sequence[tuple[int, int]], sieve: Sieve, odds: Sequence[float] | None = None
+) -> Evidence:
     """The pairs replace any verdict on them, and all stay in order of their anaphor."""
     if not pairs:
         return evidence
     i, j = np.array(pairs).T
     width = np.int64(max(j.max(), evidence.j.max(initial=0)) + 1)
     kept = ~np.isin(evidence.j * width + evidence.i, j * width + i)
-    odds = _SURE_ODDS if sieve.verdict == "positive" else 0
-    added = {"i": i, "j": j, "odds": np.full(len(i), odds), "fired": np.full(len(i), len(evidence.sieves))}
+    sure = np.full(len(i), _SURE_ODDS if sieve.verdict == "positive" else 0)
+    added = {"i": i, "j": j, "odds": np.array(odds or sure), "fired": np.full(len(i), len(evidence.sieves))}
     order = np.argsort(np.concatenate([evidence.j[kept], j]), kind="stable")
     columns: dict[str, Any] = {}
     for name, values in added.items():

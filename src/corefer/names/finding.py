@@ -15,7 +15,7 @@ _GAP = 2  # small words in a row, as in Lord of the Rings
 _REACH = 12  # words to either side of the head
 
 
-class _Finder:
+class NameFinder:
     def __init__(self, document: Document, language: Language) -> None:
         lists, self._known = language.words, vocabulary(language)
         self._words, self._lower = document.words, document.lower
@@ -56,7 +56,7 @@ def _has_capital(words: Sequence[str]) -> bool:
 
 def find_names(document: Document, language: Language, start: Ints, end: Ints, head: Ints) -> tuple[Ints, list[Name]]:
     """Each mention's place in the list of the distinct names, or `NO_NAME`; and that list."""
-    finder, words = _Finder(document, language), document.words
+    finder, words = NameFinder(document, language), document.words
     numbers: dict[Name, int] = {}
     found = np.full(len(head), NO_NAME, np.int64)
     for row, (first, stop, word) in enumerate(zip(start.tolist(), end.tolist(), head.tolist(), strict=True)):

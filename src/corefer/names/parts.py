@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from corefer.core.document import Document
 from corefer.languages.given_names import given_names
 from corefer.languages.language import Language
 from corefer.names.vocabulary import Vocabulary, vocabulary, without_accents
@@ -47,6 +48,7 @@ class Name(NamedTuple):
     eponym: tuple[str, ...] = ()  # what follows a preposition: the Leeds of University of Leeds
     is_generic: bool = False  # nothing but a role or a sort of thing: the Prime Minister, the Senate
     is_list: bool = False  # of people: Ann, Tom and Eve
+    is_married: bool = False  # by its title
 
     @property
     def given(self) -> tuple[str, ...]:
@@ -123,6 +125,7 @@ def read_name(spelling: str, language: Language, type: str = "") -> Name:
         eponym=() if is_personal else _eponym(lower, known),
         is_generic=not numbers and known.role_modifiers.issuperset(address) and _is_generic(core, known),
         is_list=is_personal and has_conjunction,
+        is_married=not known.wife_titles.isdisjoint(titles),
     )
 
 
@@ -144,6 +147,12 @@ def personal_part(words: Sequence[str], language: Language, *, is_person: bool) 
     end = next((place for place in range(start + 2, len(words)) if words[place] in known.prepositions), len(words))
     has_given_name = bool(rest) and rest[0] in given and known.class_words.isdisjoint(words[start:end])
     return start, end if is_person or has_given_name else len(words)
+
+
+def adjectives_of(document: Document) -> set[str]:
+    """The words that it shows to be no names, by having them in lower case as well."""
+    tagged = zip(document.words, document.tags, strict=True)
+    return {word for word, tag in tagged if tag in ("ADJ", "DET") and word.islower()}
 
 
 def without_epithets(spelling: str, language: Language, adjectives: Container[str]) -> str:

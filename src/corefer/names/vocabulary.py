@@ -23,6 +23,7 @@ class Vocabulary(NamedTuple):
     role_modifiers: Forms
     given_name_titles: Forms
     marital_titles: Forms
+    wife_titles: Forms
     genders: Mapping[str, str]  # of addresses
     generations: Forms
     legal_forms: Forms
@@ -52,6 +53,7 @@ def vocabulary(language: Language) -> Vocabulary:
         role_modifiers=_bare(own.role_modifiers),
         given_name_titles=_bare(own.given_name_titles),
         marital_titles=own.marital_titles,
+        wife_titles=own.wife_titles,
         genders=dict.fromkeys(_bare(own.masculine), "masculine") | dict.fromkeys(_bare(own.feminine), "feminine"),
         generations=_bare(own.generations),
         legal_forms=_bare(own.company_suffixes, shared.company_suffixes),
