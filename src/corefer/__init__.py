@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from corefer.resolver import Resolver, chunks, load, resolve
     from corefer.result import Cluster, Mention, Result, SplitAntecedent
     from corefer.rewriting.edits import Edit, Rewrite
+    from corefer.standalone.values import Addition, Standalone
 
 __version__ = "0.4.0"
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "MergedEntity", "ModelError", "Resolver", "Result", "Rewrite", "Session", "SplitAntecedent",
     "efmp", "feature", "load", "merge_entities", "resolve", "sieve",
     "Chunk", "Extracted", "chunks", "read_document",
+    "Addition", "Standalone",
 ]  # fmt: skip
 _NAMES_BY_MODULE = {
     "chunking": ("Chunk",),
@@ -46,6 +48,7 @@ _NAMES_BY_MODULE = {
     "resolver": ("Resolver", "chunks", "load", "resolve"),
     "result": ("Cluster", "Mention", "Result", "SplitAntecedent"),
     "rewriting.edits": ("Edit", "Rewrite"),
+    "standalone.values": ("Addition", "Standalone"),
 }
 
 

@@ -9,6 +9,7 @@ from corefer.analysis.treebank.rules import tree_analysis
 from corefer.chunking import Chunk, Chunker
 from corefer.core.checks import Turn, check_length, checked_turns, joined_turns, words_document
 from corefer.core.document import Document, Span
+from corefer.core.messages import read_message
 from corefer.core.runtime import Runtime
 from corefer.documents.values import Extracted
 from corefer.entities.merging import MergedEntity, merge_entities
@@ -25,6 +26,8 @@ from corefer.linking.topics import with_topics
 from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import Model, ModelSpec, shared_model
 from corefer.result import Given, Result
+from corefer.standalone.completing import bundled_completer
+from corefer.standalone.values import Standalone
 from corefer.text.definitions import definitions
 from corefer.text.reading import Reading, read_text, text_language
 from corefer.text.topics import Topics, topics
@@ -100,6 +103,18 @@ class Resolver:
     def resolve_turns(self, turns: Iterable[object]) -> Result:
         """Turns are `(speaker, text)`, or chat messages. The result's text has a line break between each two."""
         return self.run(*joined_turns(turns))
+
+    def standalone(self, messages: Iterable[object]) -> Standalone:
+        """The last of the messages, which are those of `resolve_turns`, as a question that needs no history."""
+        if self.model.language.code not in ("en", UNDETERMINED):
+            raise InputError(f"standalone reads English, and this model reads {self.model.language.code!r}; load en")
+        if isinstance(messages, str | Mapping) or not isinstance(messages, Iterable):
+            raise InputError(f"standalone takes a list of messages, not {type(messages).__name__}")
+        read = [read_message(message, f"turn {number}") for number, message in enumerate(messages, 1)]
+        if not read:
+            raise InputError("standalone needs at least one message")
+        default = ModelSpec(runtime=self.spec.runtime)
+        return bundled_completer(self.model if self.spec == default else shared_model(default))(read)
 
     def chunks(self, source: str | Path | Extracted, *, size: int, overlap: int = 0, **options: Any) -> list[Chunk]:
         """Resolve a text, a file or what `read_document` gave, and cut it. No `resolved` is longer than `size`.

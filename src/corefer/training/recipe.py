@@ -12,12 +12,12 @@ from corefer.resolver import load
 from corefer.training.features.config import Config
 from corefer.training.features.experiment import Bench
 from corefer.training.features.jim import JimParameters
-from corefer.training.recipes import corpora, hindi, multilingual
+from corefer.training.recipes import corpora, follow_ups, hindi, multilingual
 from corefer.training.recipes.english import English
 from corefer.training.recipes.job import Job
 from corefer.training.recipes.provenance import write_provenance
 
-NAMES = ("en-large", "en", "en-fast", "en-paper", "multi", "hi")
+NAMES = ("en-large", "en", "en-fast", "en-paper", "multi", "hi", "follow-ups")
 TEACHERS = {"en": "en-large", "en-fast": "en-large", "hi": "multi"}
 PAPER = Config(
     parse="analyser",
@@ -42,7 +42,7 @@ def _paper(job: Job) -> float:
 
 
 def _built(name: str, job: Job, teacher: str) -> float:
-    """Returns the CoNLL F1 on dev."""
+    """Returns the F1 on dev."""
     match name:
         case "en-large":
             return English(job).large()
@@ -54,6 +54,8 @@ def _built(name: str, job: Job, teacher: str) -> float:
             return _paper(job)
         case "multi":
             return multilingual.build(job)
+        case "follow-ups":
+            return follow_ups.build(job)
     return hindi.build(job.data, load(teacher), job.output, job.work, round(hindi.WORDS * job.scale))
 
 
@@ -76,11 +78,12 @@ def build(
         raise typer.BadParameter(f"the name is one of: {', '.join(NAMES)}")
     if not data.is_dir():  # said before any encoder is downloaded
         raise InputError(f"{data}: there is no such folder")
-    check_replaceable(output)
+    if name != "follow-ups":  # which writes two files, and replaces no folder
+        check_replaceable(output)
     job = Job(data, output, work, scale, workers, bfloat16, device)
     f1 = _built(name, job, teacher or TEACHERS.get(name, ""))
     write_provenance(name, job, f1)
-    log.info("%s: CoNLL F1 on dev %.2f", output, f1)
+    log.info("%s: F1 on dev %.2f", output, f1)
 
 
 if __name__ == "__main__":

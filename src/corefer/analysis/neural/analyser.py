@@ -1,7 +1,7 @@
 """The neural analyser: one pass of the encoder gives sentences, tags, trees, mentions and their vectors."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -64,6 +64,12 @@ class NeuralAnalyser:
         """The same weights, with the words of another language."""
         other = copy(self)
         other._language = language
+        return other
+
+    def with_encoder(self, wrap: Callable[[Encoder], Encoder]) -> "NeuralAnalyser":
+        """The same weights over a wrapped encoder, by which a further head shares the pass."""
+        other = copy(self)
+        other._encoder = self._encoder and wrap(self._encoder)
         return other
 
     def split(self, text: str, language: Language) -> Document:

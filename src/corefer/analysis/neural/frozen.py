@@ -23,6 +23,7 @@ class Encoded(NamedTuple):
     states: np.ndarray  # the window's own words × the `state_layers` side by side
     # Among some of the targets, so that only likely mentions are paid for. Words count from the window's start.
     attention: Callable[[Ints], Attention]
+    layers: Layers | None = None  # all that the encoder gave, token by token; a cache does not keep it
 
 
 class Targets(NamedTuple):
@@ -52,7 +53,7 @@ class WordEncoder:
         layers = self._graph(window.inputs["pieces"])
         first, last = window.inputs["first"], window.inputs["last"]
         states = np.concatenate([(layer[first] + layer[last]) / 2 for layer in layers.states], axis=1)
-        return Encoded(states, partial(_attention, layers, window, targets))
+        return Encoded(states, partial(_attention, layers, window, targets), layers)
 
 
 def _attention(layers: Layers, window: Window, targets: Targets, words: Ints) -> Attention:

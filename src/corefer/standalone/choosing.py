@@ -1,0 +1,156 @@
+"""From the head's probabilities to the edits that are made."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from corefer.core.document import Document, Floats
+from corefer.languages.en.follow_ups import JOINERS, OPENERS, POINTERS, STAND_INS, term
+from corefer.standalone.candidates import Candidate
+from corefer.standalone.features import replaced_words
+from corefer.standalone.head import INSIDE, KEEP, UNFOUND, Scores
+from corefer.standalone.phrases import NOUNS, core
+from corefer.standalone.reading import Reading
+from corefer.text.sentences import STOPS
+
+TAKE_NO_JOINER = ("VERB", "AUX", "ADP", "DET", "CCONJ", "SCONJ")  # the tags that a phrase can follow directly
+_LONGEST_MODIFIER = 4  # words
+_OWN_WEIGHT = 0.15  # of a candidate's own probability, beside that of all with its words
+
+
+class Thresholds(NamedTuple):
+    """The least confidences. They were tuned on dialogues that were left out of training."""
+
+    pronoun: float = 0.25
+    phrase: float = 0.4
+    insertion: float = 0.35
+    frame: float = 0.5
+    term: float = 0.25  # for the query
+    unresolved: float = 0.6
+
+
+class Edit(NamedTuple):
+    candidate: Candidate
+    anchor: int  # the word that it follows or modifies, or the head of those that it replaces
+    gone: range  # for an insertion, its place
+    joiner: str
+    confidence: float
+
+
+class Frame(NamedTuple):
+    """The question is a fragment, which takes the candidate's place in an earlier question."""
+
+    candidate: Candidate
+    start: int  # the fragment's first word
+    joiner: str
+    confidence: float
+
+
+def chosen_frame(reading: Reading, candidates: Sequence[Candidate], scores: Scores, least: Thresholds) -> Frame | None:
+    confidence = float(scores.frame.sum())
+    start = reading.excerpt.question.start + int(scores.fragment_start.argmax())
+    if confidence < least.frame or not _opens_a_fragment(reading.document, start):
+        return None
+    row, column = np.unravel_index(scores.frame.argmax(), scores.frame.shape)
+    joiner = JOINERS[scores.forms[row, column, :INSIDE].argmax()]
+    return Frame(candidates[scores.frame.sum(0).argmax()], start, joiner, min(confidence, 1.0))
+
+
+def _opens_a_fragment(document: Document, word: int) -> bool:
+    """It stands in the last sentence, and what comes before it there says nothing."""
+    start = document.sentence_starts[-1]
+    loses_words = any(term(form) and form not in OPENERS for form in document.lower[start:word])
+    return word >= start and not loses_words and document.words[word][0] not in STOPS
+
+
+def _agreement(candidates: Sequence[Candidate], asked: set[str]) -> Floats:
+    """For each two candidates, the F1 between the terms that they would add."""
+    terms = sorted({term for candidate in candidates for term in candidate.terms} - asked)
+    has = np.array([[term in candidate.terms for term in terms] for candidate in candidates], np.float32)
+    sizes = has.sum(1)
+    return 2 * has @ has.T / np.maximum(sizes[:, None] + sizes, 1)
+
+
+def chosen_edits(
+    reading: Reading, candidates: Sequence[Candidate], scores: Scores, least: Thresholds, barred: frozenset[str]
+) -> list[Edit]:
+    """Each with words that no other brings. A candidate with a `barred` term is never taken."""
+    if not candidates:
+        return []
+    document, question = reading.document, reading.excerpt.question
+    agreement = _agreement(candidates, {term(document.lower[word]) for word in question})
+    usable = np.array([candidate.terms.isdisjoint(barred) for candidate in candidates])
+    inserted = scores.insert.sum(0)
+
+    def best(own: Floats, rival: Floats) -> tuple[int, float]:
+        """An edit of another kind that brings the same words speaks for this one, if it is the less likely."""
+        expected = agreement @ own
+        column = int(np.where(usable & (own > 0), expected + _OWN_WEIGHT * own, -1).argmax())
+        support = min(float(agreement[column] @ rival), float(expected[column]))
+        return column, min(float(expected[column]) + support, 1.0) * bool(usable[column] and own[column] > 0)
+
+    proposed = []
+    for row in np.flatnonzero(scores.replace[:, KEEP] < 1 - min(least.pronoun, least.phrase) / 2).tolist():
+        anchor, (column, confidence) = question[row], best(scores.replace[row, 2:], inserted)
+        if confidence >= (least.pronoun if document.lower[anchor] in POINTERS else least.phrase):
+            form = int(scores.forms[row, column].argmax())
+            noun_only = form == INSIDE and document.lower[anchor] in STAND_INS
+            gone = range(anchor, anchor + 1) if noun_only else replaced_words(document, anchor)
+            proposed.append(Edit(candidates[column], anchor, gone, (*JOINERS, "")[form], confidence))
+    # Of two pronouns for one thing, the first gets the name.
+    proposed.sort(key=lambda edit: (document.lower[edit.anchor] not in POINTERS, edit.anchor))
+    column, confidence = best(inserted, scores.replace[:, 2:].max(0) * (not proposed))
+    if confidence >= least.insertion:
+        row = int((scores.insert @ agreement[column]).argmax())
+        proposed.append(_insertion(document, candidates[column], question[row], scores.forms[row, column], confidence))
+    return _compatible(proposed, question)
+
+
+def _insertion(document: Document, candidate: Candidate, anchor: int, forms: Floats, confidence: float) -> Edit:
+    """In the likeliest form that is grammatical."""
+    (words, head), *others = candidate.pieces
+    can_modify = not others and len(words) <= _LONGEST_MODIFIER and words.stop <= core(document, head).stop
+    can_modify &= document.tags[head] in NOUNS and document.fine_tags[head] != "NNS"
+    is_possible = np.ones(len(forms), np.bool_)
+    is_possible[JOINERS.index("")] = document.tags[anchor] in TAKE_NO_JOINER
+    is_possible[INSIDE] = can_modify and document.tags[anchor] == "NOUN"
+    form = int(np.where(is_possible, forms, -np.inf).argmax())
+    place = core(document, anchor, ("compound",)).start if form == INSIDE else anchor + 1
+    return Edit(candidate, anchor, range(place, place), (*JOINERS, "")[form], confidence)
+
+
+def _compatible(proposed: Sequence[Edit], question: range) -> list[Edit]:
+    edits: list[Edit] = []
+    for edit in proposed:
+        if edit.gone.start >= question.start and not any(_clash(edit, other) for other in edits):
+            edits.append(edit)
+    return edits
+
+
+def _clash(edit: Edit, other: Edit) -> bool:
+    """They bring much the same words, or change the same ones."""
+    terms, others = edit.candidate.terms, other.candidate.terms
+    repeats = 2 * len(terms & others) >= min(len(terms), len(others))
+    overlaps = edit.gone.start < other.gone.stop and other.gone.start < edit.gone.stop
+    return repeats or overlaps
+
+
+def is_unresolved(reading: Reading, scores: Scores, edits: Sequence[Edit], least: Thresholds) -> bool:
+    """The question needs its history and got nothing, or a word of it stands for something that it has not got."""
+    if not edits and scores.dependent >= least.unresolved:
+        return True
+    replaced = {word for edit in edits for word in edit.gone}
+    left = scores.replace[[word not in replaced for word in reading.excerpt.question]]
+    # After an edit, a second pronoun may stand for what that brought in.
+    lacking = left[:, UNFOUND] if edits else 1 - left[:, KEEP]
+    return bool((lacking >= least.unresolved).any())
+
+
+def likely_terms(reading: Reading, scores: Scores, resolved: set[str], least: Thresholds) -> list[str]:
+    """The history's words that a rewrite may hold, and whose terms are not among the `resolved`."""
+    document, found = reading.document, dict[str, str]()
+    for word in np.flatnonzero(scores.due[: reading.excerpt.question.start] >= least.term).tolist():
+        if (key := term(document.lower[word])) and key not in resolved:
+            found.setdefault(key, document.words[word])
+    return list(found.values())

@@ -1,0 +1,72 @@
+"""The path from a chat to its last question, standing alone."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from corefer.core.messages import Message
+from corefer.core.runtime import Runtime
+from corefer.languages.en.follow_ups import term
+from corefer.languages.language import Language
+from corefer.model import Model
+from corefer.standalone.candidates import candidates_of
+from corefer.standalone.choosing import Thresholds, chosen_edits, chosen_frame, is_unresolved, likely_terms
+from corefer.standalone.features import Features, features_of
+from corefer.standalone.head import Head, Scores
+from corefer.standalone.reading import Reading, read_chat
+from corefer.standalone.values import Standalone
+from corefer.standalone.writing import Writer, displaced_words
+from corefer.text.detection import foreign_parts
+from corefer.text.words import split_words
+
+_DETECTED = 2000  # characters of the question
+
+
+class Completer:
+    def __init__(
+        self,
+        read: Callable[[tuple[Message, ...]], Reading | None],
+        head: Callable[[Reading, Features], Scores],
+        language: Language,
+        least: Thresholds = Thresholds(),  # noqa: B008
+    ) -> None:
+        self._read, self._head, self._language, self._least = read, head, language, least
+
+    def __call__(self, messages: Sequence[Message]) -> Standalone:
+        typed = messages[-1].text
+        if foreign_parts(typed[-_DETECTED:], self._language).language:
+            return Standalone(typed, typed, unresolved=True)
+        return self._completed(messages, displaced=None)
+
+    def _completed(self, messages: Sequence[Message], displaced: frozenset[str] | None) -> Standalone:
+        """`displaced` holds the terms that a fragment has just taken the place of, which must not come back."""
+        reading = self._read(tuple(messages))
+        if reading is None:
+            return Standalone(messages[-1].text, messages[-1].text)
+        candidates = candidates_of(reading)
+        scores = self._head(reading, features_of(reading, candidates))
+        writer = Writer(reading, messages, self._language)
+        if displaced is None and (frame := chosen_frame(reading, candidates, scores, self._least)):
+            # The earlier question may itself have left something out, so the new one is read in its turn.
+            text, added = writer.framed(frame)
+            gone = displaced_words(reading.document, frame.candidate, frame.start)
+            terms = frozenset(term(reading.document.lower[word]) for word in gone) - self._terms(text)
+            again = self._completed([*messages[:-1], messages[-1]._replace(text=text)], terms)
+            return Standalone(again.resolved, again.query, added + again.added, again.unresolved)
+        barred = displaced or frozenset()
+        edits = chosen_edits(reading, candidates, scores, self._least, barred)
+        text, added = writer.edited(edits)
+        further = likely_terms(reading, scores, self._terms(text) | barred, self._least)
+        return Standalone(text, " ".join([text, *further]), added, is_unresolved(reading, scores, edits, self._least))
+
+    def _terms(self, text: str) -> set[str]:
+        return set(map(term, split_words(text[-_DETECTED:], self._language).lower))
+
+
+@cache
+def _bundled_head(runtime: Runtime) -> Head:
+    return Head(runtime)
+
+
+def bundled_completer(model: Model) -> Completer:
+    """`model` is the default one, on whose encoder and links the head was trained."""
+    return Completer(partial(read_chat, model=model), _bundled_head(model.spec.runtime), model.language)

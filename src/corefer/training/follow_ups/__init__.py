@@ -1,0 +1,1 @@
+"""Training of the head that makes a follow-up question stand alone."""
