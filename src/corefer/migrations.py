@@ -154,6 +154,15 @@ def keyed_markup(markup: str, version: int) -> str | None:
     return re.sub(r"(?i)<(/?)teiHeader\b", r"<\1span", as_block)
 
 
+# A saved session
+
+
+def saved_session(stored: Stored) -> Stored:
+    """Up to 0.3.0 it had no history. The turns that it kept then count as the whole chat."""
+    turns = stored["turns"]
+    return {"history": {"messages": turns, "places": range(len(turns)), "length": len(turns)}} | stored
+
+
 # A job's folder
 
 JOB_FORMAT = 3

@@ -130,7 +130,7 @@ class Resolver:
 
     def session(self, saved: str | bytes | None = None, **style: Any) -> Session:
         """A chat, resolved turn by turn. `saved` comes from `Session.to_json`; `style`, options of `rewrite`."""
-        return Session(self.resolve_turns, saved, style)
+        return Session(self.resolve_turns, self.standalone, saved, style)
 
     def entities(
         self,

@@ -68,7 +68,7 @@ def test_a_chain_of_pronouns_keeps_its_name_beyond_the_window(en):
 
 def test_what_is_read_again_does_not_grow(en):
     read = []
-    session = corefer.Session(lambda turns: read.append(len(turns)) or en.resolve_turns(turns), None, {})
+    session = corefer.Session(lambda turns: read.append(len(turns)) or en.resolve_turns(turns), en.standalone, None, {})
     after(session, SMALL_TALK * 10)
     assert read[9] == read[-1] == max(read)
 
@@ -90,6 +90,7 @@ def test_a_saved_session_goes_on_as_the_first_would(en):
         ({"entities": []}, r"entity \d is missing"),
         ({"turns": [{"speaker": "user", "text": "Hi"}]}, "'entity_at' is missing"),
         ({"turns": 3}, "cannot be read"),
+        ({"history": {"messages": [], "places": [0], "length": 1}}, "places do not fit"),
     ],
 )
 def test_a_damaged_session_is_refused(en, change, cause):
@@ -101,16 +102,17 @@ def test_a_damaged_session_is_refused(en, change, cause):
         en.session(session.to_json()[:-5])
 
 
-def test_a_bad_or_empty_turn_changes_nothing(en):
+def test_a_bad_turn_changes_nothing_and_an_empty_one_is_only_counted(en):
     session = en.session()
     session.add(*CHAT[0])
     before = session.to_json()
-    assert session.add({"role": "assistant", "content": None}).resolved == ""
     with pytest.raises(corefer.InputError, match="must be a string"):
         session.add("user", 7)
     with pytest.raises(corefer.InputError, match="neither"):
         session.add("a text without a speaker")
     assert session.to_json() == before
+    assert session.add({"role": "assistant", "content": None}).resolved == ""
+    assert session.to_json() == before.replace('"length": 1}', '"length": 2}')
 
 
 def test_a_foreign_turn_silences_no_other(en):

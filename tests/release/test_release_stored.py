@@ -95,6 +95,7 @@ def test_a_saved_session_goes_on():
     turn = chat.add("user", "She painted the lamp.")
     assert turn.resolved == "Ann painted the lamp."
     assert [entity.id for entity in turn.entities] == [0, 2]
+    assert turn.standalone == corefer.load(threads=1).standalone([*json.loads(saved)["turns"], ("user", turn.text)])
 
 
 def test_corrections_are_read_whole():

@@ -328,3 +328,17 @@ def test_chunks_of_records_and_of_a_file(open_server):
 
     assert sent(pdf).json()[-1]["pages"] == [3]
     assert [bad.status_code for bad in (sent(pdf[:99]), sent(pdf, size=0), sent(pdf, "text/plain"))] == [422, 422, 415]
+
+
+def test_a_follow_up_question_stands_alone(client, en):
+    messages = [["user", "Who is Maria Lopez?"], ["assistant", "A baker."], ["user", "Where was she born?"]]
+    chat = {"id": 7, "messages": messages}
+    answer = client.post("/v1/standalone", json=chat).json()
+    assert answer == chat | en.standalone(messages).to_dict()
+    assert answer["resolved"] == "Where was Maria Lopez born?"
+    own = chat | {"query": "mine"}
+    assert "record 2: the record's own 'query'" in client.post("/v1/standalone", json=[chat, own]).json()["detail"]
+    (prefixed,) = client.post("/v1/standalone?prefix=c_", json=[own]).json()
+    assert (prefixed["query"], prefixed["c_query"]) == ("mine", answer["query"])
+    assert client.post("/v1/standalone", json={"messages": []}).status_code == 422
+    assert client.post("/v1/standalone", json=chat, headers={"Authorization": "Bearer no"}).status_code == 401

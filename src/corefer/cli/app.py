@@ -16,6 +16,7 @@ from corefer.cli import (
     resolve,
     score,
     serve,
+    standalone,
     store,
     train,
 )
@@ -24,6 +25,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (
     resolve.resolve,
     chunks.chunks,
+    standalone.standalone,
     entities.entities,
     convert.convert,
     score.score,

@@ -7,13 +7,11 @@ import typer
 
 from corefer.cli import options
 from corefer.cli.resolve import Prefix
-from corefer.errors import InputError
 from corefer.rewriting.style import SURE
 
 if TYPE_CHECKING:
     from corefer.cli.runner import Answers
-    from corefer.formats.base import Output, Row
-    from corefer.jobs.chunking import Chunking
+    from corefer.formats.base import Output
 
 Size = Annotated[int, typer.Option(min=1, help="The most characters in a rewritten chunk.", show_default=False)]
 Overlap = Annotated[int, typer.Option(min=0, help="The most characters, in whole sentences, that a chunk repeats.")]
@@ -22,7 +20,7 @@ To = Annotated[
     typer.Option(help="jsonl, json, csv, tsv, parquet or text. By default, the ending of --output, or else jsonl."),
 ]
 PronounsOnly = Annotated[bool, typer.Option("--pronouns-only", help="Leave descriptions and short names as they are.")]
-_OUTPUT_FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "text")
+OUTPUT_FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "text")
 
 
 def chunks(
@@ -54,7 +52,7 @@ def chunks(
     from corefer.chunking import Chunker
     from corefer.cli.endings import output_format
     from corefer.cli.inputs import Inputs
-    from corefer.cli.runner import Run
+    from corefer.cli.runner import Run, rows_of
     from corefer.formats.table import FORMATS
     from corefer.jobs.chunking import Chunking
     from corefer.jobs.workers import Workers
@@ -62,10 +60,9 @@ def chunks(
     chunker = Chunker(size, overlap, gloss=gloss, min_confidence=min_confidence, pronouns_only=pronouns_only)
     workers = Workers(jobs, ray, ray_address)
     run = Run(Inputs(files, from_format, column=text_column, encoding=encoding), workers, output, rejects)
-    form = output_format(to, output, _OUTPUT_FORMATS, default="jsonl")
-    threads = threads or (1 if workers.elsewhere else None)
+    form = output_format(to, output, OUTPUT_FORMATS, default="jsonl")
     task = Chunking(
-        options.model_spec(model, plugins=plugin, threads=threads, device=device),
+        options.model_spec(model, plugins=plugin, threads=workers.threads(threads), device=device),
         chunker=chunker,
         prefix=prefix,
         column=text_column,
@@ -75,7 +72,7 @@ def chunks(
     )
 
     def write(answers: "Answers", target: "Output") -> None:
-        items = _texts(answers, prefix) if form == "text" else _rows(task, answers, target)
+        items = _texts(answers, prefix) if form == "text" else rows_of(answers, task.rows, target)
         FORMATS[form].write(items, target._replace(columns=task.columns))
 
     run.go(task, write)
@@ -86,15 +83,3 @@ def _texts(answers: "Answers", prefix: str) -> Iterator[str]:
     for _, answer in answers:
         for chunk in answer["chunks"]:
             yield f"--- {chunk[prefix + 'context']}".rstrip() + f"\n{chunk[prefix + 'resolved']}\n\n"
-
-
-def _rows(task: "Chunking", answers: "Answers", target: "Output") -> "Iterator[Row]":
-    from corefer.formats.base import Row
-
-    for record, answer in answers:
-        try:
-            rows = task.rows(record, answer)
-        except InputError as error:
-            target.refuse(Row(record.fields, record), str(error))
-        else:
-            yield from (Row(fields, record) for fields in rows)

@@ -74,8 +74,7 @@ def entities(
     workers = Workers(jobs, ray, ray_address)
     run = Run(Inputs(files, from_format, column=text_column, encoding=encoding), workers, output, rejects)
     form = output_format(to, output, _OUTPUT_FORMATS, default="jsonl")
-    threads = threads or (1 if workers.elsewhere else None)
-    spec = options.model_spec(model, plugins=plugin, threads=threads, device=device)
+    spec = options.model_spec(model, plugins=plugin, threads=workers.threads(threads), device=device)
 
     own_language = spec.read()[1]
 

@@ -82,7 +82,7 @@ def resolve(
         without=without_sieve,
         decoder=decoder,
         plugins=plugin,
-        threads=threads or (1 if workers.elsewhere else None),
+        threads=workers.threads(threads),
         device=device,
     )
     style = Style(

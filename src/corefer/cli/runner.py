@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import typer
 
@@ -21,6 +21,17 @@ from corefer.text.reading import MODEL_FOR_ANY
 Answers = Iterator[tuple[Record, Answer]]
 SOME_SET_ASIDE = 3  # the exit status
 _NOTICES_SHOWN = 5
+
+
+def rows_of(answers: Answers, rows: Callable[[Record, Answer], list[dict[str, Any]]], target: Output) -> Iterator[Row]:
+    """A record for which `rows` raises an `InputError` is a bad one."""
+    for record, answer in answers:
+        try:
+            made = rows(record, answer)
+        except InputError as error:
+            target.refuse(Row(record.fields, record), str(error))
+        else:
+            yield from (Row(fields, record) for fields in made)
 
 
 class Run:

@@ -3,17 +3,21 @@
 import json
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import InitVar, dataclass, fields, replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from corefer import migrations
 from corefer.core.checks import joined_turns
 from corefer.core.document import Span
 from corefer.core.messages import Message, read_message
 from corefer.entities.entity import Entity
+from corefer.entities.history import Complete, History
 from corefer.entities.name_index import NameIndex
 from corefer.errors import InputError
 from corefer.result import Cluster, Mention, Result
 from corefer.rewriting.style import Style
+from corefer.standalone.values import Standalone
 
 FORMAT = 1
 _RECENT_TURNS = 8
@@ -41,10 +45,21 @@ class ChatTurn:
     resolved: str
     mentions: tuple[TurnMention, ...]
     entities: tuple[Entity, ...]  # those of `mentions`, each once
+    ask: InitVar[Callable[[], Standalone] | None] = None  # no field, so that a turn stays a plain value
 
-    def to_dict(self) -> dict[str, Any]:
+    def __post_init__(self, ask: Callable[[], Standalone] | None) -> None:
+        vars(self)["ask"] = ask or partial(Standalone, self.text, self.text)
+
+    @cached_property
+    def standalone(self) -> Standalone:
+        """What `Resolver.standalone` gives for the chat up to this turn. It is worked out when it is first read."""
+        return vars(self)["ask"]()
+
+    def to_dict(self, *, standalone: bool = False) -> dict[str, Any]:
+        plain = {field.name: getattr(self, field.name) for field in fields(self)}
         mentions = [mention._asdict() | {"head": list(mention.head)} for mention in self.mentions]
-        return vars(self) | {"mentions": mentions, "entities": [entity.to_dict() for entity in self.entities]}
+        plain |= {"mentions": mentions, "entities": [entity.to_dict() for entity in self.entities]}
+        return plain | ({"standalone": self.standalone.to_dict()} if standalone else {})
 
 
 class _KeptTurn(NamedTuple):
@@ -91,9 +106,14 @@ class Session:
     """Made by `Resolver.session`. It serves one chat, and one thread at a time."""
 
     def __init__(
-        self, resolve_turns: Callable[[Sequence[Message]], Result], saved: str | bytes | None, style: Mapping[str, Any]
+        self,
+        resolve_turns: Callable[[Sequence[Message]], Result],
+        complete: Complete,
+        saved: str | bytes | None,
+        style: Mapping[str, Any],
     ) -> None:
-        self._resolve_turns = resolve_turns
+        self._resolve_turns, self._complete = resolve_turns, complete
+        self._history = History()
         self._style = Style()
         self._turns: list[_KeptTurn] = []
         self._entities: list[Entity] = []
@@ -111,7 +131,9 @@ class Session:
     def add(self, speaker: object, text: object = _NO_TEXT) -> ChatTurn:
         """Takes a speaker and a text, or one message in any form that `resolve_turns` takes."""
         message = read_message(speaker if text is _NO_TEXT else (speaker, text), "the turn")
+        history = self._history.followed_by(message)
         if not message.text.strip():
+            self._history = history.trimmed()
             return ChatTurn(message.speaker, message.text, message.text, (), ())
         window = _Window([*self._turns, _KeptTurn(message.speaker, message.text, {})])
         result, start = self._resolve_turns(window.messages), window.starts[-1]
@@ -127,13 +149,14 @@ class Session:
                 present.add(entity)
                 mentions += [_in_turn(mention, start, entity) for mention in new]
         mentions.sort(key=lambda mention: (mention.start, -mention.end))
-        self._turns = window.carried_on(clusters)
+        self._turns, self._history = window.carried_on(clusters), history.trimmed()
         return ChatTurn(
             speaker=message.speaker,
             text=message.text,
             resolved=rewritten.text[rewritten.to_rewritten(start) :],
             mentions=tuple(mentions),
             entities=tuple(self._entities[entity] for entity in dict.fromkeys(m.entity for m in mentions)),
+            ask=partial(history.standalone, self._complete),
         )
 
     def _identify(self, cluster: Cluster, window: _Window, named_so: int | None) -> int:
@@ -163,6 +186,7 @@ class Session:
             "entities": [entity.to_dict() for entity in self._entities],
             "speakers": self._entity_of_speaker,
             "turns": [turn._asdict() for turn in self._turns],
+            "history": self._history.to_dict(),
         }
         return json.dumps(saved)
 
@@ -172,10 +196,11 @@ class Session:
             if (version := saved["format"]) != FORMAT:
                 raise ValueError(f"its format {version!r} is unknown to this release, which reads {FORMAT}")
             self._style = Style(**saved["rewrite"])
-            for number, fields in enumerate(saved["entities"]):
-                if fields["id"] != number:
+            self._history = History.from_dict(migrations.saved_session(saved)["history"])
+            for number, known in enumerate(saved["entities"]):
+                if known["id"] != number:
                     raise ValueError(f"entity {number} is missing")
-                self._store(Entity(number, fields["name"], fields["type"], tuple(fields["aliases"])))
+                self._store(Entity(number, known["name"], known["type"], tuple(known["aliases"])))
             self._entity_of_speaker = {name: self._known(entity) for name, entity in saved["speakers"].items()}
             for turn in saved["turns"]:
                 entity_at = {int(head): self._known(entity) for head, entity in turn["entity_at"].items()}

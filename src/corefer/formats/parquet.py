@@ -139,7 +139,8 @@ def _added_type(name: str) -> Any:
     arrow = _arrow()
     if name.endswith("clusters"):
         return arrow.list_(arrow.list_(arrow.list_(arrow.int64())))
-    return arrow.string() if name.endswith("resolved") else arrow.null()
+    is_text = name.endswith(("resolved", "query")) and not name.endswith("unresolved")
+    return arrow.string() if is_text else arrow.null()
 
 
 def _schema_without_rows(output: Output) -> Any:

@@ -1,19 +1,25 @@
-"""A transformation for LlamaIndex's ingestion pipelines."""
+"""For LlamaIndex: a step of an ingestion pipeline, and a query transform that makes a follow-up stand alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from corefer import __version__
-from corefer.errors import needing
+from corefer.errors import InputError, needing
 from corefer.integrations.alignment import Aligner, Placed
 from corefer.integrations.chunks import CONTEXT, Piece, Split, Transformation
 from corefer.integrations.pages import by_source
+from corefer.integrations.questions import Condenser, Wording
 from corefer.rewriting.style import SURE
 
 with needing("llamaindex"):
+    from llama_index.core.indices.query.query_transform.base import BaseQueryTransform
+    from llama_index.core.memory import BaseMemory
     from llama_index.core.node_parser import NodeParser
-    from llama_index.core.schema import BaseNode, TransformComponent
+    from llama_index.core.schema import BaseNode, QueryBundle, TransformComponent
+
+_HISTORY = "chat_history"
 
 
 class CoreferTransform(TransformComponent):
@@ -82,3 +88,39 @@ def _placed(nodes: Sequence[BaseNode], aligner: Aligner) -> list[Placed]:
         found = aligner.place([child.get_content() for child in children], placed[parent].span if parent else None)
         placed.update(zip((child.node_id for child in children), found, strict=True))
     return [placed[node.node_id] for node in nodes]
+
+
+class CoreferQueryTransform(BaseQueryTransform):
+    """The history is the metadata's `chat_history`, or else `memory`. `fallback` gets a question that is unresolved."""
+
+    def __init__(
+        self,
+        memory: BaseMemory | None = None,
+        *,
+        field: Wording = "resolved",
+        fallback: BaseQueryTransform | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._memory, self._fallback, self._condenser = memory, fallback, Condenser(field, threads)
+
+    def _run(self, query_bundle: QueryBundle, metadata: dict[str, Any]) -> QueryBundle:
+        history, question = self._history(metadata), query_bundle.query_str
+        text, unresolved = self._condenser([*history, ("user", question)])
+        if unresolved and self._fallback is not None:
+            return self._fallback.run(query_bundle, metadata | {_HISTORY: history})
+        if text == question:
+            return query_bundle
+        return replace(query_bundle, query_str=text, custom_embedding_strs=None, embedding=None)
+
+    def _history(self, metadata: dict[str, Any]) -> list[Any]:
+        if _HISTORY in metadata:
+            return list(metadata[_HISTORY])
+        if self._memory is None:
+            raise InputError(f"there is no history: give the transform a memory, or {_HISTORY!r} in its metadata")
+        return self._memory.get_all()
+
+    def _get_prompts(self) -> dict[str, Any]:
+        return {}
+
+    def _update_prompts(self, prompts_dict: dict[str, Any]) -> None:
+        """It has none."""

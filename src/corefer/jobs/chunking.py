@@ -12,7 +12,7 @@ from corefer.errors import InputError
 from corefer.formats.base import Record
 from corefer.formats.fields import decoded
 from corefer.jobs.added import earlier_answer, with_added
-from corefer.jobs.task import Answer, Task
+from corefer.jobs.task import Answer, TextTask
 from corefer.result import Result
 
 # They hold the whole document or offsets into it, so no chunk repeats them.
@@ -20,7 +20,7 @@ _OF_THE_WHOLE = ("id", "doc_key", "messages", "turns", "sentences", "speakers", 
 
 
 @dataclass(frozen=True)
-class Chunking(Task):
+class Chunking(TextTask):
     """Answers with {"chunks": the fields of each}."""
 
     chunker: Chunker = field(kw_only=True)

@@ -11,7 +11,7 @@ from corefer.formats.records import given_words
 from corefer.formats.spans import without_crossing
 from corefer.formats.table import FORMATS
 from corefer.jobs.added import with_added
-from corefer.jobs.task import Answer, Task, chat_of
+from corefer.jobs.task import Answer, TextTask, chat_of
 from corefer.result import Result
 from corefer.result.selection import Selection
 from corefer.rewriting.style import Style
@@ -22,7 +22,7 @@ _FIXED_COLUMNS = ("csv", "tsv")  # a row cannot have a field that the first lack
 
 
 @dataclass(frozen=True)
-class Resolving(Task):
+class Resolving(TextTask):
     """Answers with {"fields": those to add to the record}, or with {"output": a string or a view}."""
 
     form: str = "jsonl"

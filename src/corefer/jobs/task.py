@@ -64,6 +64,31 @@ class Task(ABC):
     """It is pickled for other processes, each of which loads the model once."""
 
     spec: ModelSpec
+
+    def __call__(self, record: Record, ordinal: int, progress: Progress | None = None) -> Answer:
+        shared_resolver(self.spec)  # a model that does not load is no record's fault
+        try:
+            return self.work(record, ordinal, progress)
+        except InputError as error:
+            return {"fault": str(record.error(error))}
+
+    @abstractmethod
+    def work(self, record: Record, ordinal: int, progress: Progress | None = None) -> Answer:
+        """`ordinal` is the record's place in the job, from 1."""
+
+    def batch(self, records: Sequence[tuple[int, Record]]) -> list[Answer]:
+        return [self(record, ordinal) for ordinal, record in records]
+
+    def options(self) -> dict[str, Any]:
+        """All that decides an answer besides the record, as plain JSON."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return values | {"task": type(self).__name__, "spec": self.spec.fingerprint()}
+
+
+@dataclass(frozen=True)
+class TextTask(Task):
+    """One that resolves the record's text, and answers from the result."""
+
     column: str = "text"
     aliases: Sequence[Sequence[str]] = ()
     markup: str | None = None
@@ -76,17 +101,12 @@ class Task(ABC):
         if self.language is not None:
             text_language("", self.spec.read()[1], self.language)
 
-    def __call__(self, record: Record, ordinal: int, progress: Progress | None = None) -> Answer:
-        shared_resolver(self.spec)  # nor is a model that does not load
-        try:
-            result = self.result(record, progress)
-            return self.answer(record, result, ordinal) | ({"notice": result.notice} if result.notice else {})
-        except InputError as error:
-            return {"fault": str(record.error(error))}
+    def work(self, record: Record, ordinal: int, progress: Progress | None = None) -> Answer:
+        result = self.result(record, progress)
+        return self.answer(record, result, ordinal) | ({"notice": result.notice} if result.notice else {})
 
     @abstractmethod
-    def answer(self, record: Record, result: Result, ordinal: int) -> Answer:
-        """`ordinal` is the record's place in the job, from 1."""
+    def answer(self, record: Record, result: Result, ordinal: int) -> Answer: ...
 
     def result(self, record: Record, progress: Progress | None = None) -> Result:
         return result_of(
@@ -98,14 +118,6 @@ class Task(ABC):
             language=self.language,
             progress=progress,
         )
-
-    def batch(self, records: Sequence[tuple[int, Record]]) -> list[Answer]:
-        return [self(record, ordinal) for ordinal, record in records]
-
-    def options(self) -> dict[str, Any]:
-        """All that decides an answer besides the record, as plain JSON."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return values | {"task": type(self).__name__, "spec": self.spec.fingerprint()}
 
 
 def result_of(

@@ -23,6 +23,10 @@ class Workers:
         """The work is done in other processes, which should then take one core each."""
         return self.on_ray or (self.jobs or 1) > 1
 
+    def threads(self, asked: int | None) -> int | None:
+        """For each process. Several share the cores, so each then takes one."""
+        return asked or (1 if self.elsewhere else None)
+
     def answers(
         self,
         task: Task,

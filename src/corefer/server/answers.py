@@ -16,19 +16,34 @@ from corefer.formats.fields import decoded
 from corefer.formats.jsonl import TOO_DEEP, to_json
 from corefer.jobs.chunking import Chunking
 from corefer.jobs.resolving import Resolving
-from corefer.jobs.task import Answer, Task
+from corefer.jobs.standalone import Completing
+from corefer.jobs.task import Answer, TextTask
 from corefer.model import ModelSpec
 from corefer.result.selection import Selection
 from corefer.rewriting.style import Style
 from corefer.server.pool import stop_if_abandoned
-from corefer.server.schema import ChunkOptions, Options, Rewriting
+from corefer.server.schema import ChunkOptions, Options, Rewriting, StandaloneOptions
 
 
 def resolved(body: bytes, options: Options, spec: ModelSpec) -> bytes:
+    return _in_kind(body, lambda fields, _: _record(fields, options, spec))
+
+
+def standalone(body: bytes, options: StandaloneOptions, spec: ModelSpec) -> bytes:
+    task = Completing(spec, prefix=options.prefix)
+
+    def row(fields: Any, number: int) -> dict[str, Any]:
+        stop_if_abandoned()
+        record = _as_record(fields)
+        return task.rows(record, task.work(record, number))[0]
+
+    return _in_kind(body, row)
+
+
+def _in_kind(body: bytes, work: Callable[[Any, int], Any]) -> bytes:
+    """One answer for one record, and a list for a list."""
     given = _parsed(body)
-    if not isinstance(given, list):
-        return _encoded(_record(given, options, spec))
-    return _encoded(list(_each(given, lambda fields, _: _record(fields, options, spec))))
+    return _encoded(list(_each(given, work)) if isinstance(given, list) else work(given, 1))
 
 
 def chunked(body: bytes, options: ChunkOptions, spec: ModelSpec, kind: str | None = None) -> bytes:
@@ -89,7 +104,7 @@ def _task(record: Record, options: Options, spec: ModelSpec, form: str) -> Resol
     )
 
 
-def _answer(task: Task, record: Record) -> Answer:
+def _answer(task: TextTask, record: Record) -> Answer:
     stop_if_abandoned()
     result = task.result(record, progress=lambda _: stop_if_abandoned())
     stop_if_abandoned()

@@ -18,10 +18,10 @@ from starlette.requests import ClientDisconnect
 import corefer
 from corefer.errors import CoreferError, InputError
 from corefer.model import ModelSpec
-from corefer.server import answers, guards
+from corefer.server import answers, guards, schema
 from corefer.server.metrics import Measured, Metrics
 from corefer.server.pool import Pool, QueueFull
-from corefer.server.schema import CHUNKS_OUT, DOCUMENTS_IN, FILE_TYPES, RECORDS_IN, RECORDS_OUT, ChunkOptions, Options
+from corefer.server.schema import ChunkOptions, Options, StandaloneOptions
 from corefer.viewer.page import paste_page
 
 _JSON = "application/json"
@@ -53,9 +53,7 @@ def create_app(
     metrics = Metrics(pool)
     app.add_middleware(Measured, metrics=metrics)
 
-    async def answer(
-        request: Request, work: Callable[[bytes, Any, ModelSpec], bytes], options: Options | ChunkOptions
-    ) -> Response:
+    async def answer(request: Request, work: Callable[[bytes, Any, ModelSpec], bytes], options: object) -> Response:
         body = await _body(request, max_bytes)
         try:
             return Response(await _unless_hung_up(request, pool.run(partial(work, body, options))), media_type=_JSON)
@@ -71,16 +69,21 @@ def create_app(
             _log.error("a request failed: %s", cause)
             return _problem(HTTPStatus.INTERNAL_SERVER_ERROR, cause)
 
-    @app.post("/v1/resolve", dependencies=for_texts, openapi_extra=RECORDS_IN, responses=RECORDS_OUT)
+    @app.post("/v1/resolve", dependencies=for_texts, openapi_extra=schema.RECORDS_IN, responses=schema.RECORDS_OUT)
     async def resolve(request: Request, options: Annotated[Options, Query()]) -> Response:
         """Takes one record or a list of them, and returns the same with the answers added."""
         return await answer(request, answers.resolved, options)
 
-    @app.post("/v1/chunks", dependencies=for_files, openapi_extra=DOCUMENTS_IN, responses=CHUNKS_OUT)
+    @app.post("/v1/chunks", dependencies=for_files, openapi_extra=schema.DOCUMENTS_IN, responses=schema.CHUNKS_OUT)
     async def chunks(request: Request, options: Annotated[ChunkOptions, Query()]) -> Response:
         """Takes one record, a list of them, a PDF or a Word file, and returns a list of chunks."""
-        kind = FILE_TYPES.get(guards.media_type(request))
+        kind = schema.FILE_TYPES.get(guards.media_type(request))
         return await answer(request, partial(answers.chunked, kind=kind), options)
+
+    @app.post("/v1/standalone", dependencies=for_texts, openapi_extra=schema.CHATS_IN, responses=schema.STANDALONE_OUT)
+    async def standalone(request: Request, options: Annotated[StandaloneOptions, Query()]) -> Response:
+        """Takes one chat or a list of them, and returns the same with the last question made to stand alone."""
+        return await answer(request, answers.standalone, options)
 
     @app.post("/v1/view", dependencies=for_texts, include_in_schema=False)
     async def view(request: Request) -> Response:

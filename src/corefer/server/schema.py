@@ -16,7 +16,7 @@ class Rewriting(BaseModel):
     first_and_second_person: bool = Field(False, description="Replace I, we and you too.")
     once_per_sentence: bool = Field(False, description="Name an entity once in a sentence.")
     gloss: bool = Field(False, description="Add the name in brackets, and replace nothing.")
-    min_confidence: float = Field(SURE, ge=0, le=1, description="Make only edits this sure; 0 makes all.")
+    min_confidence: float = Field(SURE, ge=0, le=1, description="The least confidence of an edit; 0 makes all.")
 
 
 class Options(Rewriting):
@@ -38,6 +38,12 @@ class ChunkOptions(BaseModel):
     prefix: str = Field("", description="Put this before the names of a chunk's fields.")
 
 
+class StandaloneOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    prefix: str = Field("", description="Put this before the names of the fields that are added.")
+
+
 class Problem(BaseModel):
     detail: str = Field(description="The cause.")
 
@@ -55,7 +61,7 @@ _STRING, _OBJECT = {"type": "string"}, {"type": "object"}
 _CLUSTERS = _list_of(_list_of(_list_of({"type": "integer"})))
 _GIVEN = {
     "text": _STRING | {"examples": ["Ann sold her bike."]},
-    "messages": _list_of({}, "A chat, in place of text: OpenAI's or LangChain's messages, or [speaker, text]."),
+    "messages": _list_of({}, "A chat, in place of text: OpenAI's, Anthropic's or LangChain's, or [speaker, text]."),
     "sentences": _list_of(_list_of(_STRING), "Words, in place of text."),
     "speakers": _list_of({"type": "array"}, "[start, end, name] for each turn of the text."),
     "markup": _STRING | {"description": "markdown or html."},
@@ -117,4 +123,16 @@ CHUNKS_OUT = RECORDS_OUT | {
         "description": "The chunks of all the records, in order.",
         "content": {"application/json": {"schema": _list_of(_OBJECT | {"properties": _CHUNK})}},
     }
+}
+
+_CHAT = {"messages": _list_of({}, "As for /v1/resolve. The last is the question.")}
+_STANDALONE = {
+    "resolved": _STRING | {"description": "The last message, as a question that needs no history."},
+    "query": _STRING | {"description": "The same for a search engine, with further likely terms."},
+    "added": _list_of(_OBJECT, "text, message, start, end and confidence of each piece that was brought in."),
+    "unresolved": {"type": "boolean", "description": "The question still depends on something that was not found."},
+}
+CHATS_IN = {"requestBody": {"required": True, "content": _one_or_many(_CHAT, "A chat.")}}
+STANDALONE_OUT = RECORDS_OUT | {
+    200: {"description": "The answers, in order.", "content": _one_or_many(_STANDALONE, "The chat, with fields added.")}
 }
