@@ -9,7 +9,7 @@ from corefer.analysis.treebank.rules import tree_analysis
 from corefer.chunking import Chunk, Chunker
 from corefer.core.checks import Turn, check_length, checked_turns, joined_turns, words_document
 from corefer.core.document import Document, Span
-from corefer.core.messages import read_message
+from corefer.core.messages import read_message, read_question
 from corefer.core.runtime import Runtime
 from corefer.documents.values import Extracted
 from corefer.entities.merging import MergedEntity, merge_entities
@@ -110,11 +110,13 @@ class Resolver:
             raise InputError(f"standalone reads English, and this model reads {self.model.language.code!r}; load en")
         if isinstance(messages, str | Mapping) or not isinstance(messages, Iterable):
             raise InputError(f"standalone takes a list of messages, not {type(messages).__name__}")
-        read = [read_message(message, f"turn {number}") for number, message in enumerate(messages, 1)]
-        if not read:
+        if not (given := list(messages)):
             raise InputError("standalone needs at least one message")
+        read = [read_message(message, f"turn {number}") for number, message in enumerate(given[:-1], 1)]
+        read += read_question(given[-1], f"turn {len(given)}")
         default = ModelSpec(runtime=self.spec.runtime)
-        return bundled_completer(self.model if self.spec == default else shared_model(default))(read)
+        is_default = self.spec.folder == default.folder and self.model.settings == default.settings()
+        return bundled_completer(self.model if is_default else shared_model(default))(read)
 
     def chunks(self, source: str | Path | Extracted, *, size: int, overlap: int = 0, **options: Any) -> list[Chunk]:
         """Resolve a text, a file or what `read_document` gave, and cut it. No `resolved` is longer than `size`.

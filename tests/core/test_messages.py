@@ -109,6 +109,24 @@ def test_a_result_that_is_not_yet_json():
     assert read_message({"type": "function_call_output", "output": json.loads(FOUND)}) == ("tool", FOUND)
 
 
+def test_a_tools_escaped_letters_are_decoded():
+    written = json.dumps({"name": "Irène 😀", "path": "C:\\u00e8", "half": "\ud83d", "bell": "\a"})
+    expected = written.replace("Ir\\u00e8ne \\ud83d\\ude00", "Irène 😀")
+    assert read_message(result(written)).text == read_message(("tool", written)).text == expected != written
+    assert read_message(("user", written)).text == written
+
+
+def test_a_question_comes_apart_from_the_results_in_its_message(en):
+    found = result(json.dumps({"name": "Irène Walsh"}))
+    last = found | {"content": [*found["content"], {"type": "text", "text": "Where was she born?"}]}
+    chat = [("user", "Who runs the Lisbon office?"), last]
+    question, session = en.standalone(chat), en.session()
+    assert question == [session.add(message) for message in chat][-1].standalone
+    (piece,) = question.added
+    assert question.resolved == "Where was Irène Walsh born?"
+    assert read_message(chat[piece.message]).text[piece.start : piece.end] == "Irène Walsh"
+
+
 def test_langchains_tool_messages():
     messages = pytest.importorskip("langchain_core.messages")
     calls = [{"name": "staff", "args": USE["input"], "id": "1"}]

@@ -4,13 +4,13 @@ import json
 import pickle
 from dataclasses import asdict
 
-from corefer.standalone.excerpt import chosen_messages
 from hypothesis import given
 from hypothesis import strategies as st
 
 import corefer
 from corefer.core.messages import Message
 from corefer.entities.history import History
+from corefer.standalone.excerpt import chosen_messages
 
 CHAT = [
     ("system", "Be brief."),

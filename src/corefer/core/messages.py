@@ -1,8 +1,10 @@
 """A chat message, in any of the forms that callers hold, as a speaker and a text."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from enum import Enum
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from corefer.errors import InputError
@@ -31,6 +33,9 @@ _SILENT_ITEMS = (
     "mcp_approval_request",
     "mcp_approval_response",
 )
+_OPENS_JSON = re.compile(r'\s*[\[{"]')
+# A backslash that is itself escaped, or a run of escapes for characters beyond ASCII.
+_ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[\da-fA-F]{4})+")
 
 
 class Message(NamedTuple):
@@ -41,7 +46,7 @@ class Message(NamedTuple):
 def read_message(message: object, where: str = "the message") -> Message:
     """Takes `(speaker, text)`, a mapping with those keys, or a message of OpenAI, Anthropic, LangChain or LlamaIndex.
 
-    A string is kept as it is. Several parts, or a text and tool calls, have a line break between each two.
+    Several parts, or a text and tool calls, have a line break between each two.
     """
     if isinstance(message, list | tuple) and len(message) == 2:
         message = {"speaker": message[0], "text": message[1]}
@@ -52,6 +57,15 @@ def read_message(message: object, where: str = "the message") -> Message:
         return read or _spoken(message, where)
     except RecursionError:
         raise InputError(f"{where} is nested too deeply") from None
+
+
+def read_question(message: object, where: str = "the message") -> list[Message]:
+    """As `read_message`, but tools' results that open the message come apart from the words that follow them."""
+    whole, content = read_message(message, where), _field(message, "content")
+    parts = content if isinstance(content, list | tuple) else ()
+    results = "\n".join(_tool_texts(list(takewhile(lambda part: _kind(part) == "tool_result", parts))))
+    own = whole.text[len(results) + 1 :]
+    return [Message(TOOL, results), Message(whole.speaker, own)] if results and own else [whole]
 
 
 def _item(item: object) -> Message | None:
@@ -73,6 +87,7 @@ def _spoken(message: object, where: str) -> Message:
     if not isinstance(parts, list | tuple):
         raise InputError(f"{where}: the text must be a string, a list of parts or null, not {type(content).__name__}")
     texts = [text for number, part in enumerate(parts, 1) for text in _part_texts(part, f"{where}: part {number}")]
+    texts = list(map(_legible, texts)) if speaker == TOOL else texts
     # LangChain repeats among the calls those that the content holds.
     called = [text for text in _tool_texts(calls) if text not in texts]
     if called and not any(texts):
@@ -116,7 +131,7 @@ def _part_texts(part: object, where: str) -> Iterator[str]:
 def _tool_texts(value: object) -> Iterator[str]:
     """A call's arguments and a result's text, however deep they lie."""
     if isinstance(value, str):
-        yield from filter(None, [value])
+        yield from filter(None, [_legible(value)])
     elif isinstance(value, list | tuple):
         for member in value:
             yield from _tool_texts(member)
@@ -137,7 +152,19 @@ def _is_data(value: object) -> bool:
 
 
 def _as_json(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    if isinstance(value, str):
+        return _legible(value)
+    return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+
+
+def _legible(text: str) -> str:
+    """JSON with the letters that its writer escaped, so that a name can be copied from it."""
+
+    def letters(escapes: re.Match[str]) -> str:
+        decoded: str = json.loads(f'"{escapes[0]}"')
+        return decoded if decoded != "\\" and decoded.isprintable() else escapes[0]
+
+    return _ESCAPES.sub(letters, text) if _OPENS_JSON.match(text) else text
 
 
 def _kind(value: object) -> str:

@@ -18,8 +18,9 @@ class History(NamedTuple):
     places: tuple[int, ...] = ()  # of each in the whole chat
     length: int = 0  # of the whole chat
 
-    def followed_by(self, message: Message) -> "History":
-        return History((*self.messages, message), (*self.places, self.length), self.length + 1)
+    def followed_by(self, *parts: Message) -> "History":
+        """They are those of one message."""
+        return History((*self.messages, *parts), (*self.places, *[self.length] * len(parts)), self.length + 1)
 
     def trimmed(self) -> "History":
         """Whoever speaks next, no other message would be read."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from corefer import migrations
 from corefer.core.checks import joined_turns
 from corefer.core.document import Span
-from corefer.core.messages import Message, read_message
+from corefer.core.messages import Message, read_message, read_question
 from corefer.entities.entity import Entity
 from corefer.entities.history import Complete, History
 from corefer.entities.name_index import NameIndex
@@ -130,10 +130,11 @@ class Session:
 
     def add(self, speaker: object, text: object = _NO_TEXT) -> ChatTurn:
         """Takes a speaker and a text, or one message in any form that `resolve_turns` takes."""
-        message = read_message(speaker if text is _NO_TEXT else (speaker, text), "the turn")
-        history = self._history.followed_by(message)
+        given = speaker if text is _NO_TEXT else (speaker, text)
+        message = read_message(given, "the turn")
+        history = self._history.followed_by(message).trimmed()
         if not message.text.strip():
-            self._history = history.trimmed()
+            self._history = history
             return ChatTurn(message.speaker, message.text, message.text, (), ())
         window = _Window([*self._turns, _KeptTurn(message.speaker, message.text, {})])
         result, start = self._resolve_turns(window.messages), window.starts[-1]
@@ -149,14 +150,15 @@ class Session:
                 present.add(entity)
                 mentions += [_in_turn(mention, start, entity) for mention in new]
         mentions.sort(key=lambda mention: (mention.start, -mention.end))
-        self._turns, self._history = window.carried_on(clusters), history.trimmed()
+        asked = self._history.followed_by(*read_question(given))
+        self._turns, self._history = window.carried_on(clusters), history
         return ChatTurn(
             speaker=message.speaker,
             text=message.text,
             resolved=rewritten.text[rewritten.to_rewritten(start) :],
             mentions=tuple(mentions),
             entities=tuple(self._entities[entity] for entity in dict.fromkeys(m.entity for m in mentions)),
-            ask=partial(history.standalone, self._complete),
+            ask=partial(asked.standalone, self._complete),
         )
 
     def _identify(self, cluster: Cluster, window: _Window, named_so: int | None) -> int:
