@@ -46,7 +46,7 @@ class Completing(Task):
         if record.key(name) is None and record.key("role"):
             raise InputError(f'this is one message, and a record is a whole chat: {{"{name}": [...]}}')
         if not isinstance(messages := decoded(field_of(record, name)), list):
-            raise InputError(f"{name} must be a list of messages, not {str(messages)[:60]!r}")
+            raise InputError(f"{name} must be a list of messages in valid JSON, not {str(messages)[:60]!r}")
         return messages
 
     def _has_answer(self, own: Mapping[str, Any]) -> bool:
