@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from corefer.linking.features.registry import feature
     from corefer.linking.sieves import sieve
     from corefer.resolver import Resolver, chunks, load, resolve
-    from corefer.result import Cluster, Mention, Result, SplitAntecedent
+    from corefer.result import Cluster, Mention, Quote, Result, SplitAntecedent
     from corefer.rewriting.edits import Edit, Rewrite
     from corefer.standalone.values import Addition, Standalone
 
@@ -26,7 +26,7 @@ __version__ = "0.4.0"
 __all__ = [
     "ChatTurn", "Cluster", "Constraints", "CoreferError", "Edit", "Entity", "EntityStore",
     "Explanation", "InputError", "Mention",
-    "MergedEntity", "ModelError", "Resolver", "Result", "Rewrite", "Session", "SplitAntecedent",
+    "MergedEntity", "ModelError", "Quote", "Resolver", "Result", "Rewrite", "Session", "SplitAntecedent",
     "efmp", "feature", "load", "merge_entities", "resolve", "sieve",
     "Chunk", "Extracted", "chunks", "read_document",
     "Addition", "Standalone",
@@ -46,7 +46,7 @@ _NAMES_BY_MODULE = {
     "linking.features.registry": ("feature",),
     "linking.sieves": ("sieve",),
     "resolver": ("Resolver", "chunks", "load", "resolve"),
-    "result": ("Cluster", "Mention", "Result", "SplitAntecedent"),
+    "result": ("Cluster", "Mention", "Quote", "Result", "SplitAntecedent"),
     "rewriting.edits": ("Edit", "Rewrite"),
     "standalone.values": ("Addition", "Standalone"),
 }

@@ -19,6 +19,7 @@ from corefer.languages.language import (
     neutral_language,
     stored_language,
 )
+from corefer.linking.attribution.head import SPEAKER_GRAPH, SpeakerHead
 from corefer.linking.classifiers import Classifier
 from corefer.linking.plugins import Plugin
 from corefer.linking.settings import Settings
@@ -176,6 +177,8 @@ class Model:
         self.sieves = named_sieves(self.settings.sieves)
         self.analyser = load_analyser(self.folder, self.settings, self.language, spec.runtime)
         self.classifier = _load_classifier(self.folder, self.settings, spec.runtime)
+        has_head = (self.folder / SPEAKER_GRAPH).is_file()
+        self.speaker_head = SpeakerHead(self.folder, spec.runtime) if has_head else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restored_model, (self.spec, self.fingerprint)

@@ -17,12 +17,15 @@ from corefer.entities.session import Session
 from corefer.errors import InputError
 from corefer.formats.records import read_document
 from corefer.languages.language import UNDETERMINED, Language
+from corefer.linking.attribution.head import chains_without_parties
+from corefer.linking.attribution.links import with_speakers
 from corefer.linking.cast import with_cast
 from corefer.linking.constraints import BoundConstraints, Constraints
 from corefer.linking.definitions import with_definitions
 from corefer.linking.evidence import Linked, decode, weigh
 from corefer.linking.settings import Settings
 from corefer.linking.topics import with_topics
+from corefer.mentions.speech.utterances import utterances
 from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import Model, ModelSpec, shared_model
 from corefer.result import Given, Result
@@ -216,10 +219,16 @@ class Resolver:
         evidence = weigh(mentions, settings, model.classifier, model.sieves)
         evidence = with_topics(evidence, mentions, described)
         evidence = with_definitions(evidence, mentions, defined)
-        evidence = with_cast(evidence, mentions).constrained(constrained)
+        evidence = with_cast(evidence, mentions)
+        attribution = None
+        if model.speaker_head and utterances(mentions):
+            chain = chains_without_parties(mentions, evidence.constrained(constrained), settings)
+            attribution = model.speaker_head(mentions, chain)
+            evidence = with_speakers(evidence, mentions, chain, attribution)
+        evidence = evidence.constrained(constrained)
         partition = decode(mentions, evidence, settings)
         bound.check(constrained, partition)
-        return Linked(mentions, evidence, partition, settings)
+        return Linked(mentions, evidence, partition, settings, attribution)
 
 
 def shared_resolver(spec: ModelSpec) -> Resolver:

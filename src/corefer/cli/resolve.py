@@ -25,7 +25,7 @@ To = Annotated[
         "By default: the ending of --output; pretty on a terminal; else jsonl, or the input's CoNLL format."
     ),
 ]
-Entities = Annotated[bool, typer.Option("--entities", help="Add each record's entities and edits.")]
+Entities = Annotated[bool, typer.Option("--entities", help="Add each record's entities, edits and quotes.")]
 Prefix = Annotated[str, typer.Option(help="Put this before the names of the fields that are added.")]
 _OUTPUT_FORMATS = ("pretty", "text", "jsonl", "json", "conllu", "conll2012", "html", "csv", "tsv", "parquet")
 

@@ -29,6 +29,7 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     "split_antecedents": _list_with("anaphor", "antecedents"),
     "entities": _list_with("id", "name", "aliases", "mentions"),
     "edits": _list_with("start", "end", "confidence", "source"),
+    "quotes": _list_with("start", "end", "speaker", "confidence"),
     "last_turn": lambda value: _has(value, "speaker", "text", "resolved"),
     "notice": lambda value: isinstance(value, str) and "left unchanged" in value,
     REVIEW: lambda value: _has(value, "version", "entities"),  # what the viewer says of the clusters beside it
@@ -58,6 +59,8 @@ def with_added(
     answer_in_words = prefix + "predicted_clusters" in added
     key = {prefix + name for name in ("clusters", "resolved", "split_antecedents", REVIEW) if answer_in_words}
     stale = {name for name in earlier - key - added.keys() - {prefix + "predicted_clusters"} if decoded(fields[name])}
+    if prefix + "entities" in stale:
+        stale |= earlier & {prefix + "quotes"}  # which most texts have none of
     if keep_columns:
         return {**fields, **dict.fromkeys(stale), **added}
     return {name: value for name, value in fields.items() if name not in stale} | dict(added)

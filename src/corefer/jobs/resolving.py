@@ -52,7 +52,7 @@ class Resolving(TextTask):
 
     def columns(self, given: Sequence[str]) -> list[str]:
         """Those of a table of raw texts that had the `given` ones."""
-        added = ["clusters", "resolved", *(["entities", "edits"] if self.entities else [])]
+        added = ["clusters", "resolved", *(["entities", "edits", "quotes"] if self.entities else [])]
         return list(dict.fromkeys([*(given or [self.column]), *(self.prefix + name for name in added)]))
 
     def _spelled(self, record: Record, result: Result, ordinal: int) -> str:
@@ -77,7 +77,7 @@ class Resolving(TextTask):
         if self.entities:
             described = result.to_dict(self.singletons, **self.selection._asdict(), **self.style._asdict())
             offsets_need_text = ["text"] if in_words else []
-            found |= {name: described[name] for name in (*offsets_need_text, "entities", "edits")}
+            found |= {name: described[name] for name in (*offsets_need_text, "entities", "edits", "quotes")}
         if result.notice and self.form not in _FIXED_COLUMNS:
             found["notice"] = result.notice
         if self.last_turn and chat and chat[1]:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from corefer.core.document import Floats, Ints, Mask
 from corefer.errors import InputError
+from corefer.linking.attribution.values import Attribution
 from corefer.linking.candidates import candidate_pairs
 from corefer.linking.classifiers import Classifier
 from corefer.linking.decoders import DECODERS, HONOURING_CONSTRAINTS, Decisions, Partition, easy_first
@@ -77,6 +78,9 @@ class Evidence:
         rank = np.select(ranks, [count - self.fired, count + 1, count + 2]).astype(np.int16)
         link = np.where(rank > 0, self.ruled_in, margins > 0)
         return Decisions(self.i, self.j, link, np.abs(margins) * (rank == 0), rank)
+
+    def select(self, chosen: Mask) -> "Evidence":
+        return replace(self, i=self.i[chosen], j=self.j[chosen], odds=self.odds[chosen], fired=self.fired[chosen])
 
     def constrained(self, constraints: Sequence[tuple[int, int, int]]) -> "Evidence":
         """With further pairs, each (mention, mention, MUST_LINK or CANNOT_LINK)."""
@@ -164,6 +168,7 @@ class Linked:
     evidence: Evidence
     partition: Partition
     settings: Settings
+    attribution: Attribution | None = None  # by a model's head for speakers
 
     @cached_property
     def chains(self) -> list[list[int]]:

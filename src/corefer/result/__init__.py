@@ -13,15 +13,16 @@ from corefer.linking.explain import Explanation, explain
 from corefer.model import Model, restored_model
 from corefer.result.describe import Describer
 from corefer.result.document import marked_document
+from corefer.result.quotes import quotes_of
 from corefer.result.selection import Selection
-from corefer.result.values import Cluster, Mention, SplitAntecedent
+from corefer.result.values import Cluster, Mention, Quote, SplitAntecedent
 from corefer.result.view import linked_view
 from corefer.rewriting.chunks import ChunkWriter
 from corefer.rewriting.edits import Rewrite
 from corefer.rewriting.style import SURE, Style
 from corefer.viewer.view import View, saved_fields
 
-__all__ = ["Cluster", "Given", "Mention", "Result", "SplitAntecedent"]
+__all__ = ["Cluster", "Given", "Mention", "Quote", "Result", "SplitAntecedent"]
 
 
 class Given(NamedTuple):
@@ -85,6 +86,11 @@ class Result:
     @property
     def split_antecedents(self) -> tuple[SplitAntecedent, ...]:
         return self._describer.split_antecedents
+
+    @cached_property
+    def quotes(self) -> tuple[Quote, ...]:
+        """What is said in quotation marks, with who says it. Titles, terms and scare quotes are left out."""
+        return tuple(quote for quote, _ in quotes_of(self.linked, self._describer))
 
     @property
     def spans(self) -> list[list[Span]]:
@@ -162,7 +168,8 @@ class Result:
         if wrong := [given for given in chosen.values() if not isinstance(given, str) or not given.strip()]:
             raise InputError(f"a cluster's name must be a string with words in it, or None, not {wrong[0]!r}")
         result = copy(self)
-        vars(result).pop("resolved", None)
+        for named in ("resolved", "quotes"):
+            vars(result).pop(named, None)
         result._model = self._model
         result._describer = self._describer.renamed(chosen)
         return result
@@ -170,17 +177,22 @@ class Result:
     def to_dict(
         self, singletons: bool = False, *, named: bool = False, types: Iterable[str] | None = None, **style: Any
     ) -> dict[str, Any]:
-        """Plain JSON values. `named` and `types` choose among the entities. `style` takes the options of `rewrite`."""
+        """Plain JSON values. `named` and `types` choose among the entities. `style` takes the options of `rewrite`.
+
+        The speaker of a quotation is among the entities even if it is a singleton.
+        """
         selection = Selection.of(named, types)
         rewritten = self.rewrite(**style)
-        entities = enumerate(self.entities(singletons=singletons))
+        speakers = {quote.speaker_id: quote.speaker for quote in self.quotes if quote.speaker_id is not None}
+        entities = dict(enumerate(self.entities(singletons=singletons))) | dict(sorted(speakers.items()))
+        listed = {number: cluster for number, cluster in entities.items() if cluster and selection.keeps(cluster)}
+        unlisted = {"speaker": None, "confidence": 0.0}
         return {
             "text": self.text,
             "resolved": rewritten.text,
             "edits": [edit.to_dict() for edit in rewritten.edits],
-            "entities": [
-                {"id": number} | cluster.to_dict() for number, cluster in entities if selection.keeps(cluster)
-            ],
+            "entities": [{"id": number} | cluster.to_dict() for number, cluster in listed.items()],
+            "quotes": [quote.to_dict() | ({} if quote.speaker_id in listed else unlisted) for quote in self.quotes],
         } | ({"notice": self.notice} if self.notice else {})
 
     def to_document(self, *, singletons: bool = False, split_antecedents: bool = True) -> Document:

@@ -87,6 +87,11 @@ class Describer:
         return self._linked.chains + [[index] for index in self._linked.unlinked]
 
     @cached_property
+    def number_of(self) -> dict[int, int]:
+        """Each mention's cluster."""
+        return {index: number for number, chain in enumerate(self._chains) for index in chain}
+
+    @cached_property
     def _namer(self) -> Namer:
         return namer_of(self._linked)
 
@@ -99,9 +104,8 @@ class Describer:
         """By the cluster's number."""
         if not self._aliases:
             return self._names
-        number_of = {index: number for number, chain in enumerate(self._chains) for index in chain}
         last_first = sorted(self._aliases, reverse=True)
-        return {number_of[index]: self._aliases[index] for index in last_first} | self._names
+        return {self.number_of[index]: self._aliases[index] for index in last_first} | self._names
 
     @cached_property
     def names_by_mention(self) -> dict[int, str]:
@@ -127,6 +131,10 @@ class Describer:
             type=self._mentions.class_of_chain(chain).label,
             aliases=tuple(aliases),
         )
+
+    def cluster(self, number: int) -> Cluster:
+        """A singleton is described without the others."""
+        return self.clusters[number] if number < len(self._linked.chains) else self._cluster(number)
 
     @cached_property
     def clusters(self) -> tuple[Cluster, ...]:

@@ -62,3 +62,22 @@ class SplitAntecedent:
     anaphor: Mention
     antecedents: tuple[Mention, ...]
     confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Something that is said: `text[start:end]` of the input, with its quotation marks."""
+
+    start: int
+    end: int
+    text: str
+    speaker: Cluster | None = field(repr=False)
+    speaker_id: int | None  # its place in `Result.entities(singletons=True)`
+    confidence: float  # the probability that the speaker is right; 0 with none
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"start": self.start, "end": self.end, "speaker": self.speaker_id, "confidence": self.confidence}

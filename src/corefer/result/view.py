@@ -2,18 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from corefer.linking.evidence import Linked
 from corefer.linking.rivals import rivals
 from corefer.mentions.table import Mentions
 from corefer.result.describe import Describer
+from corefer.result.quotes import quotes_of
 from corefer.result.reasons import link_reasons, why_unwritten
 from corefer.result.values import Mention
 from corefer.rewriting.edits import Edit
 from corefer.rewriting.style import Style
-from corefer.viewer.view import Candidate, Loose, Mark, Split, View
+from corefer.viewer.view import Candidate, Loose, Mark, Said, Split, View
 
 _CLITIC = re.compile(r"['’]\w+|(?<=['’])\w+")  # a gloss is inserted after all of *she's* or *l'a*
 
@@ -65,6 +66,15 @@ def _untouched_pronouns(m: Mentions, edits: Sequence[Edit]) -> list[int]:
     return [index for index, span in enumerate(m.characters) if m.is_pronoun[index] and not is_edited(*span)]
 
 
+def _said(linked: Linked, describer: Describer) -> Iterator[Said]:
+    for quote, mention in quotes_of(linked, describer):
+        said = Said(start=quote.start, end=quote.end)
+        if quote.speaker:
+            said["speaker"] = linked.mentions.characters[mention]
+            said["name"], said["confidence"] = quote.speaker.name, quote.confidence
+        yield said
+
+
 def linked_view(linked: Linked, describer: Describer, title: str, options: Mapping[str, Any]) -> View:
     """`options` are those of the rewrite."""
     m, style, names = linked.mentions, Style(**options), describer.names_by_mention
@@ -85,5 +95,6 @@ def linked_view(linked: Linked, describer: Describer, title: str, options: Mappi
             Split(anaphor=m.characters[split.anaphor], antecedents=[m.characters[index] for index in split.antecedents])
             for split in linked.splits
         ],
+        quotes=list(_said(linked, describer)),
         rewrite={"edits": [(edit.start, edit.end, edit.replacement) for edit in edits], "options": options},
     )

@@ -20,7 +20,7 @@ class Rewriting(BaseModel):
 
 
 class Options(Rewriting):
-    entities: bool = Field(False, description="Add each record's entities and edits.")
+    entities: bool = Field(False, description="Add each record's entities, edits and quotes.")
     singletons: bool = Field(False, description="Keep entities that are mentioned once.")
     named: bool = Field(False, description="List only the entities that have a proper name.")
     type: list[str] = Field([], description="List only the entities of these types, such as person,organization.")
@@ -76,6 +76,7 @@ _ADDED = {
     "split_antecedents": _list_of(_OBJECT, "Pronouns that stand for several entities."),
     "entities": _list_of(_OBJECT, "With entities=true: id, name, type, aliases and mentions."),
     "edits": _list_of(_OBJECT, "With entities=true: what made resolved of text."),
+    "quotes": _list_of(_OBJECT, "With entities=true: start, end, speaker (an entity's id, or null) and confidence."),
     "notice": _STRING | {"description": "Why the text is left unchanged, if it is in another language."},
     "last_turn": _OBJECT | {"properties": dict.fromkeys(("speaker", "text", "resolved"), _STRING)},
 }

@@ -12,12 +12,12 @@ from corefer.resolver import load
 from corefer.training.features.config import Config
 from corefer.training.features.experiment import Bench
 from corefer.training.features.jim import JimParameters
-from corefer.training.recipes import corpora, follow_ups, hindi, multilingual
+from corefer.training.recipes import corpora, follow_ups, hindi, multilingual, speakers
 from corefer.training.recipes.english import English
 from corefer.training.recipes.job import Job
-from corefer.training.recipes.provenance import write_provenance
+from corefer.training.recipes.provenance import write_provenance, write_speakers_provenance
 
-NAMES = ("en-large", "en", "en-fast", "en-paper", "multi", "hi", "follow-ups")
+NAMES = ("en-large", "en", "en-fast", "en-paper", "multi", "hi", "follow-ups", "speakers")
 TEACHERS = {"en": "en-large", "en-fast": "en-large", "hi": "multi"}
 PAPER = Config(
     parse="analyser",
@@ -66,7 +66,7 @@ def build(
     work: Annotated[Path, typer.Option(help="For checkpoints and caches, which a second run goes on from.")] = Path(
         "work"
     ),
-    teacher: Annotated[str, typer.Option(help="A model in place of en-large, or for hi of multi.")] = "",
+    teacher: Annotated[str, typer.Option(help="A model in place of the one that labels or reads the texts.")] = "",
     scale: Annotated[float, typer.Option(help="Train on this many times the usual words.")] = 1.0,
     workers: Annotated[int, typer.Option(help="Cores to use. Their number changes no weight.")] = 2,
     bfloat16: Annotated[bool, typer.Option(help="Faster where the processor has instructions for it.")] = False,
@@ -81,6 +81,11 @@ def build(
     if name != "follow-ups":  # which writes two files, and replaces no folder
         check_replaceable(output)
     job = Job(data, output, work, scale, workers, bfloat16, device)
+    if name == "speakers":
+        accuracy = speakers.build(job, teacher or "en")
+        write_speakers_provenance(job, accuracy)
+        log.info("%s: accuracy on dev %.1f", output, accuracy)
+        return
     f1 = _built(name, job, teacher or TEACHERS.get(name, ""))
     write_provenance(name, job, f1)
     log.info("%s: F1 on dev %.2f", output, f1)

@@ -18,7 +18,7 @@ _FOLDER = Path(__file__).parent
 _STYLES = ("base", "text", "panels", "narrow")
 # The scripts share one scope. The last one starts the page.
 _SCRIPTS = """
-    dom writing colours model text picking card agreement entities search overview tour
+    dom writing colours model speakers text picking card agreement entities search overview tour
     choosing correction saving paste documents main
 """.split()
 _TITLE_CHARACTERS = 60

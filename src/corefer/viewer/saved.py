@@ -4,7 +4,7 @@ Beside what training reads, the page saves a *review*: the model's doubts and re
 Version 1 of the file has none.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, cast
 
@@ -12,7 +12,7 @@ from corefer.core.checks import checked_span, checked_turns
 from corefer.core.document import Document, Span
 from corefer.errors import InputError
 from corefer.text.markup import MARKUPS
-from corefer.viewer.view import Loose, Mark, Rewritten, Split, View, corpus_view, mark, name_of, saved_fields
+from corefer.viewer.view import Loose, Mark, Rewritten, Said, Split, View, corpus_view, mark, name_of, saved_fields
 
 REVIEW = "corefer_review"
 VERSION = 2
@@ -114,7 +114,7 @@ class _Reader:
             "unlinked": list(map(self._loose, review["unlinked"])),
             "corrected": bool(review["corrected"]),
         }
-        readers: _Readers = {"language": str, "notice": str, "rewrite": self._rewrite}
+        readers: _Readers = {"language": str, "notice": str, "rewrite": self._rewrite, "quotes": self._quotes}
         return cast(View, view | _read(review, readers))
 
     def _loose(self, saved: Mapping[str, Any]) -> Loose:
@@ -131,6 +131,11 @@ class _Reader:
             ],
         }
         return cast(Loose, {"start": start, "end": end} | _read(saved, readers))
+
+    def _quotes(self, saved: Iterable[Mapping[str, Any]]) -> list[Said]:
+        readers: _Readers = {"speaker": self._words, "name": str, "confidence": _probability}
+        spans = sorted(((self._words((said["start"], said["end"])), said) for said in saved), key=lambda item: item[0])
+        return [cast(Said, {"start": start, "end": end} | _read(said, readers)) for (start, end), said in spans]
 
     def _rewrite(self, saved: Mapping[str, Any]) -> Rewritten:
         edits = sorted((*self._span((start, end)), str(new)) for start, end, new in saved["edits"])

@@ -54,6 +54,14 @@ class Split(TypedDict):
     antecedents: Sequence[Span]
 
 
+class Said(_Extent, total=False):
+    """A quotation. It lacks these keys where its speaker is unknown."""
+
+    speaker: Span  # a mention, whose entity the page follows through corrections
+    name: str  # for a mention that is in no entity
+    confidence: float
+
+
 class Rewritten(TypedDict):
     edits: Sequence[tuple[int, int, str]]  # start, end and replacement, in order and apart
     options: Mapping[str, Any]  # by their Python names; the page lists those that are set
@@ -71,6 +79,7 @@ class View(_Required, total=False):
     notice: str  # what the model left unread
     unlinked: Sequence[Loose]  # pronouns in no entity
     split_antecedents: Sequence[Split]
+    quotes: Sequence[Said]  # in order
     rewrite: Rewritten
     record: Mapping[str, Any]  # fields to save with corrections, beside the text and its clusters
     corrected: bool  # a reader has worked on it

@@ -1,6 +1,6 @@
 """Rules that decide or drop a pair before the classifier sees it. Importing the package declares the built-in ones."""
 
-from corefer.linking.sieves import contrast, hindi  # noqa: F401
+from corefer.linking.sieves import contrast, hindi, speech  # noqa: F401
 from corefer.linking.sieves.as_printed import AS_PRINTED, forms_of
 from corefer.linking.sieves.registry import (
     SIEVES,

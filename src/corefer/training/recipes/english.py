@@ -37,8 +37,9 @@ CUES = (
 )  # fmt: skip
 SIEVES = (
     "Expletive", "Span", "Agreement", "Syntax", "SpeakerAliasProFalse", "Pronouns", "ContrastingModifiers",
-    "ConflictingNames", "SpeakerAliasPro", "SpeakerAliasNE", "SameNE", "ProNonpro", "DistantProInTalk", "DistantNP",
-    "DistantNE",
+    "ConflictingNames", "OwnAddressee", "TwoSpeakers", "SpeakerAliasPro", "SpeakerAliasNE", "SameNE", "QuotedSpeaker",
+    "QuotedAddressee", "AssistantAddressee", "SelfIntroduction", "NarratorCalled", "OwnFirm", "ProNonpro",
+    "DistantProInTalk", "DistantNP", "DistantNE",
 )  # fmt: skip
 SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.3)
 

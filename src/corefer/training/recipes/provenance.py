@@ -62,3 +62,17 @@ def write_provenance(name: str, job: Job, dev_f1: float) -> None:
         "dev": {"documents": _DEV.get(name, "OntoGUM dev, from tokens"), measure: round(dev_f1, 2)},
     }
     (job.output / PROVENANCE).write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
+
+
+def write_speakers_provenance(job: Job, accuracy: float) -> None:
+    """The head for speakers has an entry in the record of the model that holds it."""
+    path = job.output / PROVENANCE
+    record = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    record["speakers"] = {
+        "recipe": "python -m corefer.training.recipe speakers DATA -o FOLDER"
+        + f" --scale {job.scale}" * (job.scale != 1),
+        "release": version("corefer"),
+        "data": {folder: SOURCES[folder].split() for folder in ("litbank-quotes", "novels-en", "prose-en")},
+        "dev": {"documents": "the utterances of LitBank dev that have no tag", "accuracy": round(accuracy, 1)},
+    }
+    path.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")

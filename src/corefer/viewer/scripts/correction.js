@@ -43,6 +43,7 @@ function apply(changes) {
   doc.regroup();
   new Set(changes.map(([mention]) => rowAt(mention.start))).forEach(drawRow);
   doc.mentions.filter(mention => mention.parts.length || mention.twin).forEach(paint); // these depend on others
+  doc.quotes.forEach(paintSpeaker);
   return inverse.reverse();
 }
 

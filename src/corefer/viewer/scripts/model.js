@@ -122,6 +122,7 @@ class Doc {
       ...this.offsets.read([start, end]),
       replacement,
     }));
+    this.quotes = (view.quotes ?? []).map(said => ({...said, ...this.offsets.read([said.start, said.end])}));
     this.findTwins();
     this.corrected = Boolean(view.corrected);
     this.regroup();

@@ -19,7 +19,7 @@ function reviewOf(doc, entities, lastStop) {
     const progress = {...(mention.checked && {checked: true}), ...(mention === lastStop && {last_stop: true})};
     return {...said, start, end, ...(certainty < 1 && {certainty}), ...progress};
   };
-  const {language, notice, rewrite} = doc.view;
+  const {language, notice, rewrite, quotes} = doc.view;
   return {
     version: SAVED_VERSION,
     corrected: doc.corrected,
@@ -28,6 +28,7 @@ function reviewOf(doc, entities, lastStop) {
     language,
     notice,
     rewrite,
+    quotes,
   };
 }
 

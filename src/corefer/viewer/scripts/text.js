@@ -59,9 +59,9 @@ function mentionElement(mention) {
 /** Mentions nest. One that crosses another's end goes on in a second element. */
 function drawMentions(cell, row, mentions) {
   const text = state.doc.text;
-  const edges = [...new Set([row.start, row.textEnd, ...mentions.flatMap(({start, end}) => [start, end])])].sort(
-    (a, b) => a - b,
-  );
+  const quoteAt = new Map(within(row, state.doc.quotes).map(quote => [quote.start, quote]));
+  const inner = [...quoteAt.keys(), ...mentions.flatMap(({start, end}) => [start, end])];
+  const edges = [...new Set([row.start, row.textEnd, ...inner])].sort((a, b) => a - b);
   const open = [];
   let next = 0;
   cell.replaceChildren();
@@ -70,6 +70,7 @@ function drawMentions(cell, row, mentions) {
     const outermostEnded = open.findIndex(element => element.mention.end <= edge);
     const closed = outermostEnded < 0 ? [] : open.splice(outermostEnded);
     const opening = closed.map(element => element.mention).filter(mention => mention.end > edge);
+    if (quoteAt.has(edge)) (open.at(-1) ?? cell).append(speakerElement(quoteAt.get(edge)));
     while (mentions[next]?.start === edge) opening.push(mentions[next++]);
     for (const element of opening.map(mentionElement)) {
       (open.at(-1) ?? cell).append(element);

@@ -1,0 +1,1 @@
+"""Who speaks each utterance, and the links that follow from it."""

@@ -1,0 +1,1 @@
+"""Training the head that tells who speaks a quotation."""
