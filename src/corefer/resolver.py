@@ -221,7 +221,7 @@ class Resolver:
         evidence = with_definitions(evidence, mentions, defined)
         evidence = with_cast(evidence, mentions)
         attribution = None
-        if model.speaker_head and utterances(mentions):
+        if model.speaker_head and len(mentions) and utterances(mentions):
             chain = chains_without_parties(mentions, evidence.constrained(constrained), settings)
             attribution = model.speaker_head(mentions, chain)
             evidence = with_speakers(evidence, mentions, chain, attribution)

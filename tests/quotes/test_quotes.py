@@ -44,6 +44,10 @@ def test_a_tag_gives_the_speaker(model, text, expected):
     assert speakers(resolver(model).resolve(text)) == expected
 
 
+def test_a_tag_of_another_language_gives_the_speaker():
+    assert speakers(resolver("hi").resolve('राम ने कहा, "मैं घर जा रहा हूँ।"')) == ["राम"]
+
+
 @pytest.mark.parametrize(
     "text",
     [

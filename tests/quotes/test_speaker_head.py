@@ -44,8 +44,9 @@ def test_a_constraint_outranks_the_head(en):
     assert not en.resolve(TALK, constraints=apart).explain("I", "Mary Shaw").together
 
 
-def test_a_quotation_with_nobody_about_has_no_speaker(en):
-    assert [quote.speaker for quote in en.resolve('"It is going to rain."').quotes] == [None]
+@pytest.mark.parametrize("text", ['"It is going to rain."', '"Go away!"'])
+def test_a_quotation_with_nobody_about_has_no_speaker(en, text):
+    assert [quote.speaker for quote in en.resolve(text).quotes] == [None]
 
 
 def test_a_hidden_tag_leaves_no_trace_of_its_speaker(en):
