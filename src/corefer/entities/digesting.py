@@ -9,14 +9,15 @@ from sys import intern
 import numpy as np
 
 from corefer.core.document import Document, Ints
+from corefer.entities.appositions import appositions
 from corefer.entities.digest import Digest, LocalEntity, commonest
-from corefer.entities.joining import join_by_name
+from corefer.entities.joining import join_by_name, with_descriptions
 from corefer.linking.evidence import CANNOT_LINK
 from corefer.linking.identity import Identity
 from corefer.mentions.table import Mentions
 from corefer.names import Match, Name, compare, read_name
 from corefer.names.finding import NO_NAME
-from corefer.names.parts import without_epithets
+from corefer.names.parts import adjectives_of, without_epithets
 from corefer.result import Cluster, Mention, Result
 
 _CONTEXT_WORDS = 60
@@ -37,7 +38,9 @@ def digest_of(result: Result) -> Digest:
             piece_of[[mention.index for mention in part]] = len(pieces)
             pieces.append(piece if piece.linked_to is None else piece._replace(linked_to=main))
 
-    groups = join_by_name(pieces, _barred(result, piece_of, len(pieces)))
+    barred = _barred(result, piece_of, len(pieces))
+    apposed = [(piece_of[a], piece_of[b]) for a, b in appositions(mentions)]
+    groups = with_descriptions(join_by_name(pieces, barred), pieces, apposed, barred)
     groups.sort(key=lambda group: min(pieces[piece].mentions[0][0] for piece in group))
     place_of = {piece: place for place, group in enumerate(groups) for piece in group}
     entities = [_whole([pieces[piece] for piece in group], place_of).read(mentions.language) for group in groups]
@@ -76,8 +79,7 @@ class _Reader:
     def __init__(self, result: Result) -> None:
         self._result, self._m = result, result.linked.mentions
         self._identity, self._aliased = Identity(result.linked), result.alias_names
-        tagged = zip(self._m.document.words, self._m.document.tags, strict=True)
-        self._adjectives = {word for word, tag in tagged if tag in ("ADJ", "DET") and word.islower()}
+        self._adjectives = adjectives_of(self._m.document)
 
     def pieces(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
         """One for each set of names that go together, the cluster's own first. `linked_to` counts from that."""

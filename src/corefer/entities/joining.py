@@ -1,7 +1,7 @@
 """Which entities of one document are one by their names, however far apart they stand."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -71,6 +71,25 @@ def join_by_name(entities: Sequence[LocalEntity], barred: Sequence[Collection[in
             if group not in under[key][-_LATEST:]:
                 under[key].append(group)
     return [group.places for group in groups]
+
+
+def with_descriptions(
+    groups: Sequence[list[int]],
+    entities: Sequence[LocalEntity],
+    apposed: Iterable[tuple[int, int]],
+    barred: Sequence[Collection[int]],
+) -> list[list[int]]:
+    """A group without a name joins the one that it stands in apposition to."""
+    group_of = {place: group for group in map(list, groups) for place in group}
+    for pair in apposed:
+        if min(pair) < 0:
+            continue
+        description, described = sorted((group_of[place] for place in pair), key=lambda g: bool(entities[g[0]].aliases))
+        is_barred = any(other in barred[place] for place in description for other in described)
+        if description is not described and not (entities[description[0]].aliases or is_barred):
+            described += description
+            group_of |= dict.fromkeys(description, described)
+    return list({id(group): group for group in group_of.values()}.values())
 
 
 def _are_one(a: Name, b: Name) -> bool:
