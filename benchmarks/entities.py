@@ -1,18 +1,12 @@
-"""Entities across documents: accuracy on ECB+, the largest entities of news texts, and time and memory at scale.
+"""Entities across documents: accuracy on ECB+, and the largest entities of news texts.
 
-python benchmarks/entities.py DATA [--model en] [--topics tuning held-out] [--news] [--documents 1000 10000] [--store]
+python benchmarks/entities.py DATA [--model en] [--topics tuning held-out] [--news FIRST]
 """
 
 import common  # noqa: F401  isort: skip
 
 import argparse
-import random
-import resource
-import tempfile
-import time
 from collections import Counter, defaultdict
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import corefer
@@ -24,7 +18,6 @@ from corefer.scoring.metrics import count, scores
 LAST_TUNING_TOPIC = 20
 NEWS = 100  # texts
 LARGEST = 50
-ADDED = 100  # documents
 
 
 def fields_of(path):
@@ -78,9 +71,9 @@ def accuracy(resolver, data, wanted):
     print_scores("as one collection", [sum(topics, [])], digests)
 
 
-def largest(resolver, data):
+def largest(resolver, data, first):
     """For a reader to judge: does one of them hold another entity?"""
-    texts = [fields["text"] for fields in fields_of(data / "tne/dev.jsonl.gz")[:NEWS]]
+    texts = [fields["text"] for fields in fields_of(data / "tne/dev.jsonl.gz")[first : first + NEWS]]
     entities = sorted(resolver.entities(texts), key=lambda entity: -len(entity.mentions))
     print("| Mentions | Documents | Name | Aliases | Other words |\n|---|---|---|---|---|")
     for entity in entities[:LARGEST]:
@@ -90,88 +83,16 @@ def largest(resolver, data):
         print("|", " | ".join(" ".join(str(cell).split()) for cell in cells), "|")
 
 
-def passages(data, wanted, characters):
-    """Distinct ones: the openings of articles and stories, and when those run out, what follows them."""
-    paths = [data / "tne/train.jsonl.gz", *sorted((data / "prose-en").glob("*.jsonl.gz"))]
-    texts = [fields["text"] for path in paths for fields in fields_of(path)]
-    random.Random(0).shuffle(texts)
-    found = {}
-    for start in range(0, max(map(len, texts)), characters):
-        found |= dict.fromkeys(text[start : start + characters] for text in texts if len(text) > start)
-        if len(found) >= wanted:
-            return list(found)[:wanted]
-    raise SystemExit(f"the data hold only {len(found):,} passages of that length")
-
-
-def peak_megabytes():
-    """Right on Linux."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def scale(resolver, texts, sizes):
-    """With the model's own mentions. Gives the digests."""
-    print("| Documents | Words | Entities | Resolving, CPU s | Merging, CPU s | Peak MB |\n|---|---|---|---|---|---|")
-    digests, resolving = [], 0.0
-    for size in sorted(sizes):
-        started = time.process_time()
-        digests += [digest_of(resolver.resolve(text)) for text in texts[len(digests) : size]]
-        resolved = time.process_time()
-        entities = sum(1 for _ in Collection(range(size), digests).merged(singletons=False))
-        resolving, merging = resolving + resolved - started, time.process_time() - resolved
-        words = sum(len(text.split()) for text in texts[:size])
-        times = f"{resolving:.0f} | {merging:.2f}"
-        print(f"| {size:,} | {words:,} | {entities:,} | {times} | {peak_megabytes():.0f} |", flush=True)
-    return digests
-
-
-def adding_costs(model, path, texts):
-    """CPU seconds to resolve the texts and to add them, and the process's memory at the end."""
-    resolver = corefer.load(model, threads=1)
-    resolving = adding = 0.0
-    with corefer.EntityStore(path) as store:
-        for number, text in enumerate(texts):
-            started = time.process_time()
-            result = resolver.resolve(text)
-            resolved = time.process_time()
-            store.add(f"new {number}", result)
-            resolving, adding = resolving + resolved - started, adding + time.process_time() - resolved
-    resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return resolving, adding, resident_pages * resource.getpagesize() / 2**20
-
-
-def store_costs(model, digests, new_texts):
-    """Each store is added to by a new process, so that no cache is warm."""
-    print("| Stored | File, MB | Resolving, CPU s | Adding, CPU s | Memory, MB |\n|---|---|---|---|---|")
-    for stored in ([], digests):
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "entities.db"
-            with corefer.EntityStore(path) as store:
-                for number, digest in enumerate(stored):
-                    store.add_digest(number, digest)
-            size = path.stat().st_size / 2**20
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                resolving, adding, memory = process.submit(adding_costs, model, path, new_texts).result()
-        print(f"| {len(stored):,} | {size:.0f} | {resolving:.2f} | {adding:.2f} | {memory:.0f} |", flush=True)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="en")
     parser.add_argument("--topics", nargs="*", choices=["tuning", "held-out"], default=["tuning", "held-out"])
-    parser.add_argument("--documents", nargs="*", type=int, default=[1_000, 10_000], help="sizes of the collection")
-    parser.add_argument("--characters", type=int, default=1_000, help="of each of its documents")
-    parser.add_argument("--store", action="store_true", help=f"also add {ADDED} to a store of the largest size")
-    parser.add_argument("--news", action="store_true", help="list the largest entities of 100 news texts")
+    parser.add_argument("--news", type=int, help=f"list the largest entities of {NEWS} news texts, from this one on")
     arguments = parser.parse_args()
     resolver = corefer.load(arguments.model, threads=1)
-    if arguments.documents:
-        texts = passages(arguments.data, max(arguments.documents) + ADDED, arguments.characters)
-        digests = scale(resolver, texts, arguments.documents)
-        if arguments.store:
-            store_costs(arguments.model, digests, texts[-ADDED:])
-    if arguments.news:
-        largest(resolver, arguments.data)
+    if arguments.news is not None:
+        largest(resolver, arguments.data, arguments.news)
     if arguments.topics:
         accuracy(resolver, arguments.data, arguments.topics)
 

@@ -16,7 +16,7 @@ from corefer.cli.app import app
 from corefer.entities import decoding, digesting
 from corefer.entities.digest import Digest
 from corefer.entities.digesting import digest_of
-from corefer.entities.joining import join_by_name
+from corefer.entities.joining import join_by_name, with_descriptions
 from corefer.entities.merging import Collection
 
 TEXTS = {
@@ -64,6 +64,8 @@ def merged(*documents, contexts=None, singletons=True):
         (firm("the BBC"), firm("British Broadcasting Corporation"), True, True),
         (place("U.S."), place("the United States"), True, False),
         (firm("Ford"), firm("Ford Motor Company"), True, False),
+        (firm("Red Sox"), firm("Boston Red Sox"), True, False),
+        (firm("Motors"), firm("Tata Motors"), False, False),
         (firm("Ford"), named("Henry Ford"), False, False),
         (firm("Bank of Spain"), firm("Bank of Italy"), False, False),
         (place("York"), place("New York"), False, False),
@@ -164,6 +166,39 @@ def test_a_cluster_is_cut_where_its_names_have_nothing_in_common(links_are_the_m
 def test_a_place_is_cut_from_one_whose_name_ends_in_its_own(links_are_the_models, first, count):
     text = f"We saw {first}. Ireland is green."
     assert len(digest(text, [[first], ["Ireland", 1]], type="place").entities) == count
+
+
+@pytest.mark.parametrize("region", ["eastern Texas", "Northeast USA"])
+def test_a_region_is_cut_from_its_place_for_good(links_are_the_models, region):
+    entities = digest(f"Texas is large. We saw {region}.", [["Texas"], [region]], type="place").entities
+    assert {entity.name: entity.linked_to for entity in entities} == {"Texas": None, region: None}
+
+
+@pytest.mark.parametrize(
+    ("text", "spans", "count"),
+    [
+        ("We met the actress Ann Lee there.", ["actress", "Ann Lee"], 1),
+        ("Ann Lee, a young actress, sang.", ["Ann Lee", "a young actress"], 1),
+        ("We met Ann Lee, who sang well.", ["Ann Lee", "who"], 1),
+        ("We showed the actress to Ann Lee.", ["the actress", "Ann Lee"], 2),
+        ("We met Ann Lee, an actress and a cook.", ["Ann Lee", "an actress and a cook"], 2),
+    ],
+)
+def test_a_description_joins_what_it_describes(en, text, spans, count):
+    given = corefer.Constraints(mentions=[span(text, words) for words in spans], detect=False)
+    assert len(digest_of(en.resolve(text, constraints=given)).entities) == count
+
+
+@pytest.mark.parametrize(("pair", "expected"), [((0, 1), [[1, 0], [2]]), ((1, 2), [[0], [1], [2]])])
+def test_only_a_nameless_entity_is_a_description(pair, expected):
+    entities = [described("cook"), named("Ann Lee"), named("Tom Shaw")]
+    assert with_descriptions([[0], [1], [2]], entities, [pair], [()] * 3) == expected
+    assert len(with_descriptions([[0], [1], [2]], entities, [pair], [{1}, {0}, ()])) == 3
+
+
+def test_a_noun_keeps_its_number(en):
+    (people,) = digest_of(en.resolve("Five people sang.")).entities
+    assert people.nouns == ("five people",)
 
 
 def test_what_is_cut_off_goes_to_the_entity_of_its_name(links_are_the_models):

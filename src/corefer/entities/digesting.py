@@ -9,15 +9,14 @@ from sys import intern
 import numpy as np
 
 from corefer.core.document import Document, Ints
-from corefer.entities.appositions import appositions
+from corefer.entities.descriptions import descriptions
 from corefer.entities.digest import Digest, LocalEntity, commonest
 from corefer.entities.joining import join_by_name, with_descriptions
 from corefer.linking.evidence import CANNOT_LINK
-from corefer.linking.identity import Identity
 from corefer.mentions.table import Mentions
 from corefer.names import Match, Name, compare, read_name
 from corefer.names.finding import NO_NAME
-from corefer.names.parts import adjectives_of, without_epithets
+from corefer.names.parts import PERSON, PLACE, adjectives_of, without_epithets
 from corefer.result import Cluster, Mention, Result
 
 _CONTEXT_WORDS = 60
@@ -39,8 +38,8 @@ def digest_of(result: Result) -> Digest:
             pieces.append(piece if piece.linked_to is None else piece._replace(linked_to=main))
 
     barred = _barred(result, piece_of, len(pieces))
-    apposed = [(piece_of[a], piece_of[b]) for a, b in appositions(mentions)]
-    groups = with_descriptions(join_by_name(pieces, barred), pieces, apposed, barred)
+    described = [(piece_of[a], piece_of[b]) for a, b in descriptions(result.linked)]
+    groups = with_descriptions(join_by_name(pieces, barred), pieces, described, barred)
     groups.sort(key=lambda group: min(pieces[piece].mentions[0][0] for piece in group))
     place_of = {piece: place for place, group in enumerate(groups) for piece in group}
     entities = [_whole([pieces[piece] for piece in group], place_of).read(mentions.language) for group in groups]
@@ -78,7 +77,7 @@ def _whole(pieces: Sequence[LocalEntity], place_of: Mapping[int, int]) -> LocalE
 class _Reader:
     def __init__(self, result: Result) -> None:
         self._result, self._m = result, result.linked.mentions
-        self._identity, self._aliased = Identity(result.linked), result.alias_names
+        self._identity, self._aliased = result.identity, result.alias_names
         self._adjectives = adjectives_of(self._m.document)
 
     def pieces(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
@@ -105,19 +104,37 @@ class _Reader:
             entity_type = commonest(mention.semantic_class for mention in family) or cluster.type
             part = Cluster(name, mentions, family[0], entity_type, aliases)
             entity = self._entity(part)
-            if number and not entity.is_namesake:
+            if number and not (entity.is_namesake or self._is_region(part) or self._is_region(cluster)):
                 entity = entity._replace(linked_to=0, confidence=round(max(with_main[m] for m in family), 4))
             yield part, entity
 
     def _plainly_named(self, cluster: Cluster) -> Cluster:
         plain = {self._result.proper_name(mention): self._proper_name(mention) for mention in cluster}
         aliases = tuple(dict.fromkeys(plain.get(alias, alias) for alias in cluster.aliases))
-        return replace(cluster, name=plain.get(cluster.name, cluster.name), aliases=aliases)
+        name = plain.get(cluster.name, cluster.name)
+        if cluster.type == PERSON and name in aliases:  # *Tom Lee*, not *leader Lee*
+            name = max((name, *aliases), key=lambda alias: read_name(alias, self._m.language, PERSON).is_full)
+        return replace(cluster, name=name, aliases=aliases)
+
+    def _is_region(self, cluster: Cluster) -> bool:
+        """A model often links *the Northeast* to the country that it lies in."""
+        compass_words = self._m.language.words.compass_words
+        return cluster.type == PLACE and not compass_words.isdisjoint(cluster.name.lower().split())
 
     def _proper_name(self, mention: Mention) -> str:
         name = self._result.proper_name(mention)
         if name and self._m.is_person[mention.index]:
             return without_epithets(name, self._m.language, self._adjectives)
+        return self._with_region(name, mention)
+
+    def _with_region(self, name: str, mention: Mention) -> str:
+        """*Eastern Texas* is not Texas."""
+        document, (start, end) = self._m.document, mention.words
+        if name and mention.semantic_class == PLACE:
+            for word in range(start, end - 1):
+                opens_name = name.startswith(document.words[word + 1])
+                if opens_name and document.words[word] in self._m.language.words.compass_words:
+                    return f"{document.words[word]} {name}"
         return name
 
     def _cuts_given_link(self, home: Mapping[Mention, int]) -> bool:
@@ -167,7 +184,7 @@ class _Reader:
         )
         if _is_inside_name(cluster, m):
             return entity
-        heads = (m.document.lower[m.head[mention.index]] for mention in cluster if mention.kind in ("name", "nominal"))
+        heads = (_noun(m, mention.index) for mention in cluster if mention.kind in ("name", "nominal"))
         nouns = tuple(dict.fromkeys(map(intern, heads)))
         return entity._replace(spellings=self._telling_spellings(cluster), nouns=nouns).read(m.language)
 
@@ -214,13 +231,22 @@ class _Reader:
         )
 
 
+def _noun(m: Mentions, row: int) -> str:
+    """Its head, with any number before it: *five people* are not *two people*."""
+    document, head = m.document, int(m.head[row])
+    numbers = [document.lower[word] for word in range(m.start[row], head) if document.tags[word] == "NUM"]
+    return " ".join([*numbers, document.lower[head]])
+
+
 def _goes_with(name: Name, others: Sequence[Name], entity_type: str) -> bool:
     """A place whose name ends in another's is mostly a different one: *Northern Ireland*, *New Mexico*."""
     matches = [compare(name, other) for other in others]
     if any(match.conflicts for match in matches) or name.is_list != others[0].is_list:
         return False
-    is_other_place = entity_type == "place" and matches[0] is Match.END
-    return any(match.agrees for match in matches) or not (matches[0] is Match.UNRELATED or is_other_place)
+    if any(match.agrees for match in matches):
+        return True
+    is_other_place = entity_type == PLACE and Match.END in matches
+    return not (matches[0] is Match.UNRELATED or is_other_place)
 
 
 def _is_inside_name(cluster: Cluster, mentions: Mentions) -> bool:

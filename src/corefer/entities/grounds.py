@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from corefer.entities.digest import Likeness, LocalEntity
 from corefer.names import Match, Name, compare
+from corefer.names.parts import ORGANIZATION
 
 
 class Ground(Enum):
@@ -20,7 +21,7 @@ class Ground(Enum):
     PART_OF_PERSON = "one name is a part of the other, in related documents", 0.1, 0
     NICKNAME = "one name is a nickname for the other, in related documents", 0.15, 0
     SAME_SINGLE_NAME = "the same first name or surname, in related documents", 0.15, 0
-    PART_OF_NAME = "one name is the start of the other, in related documents", 0.2, 0
+    PART_OF_NAME = "one name is the start or the end of the other, in related documents", 0.2, 0
     SPELLING = "two spellings of a name, in closely related documents", 0.3, 5
     SAME_NOUN = "the same noun, in closely related documents", 0.3, 5
     LINKED = "a document uses both names for it", 0.0, 0
@@ -69,6 +70,8 @@ def ground_of_names(a: Name, b: Name) -> Ground | None:
         return None  # Ford, the firm, is not Henry Ford
     if match.agrees:
         return Ground.NICKNAME if match is Match.NICKNAME else Ground.PART_OF_PERSON
+    if match is Match.END and a.type == b.type == ORGANIZATION and not is_one_word:
+        return Ground.PART_OF_NAME  # Red Sox, Boston Red Sox
     # Much is called after a place: Mexico City.
     is_called_after = a.type != b.type or (a.type == "place" and is_one_word)
     return Ground.PART_OF_NAME if match in (Match.START, Match.CLASS_ADDED) and not is_called_after else None

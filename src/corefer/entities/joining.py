@@ -76,12 +76,12 @@ def join_by_name(entities: Sequence[LocalEntity], barred: Sequence[Collection[in
 def with_descriptions(
     groups: Sequence[list[int]],
     entities: Sequence[LocalEntity],
-    apposed: Iterable[tuple[int, int]],
+    pairs: Iterable[tuple[int, int]],
     barred: Sequence[Collection[int]],
 ) -> list[list[int]]:
-    """A group without a name joins the one that it stands in apposition to."""
+    """A group without a name joins the one that it describes. `pairs` holds places, or -1 for none."""
     group_of = {place: group for group in map(list, groups) for place in group}
-    for pair in apposed:
+    for pair in pairs:
         if min(pair) < 0:
             continue
         description, described = sorted((group_of[place] for place in pair), key=lambda g: bool(entities[g[0]].aliases))

@@ -1,8 +1,10 @@
 """One identity across documents: entities take the place of mentions, and EFMP decodes their pairs."""
 
+import gc
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -70,6 +72,18 @@ def merge_entities(
     return list(filter(selection.keeps, Collection(ids, digests).merged(singletons)))
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Python would go through every digest again and again, for a quarter of the time, and find nothing to free."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class _Shelf:
     def __init__(self, digests: Sequence[Digest]) -> None:
         self._digests = digests
@@ -100,7 +114,9 @@ class Collection:
         self._document_of = [number for number, digest in enumerate(digests) for _ in digest.entities]
         self._first = list(accumulate((len(digest.entities) for digest in digests), initial=0))
 
-    def merged(self, singletons: bool) -> Iterator[MergedEntity]:
+    @_without_cycle_collection()
+    def _grouped(self) -> tuple[dict[int, list[int]], dict[int, list[Merge]]]:
+        """The members and the merges under each label."""
         pairs = self._pairs()
         bridges = [
             bridge
@@ -108,9 +124,13 @@ class Collection:
             for bridge in bridges_of(digest, first)
         ]
         decoded = Decoder(self._group).decode(len(self._entities), pairs, bridges)
-        members, merges = defaultdict(list), self._merges(pairs, decoded)
+        members = defaultdict(list)
         for number, label in enumerate(decoded.label):
             members[label].append(number)
+        return members, self._merges(pairs, decoded)
+
+    def merged(self, singletons: bool) -> Iterator[MergedEntity]:
+        members, merges = self._grouped()
         lone = {label for label, (first, *rest) in members.items() if not rest and self._is_lone(first)}
         # Singletons come last, so that an id is the same with and without them.
         labels = [label for label in members if label not in lone]

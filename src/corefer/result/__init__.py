@@ -10,6 +10,7 @@ from corefer.core.document import Document, Outline, Span
 from corefer.errors import InputError, ModelError
 from corefer.linking.evidence import Linked
 from corefer.linking.explain import Explanation, explain
+from corefer.linking.identity import Identity
 from corefer.model import Model, restored_model
 from corefer.result.describe import Describer
 from corefer.result.document import marked_document
@@ -107,6 +108,11 @@ class Result:
     def outline(self) -> Outline:
         """The text's own title, headings and blocks."""
         return self.linked.mentions.document.outline
+
+    @property
+    def identity(self) -> Identity:
+        """For rows of `linked.mentions`: the confidence that two of one cluster are one entity."""
+        return self._describer.identity
 
     @property
     def alias_names(self) -> frozenset[str]:

@@ -20,10 +20,10 @@ _KINDS, _NUMBERS, _GENDERS, _CLASSES = (
 class _DescribedMentions(dict[int, Mention]):
     """By row, each made when it is first asked for."""
 
-    def __init__(self, linked: Linked) -> None:
+    def __init__(self, linked: Linked, identity: Identity) -> None:
         self._linked = linked
         self._mentions = linked.mentions
-        self._identity = Identity(linked)
+        self._identity = identity
 
     def __missing__(self, index: int) -> Mention:
         self[index] = self._describe(index)
@@ -72,8 +72,9 @@ class Describer:
         self._names = dict(names or {})
         self._linked = linked
         self._mentions = linked.mentions
+        self.identity = Identity(linked)
         # Not a method: the rewriter keeps it, and a circle of references would keep a result's arrays alive.
-        self.mention = _DescribedMentions(linked).__getitem__
+        self.mention = _DescribedMentions(linked, self.identity).__getitem__
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Describer, (self._linked, self._aliases, self._names)
