@@ -10,6 +10,7 @@ FOLDER keeps the digests and the store, and a run that is stopped goes on from t
 import common  # noqa: F401  isort: skip
 
 import argparse
+import gc
 import json
 import random
 import re
@@ -36,7 +37,7 @@ from corefer.languages.language import language_for
 PASSAGES = 2_500  # that are copied
 ADDED = 100  # further ones
 CHARACTERS = 200  # of each
-RARE = 2  # passages that have the word, at most
+RARE = 10  # passages that have the word, at most; with fewer, the copies of a passage are nearly the same text
 AT_ONCE = 5_000  # documents in a transaction, while the store is filled
 WORD = re.compile(r"[A-Za-z]+")
 
@@ -98,7 +99,9 @@ def print_merging(passages, sizes):
     print("| Documents | Entities | Merging, CPU s | Peak MB |\n|---|---|---|---|")
     digests, source = [], documents(passages)
     for size in sorted(sizes):
+        gc.disable()  # only to make them sooner
         digests += islice(source, size - len(digests))
+        gc.enable()
         started = time.process_time()
         entities = sum(1 for _ in Collection(range(size), digests).merged(singletons=False))
         print(f"| {size:,} | {entities:,} | {time.process_time() - started:.2f} | {peak_megabytes():.0f} |", flush=True)

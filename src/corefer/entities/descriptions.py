@@ -22,7 +22,7 @@ def _headline_nouns(m: Mentions, unlinked: set[int]) -> Iterator[tuple[int, int]
     document = m.document
     if not len(m) or document.tags[document.sentences[0][1] - 1] == "PUNCT":
         return
-    for row in np.flatnonzero((m.sentence == 0) & (m.kind == Kind.NOMINAL)).tolist():
+    for row in np.flatnonzero((m.sentence == 0) & (m.kind == Kind.NOMINAL) & ~m.possessive).tolist():
         alike = np.flatnonzero((m.head_form == m.head_form[row]) & (m.sentence > 0))
         if row in unlinked and len(alike):
             yield row, int(alike[0])
@@ -33,7 +33,7 @@ def _appositions(m: Mentions) -> Iterator[tuple[int, int]]:
     at_start = {start: row for row, start in enumerate(m.start.tolist()) if m.is_name[row] and m.is_person[row]}
     for root, row in at_root.items():
         name, other = at_start.get(int(m.end[row])), at_root.get(_described_word(m, row))
-        is_role = m.kind[row] == Kind.NOMINAL and m.is_person[row] and m.is_singular[row]
+        is_role = m.kind[row] == Kind.NOMINAL and m.is_person[row] and m.is_singular[row] and not m.possessive[row]
         if is_role and name is not None and (m.relation[row] in _BEFORE_NAME or m.governor[name] == root):
             yield row, name  # the actress Ann Lee
         elif other is not None and (_agree(m, row, other) or _is_relative(m, row)):
@@ -45,7 +45,7 @@ def _described_word(m: Mentions, row: int) -> int:
     document, governor = m.document, int(m.governor[row])
     if m.relation[row] == "appos":
         return governor
-    if _is_relative(m, row) and document.relations[governor] == "acl:relcl":
+    if _is_relative(m, row) and document.relations[governor].startswith("acl"):
         return document.heads[governor]
     return -1
 

@@ -81,11 +81,28 @@ class _Reader:
         self._adjectives = adjectives_of(self._m.document)
 
     def pieces(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
-        """One for each set of names that go together, the cluster's own first. `linked_to` counts from that."""
+        """The cluster's own comes first. `linked_to` counts from that."""
         if cluster.name in self._aliased:
             yield cluster, self._entity(cluster)
             return
-        cluster = self._plainly_named(cluster)
+        several = self._group_in(cluster)
+        rest = replace(cluster, mentions=tuple(mention for mention in cluster if mention not in several))
+        yield from self._pieces_by_name(self._plainly_named(rest))
+        if several:
+            main = next(mention for mention in several if mention.kind == "nominal")
+            group = Cluster(" ".join(main.text.split()), several, main, cluster.type, ())
+            yield group, self._entity(group)
+
+    def _group_in(self, cluster: Cluster) -> tuple[Mention, ...]:
+        """*The three reporters* are not one of them, though a model may link them to her name."""
+        if cluster.type != PERSON or cluster.main.kind != "name" or cluster.main.number != "singular":
+            return ()
+        several = tuple(mention for mention in cluster if mention.number == "plural" and mention.kind != "name")
+        has_noun = any(mention.kind == "nominal" for mention in several)
+        return several if has_noun and not self._cuts_given_link({m: m in several for m in cluster}) else ()
+
+    def _pieces_by_name(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
+        """One for each set of names that go together."""
         families = self._families(cluster)
         if len(families) < 2:
             yield cluster, self._entity(cluster)
@@ -109,9 +126,11 @@ class _Reader:
             yield part, entity
 
     def _plainly_named(self, cluster: Cluster) -> Cluster:
-        plain = {self._result.proper_name(mention): self._proper_name(mention) for mention in cluster}
-        aliases = tuple(dict.fromkeys(plain.get(alias, alias) for alias in cluster.aliases))
-        name = plain.get(cluster.name, cluster.name)
+        own = {self._result.proper_name(mention) for mention in cluster}
+        given = (alias for alias in cluster.aliases if alias not in own)
+        aliases = tuple(dict.fromkeys(filter(None, [*given, *map(self._proper_name, cluster)])))
+        is_mains = cluster.name == self._result.proper_name(cluster.main)
+        name = self._proper_name(cluster.main) if is_mains else cluster.name
         if cluster.type == PERSON and name in aliases:  # *Tom Lee*, not *leader Lee*
             name = max((name, *aliases), key=lambda alias: read_name(alias, self._m.language, PERSON).is_full)
         return replace(cluster, name=name, aliases=aliases)
