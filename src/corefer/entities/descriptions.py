@@ -45,7 +45,7 @@ def _described_word(m: Mentions, row: int) -> int:
     document, governor = m.document, int(m.governor[row])
     if m.relation[row] == "appos":
         return governor
-    if _is_relative(m, row) and document.relations[governor].startswith("acl"):
+    if _is_relative(m, row) and document.relations[governor] == "acl:relcl":
         return document.heads[governor]
     return -1
 

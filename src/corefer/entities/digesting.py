@@ -130,7 +130,7 @@ class _Reader:
         given = (alias for alias in cluster.aliases if alias not in own)
         aliases = tuple(dict.fromkeys(filter(None, [*given, *map(self._proper_name, cluster)])))
         is_mains = cluster.name == self._result.proper_name(cluster.main)
-        name = self._proper_name(cluster.main) if is_mains else cluster.name
+        name = (self._proper_name(cluster.main) if is_mains else "") or cluster.name
         if cluster.type == PERSON and name in aliases:  # *Tom Lee*, not *leader Lee*
             name = max((name, *aliases), key=lambda alias: read_name(alias, self._m.language, PERSON).is_full)
         return replace(cluster, name=name, aliases=aliases)
@@ -142,6 +142,8 @@ class _Reader:
 
     def _proper_name(self, mention: Mention) -> str:
         name = self._result.proper_name(mention)
+        if name.lower() in self._m.language.words.relativisers and not name.isupper():  # a tagger's slip, unlike *WHO*
+            return ""
         if name and self._m.is_person[mention.index]:
             return without_epithets(name, self._m.language, self._adjectives)
         return self._with_region(name, mention)
