@@ -196,11 +196,6 @@ def test_only_a_nameless_entity_is_a_description(pair, expected):
     assert len(with_descriptions([[0], [1], [2]], entities, [pair], [{1}, {0}, ()])) == 3
 
 
-def test_a_group_is_cut_from_one_of_its_members(links_are_the_models):
-    entities = digest("The three reporters left. Ann Lee smiled.", [["The three reporters"], ["Ann Lee"]]).entities
-    assert sorted(len(entity.mentions) for entity in entities) == [1, 1]
-
-
 def test_a_noun_keeps_its_number(en):
     (people,) = digest_of(en.resolve("Five people sang.")).entities
     assert people.nouns == ("five people",)

@@ -81,28 +81,11 @@ class _Reader:
         self._adjectives = adjectives_of(self._m.document)
 
     def pieces(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
-        """The cluster's own comes first. `linked_to` counts from that."""
+        """One for each set of names that go together, the cluster's own first. `linked_to` counts from that."""
         if cluster.name in self._aliased:
             yield cluster, self._entity(cluster)
             return
-        several = self._group_in(cluster)
-        rest = replace(cluster, mentions=tuple(mention for mention in cluster if mention not in several))
-        yield from self._pieces_by_name(self._plainly_named(rest))
-        if several:
-            main = next(mention for mention in several if mention.kind == "nominal")
-            group = Cluster(" ".join(main.text.split()), several, main, cluster.type, ())
-            yield group, self._entity(group)
-
-    def _group_in(self, cluster: Cluster) -> tuple[Mention, ...]:
-        """*The three reporters* are not one of them, though a model may link them to her name."""
-        if cluster.type != PERSON or cluster.main.kind != "name" or cluster.main.number != "singular":
-            return ()
-        several = tuple(mention for mention in cluster if mention.number == "plural" and mention.kind != "name")
-        has_noun = any(mention.kind == "nominal" for mention in several)
-        return several if has_noun and not self._cuts_given_link({m: m in several for m in cluster}) else ()
-
-    def _pieces_by_name(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
-        """One for each set of names that go together."""
+        cluster = self._plainly_named(cluster)
         families = self._families(cluster)
         if len(families) < 2:
             yield cluster, self._entity(cluster)
