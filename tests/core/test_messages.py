@@ -205,9 +205,13 @@ def test_a_roles_label_enters_no_text(en, style):
         ("assistant", "It shipped on Monday, as I told you."),
         ("user", "When will it arrive?"),
     ]
-    expected = [text for _, text in chat[:3]] + ["When will my order arrive?"]
+    expected = [text for _, text in chat[:2]] + [
+        "The order shipped on Monday, as I told you.",
+        "When will my order arrive?",
+    ]
     assert en.resolve_turns(chat).rewrite(**style).text.split("\n") == expected
     session = en.session(**style)
     assert [session.add(*turn).resolved for turn in chat] == expected
     transcript = "\n".join(f"{speaker.title()}: {text}" for speaker, text in chat[1:])
-    assert en.resolve(transcript).rewrite(**style).text == transcript.replace("will it", "will my order")
+    rewritten = transcript.replace("It shipped", "The order shipped").replace("will it", "will my order")
+    assert en.resolve(transcript).rewrite(**style).text == rewritten

@@ -157,6 +157,15 @@ def test_no_clusters_score_zero():
     assert summary["conll_f1"] == 0
 
 
+def test_the_readmes_story_keeps_its_people_and_things_apart(en):
+    result = en((HERE.parent.parent / "examples/story.txt").read_text(encoding="utf-8"))
+    words = {cluster.name: {mention.text.lower() for mention in cluster} for cluster in result.clusters}
+    assert words["Amara Nwosu"] == {"amara nwosu", "nwosu", "she", "her"}
+    assert words["Chidi"] == {"her brother chidi, a retired carpenter", "he", "i"}
+    assert words["the council"] == {"the council", "it"}
+    assert words["the villagers"] == {"the villagers", "their", "they", "themselves"}
+
+
 def test_the_manuals_table_of_edits():
     page = (HERE.parent.parent / "docs/rewriting.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (.*\*\*.*) \| (.*) \|$", page.split("\n## ")[0], re.MULTILINE)

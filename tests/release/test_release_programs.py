@@ -57,10 +57,9 @@ for name in sys.argv[1:]:
 
 
 def test_each_recipe_gets_as_far_as_its_data(tmp_path):
-    names = ["en", "en-fast", "en-paper", "hi"]
+    names = ["en", "en-large", "en-fast", "en-paper", "multi", "hi"]
     *known, unknown = python("-c", RUN_RECIPES, *names, "xx", cwd=tmp_path).stdout.splitlines()
-    for name, line in zip(names, known, strict=True):
-        assert line in (f"{name} True", f"{name} status 1")
+    assert known == [f"{name} True" for name in names]
     assert unknown == "xx status 2"
 
 

@@ -65,6 +65,8 @@ class Words:
     demonstrative: Forms = Forms()
     proximal: Forms = Forms()
     quantifiers: Forms = Forms()
+    vague_numbers: Forms = Forms()
+    collectives: Forms = Forms()
     possessive_markers: Forms = Forms()
     conjunctions: Forms = Forms()
     disjunctions: Forms = Forms()
@@ -76,6 +78,8 @@ class Words:
     company_suffixes: Forms = Forms()
     generations: Forms = Forms()
     place_words: Forms = Forms()
+    named_places: Forms = Forms()
+    name_participles: Forms = Forms()
     institution_words: Forms = Forms()
     outside_mentions: Forms = Forms()
 

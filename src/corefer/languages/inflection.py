@@ -68,6 +68,10 @@ class Inflection:
             return name.text[0].lower() + name.text[1:]
         return name.text
 
+    def without_owner(self, name: Name) -> Name | None:
+        """With an article for the possessive that opens it. None if that is not safe."""
+        return None
+
     def conjoin(self, names: Sequence[str]) -> str:
         """One name for several entities."""
         return ", ".join(names[:-1]) + self.last_joiner + names[-1]
@@ -80,6 +84,10 @@ class Inflection:
         """The pronoun gets neither a name nor a gloss, like a relative pronoun or the *'s* of *let's*."""
         form, known = self.document.lower[slot.head], self.language.words
         return form in known.relativisers or form in known.unnamed_pronouns
+
+    def clause_has_other_number(self, pronoun: int, name: Name) -> bool:
+        """Other words would disagree with the name, and `replace_pronoun` cannot change them."""
+        return False
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         """The pronoun's own change, then those of the words that agree with it. None if that is not safe.

@@ -1,6 +1,7 @@
 """The speaker of each mention, and the mention that names that speaker."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from corefer.core.document import Document, Ints, Mask, Span
 from corefer.languages.language import Language
 from corefer.mentions.surface import Surface
+from corefer.names import Match, Name, compare, read_name
+from corefer.names.parts import PERSON
 from corefer.text.quotes import quotations
 
 _REACH = 8  # words between a quotation and the verb that reports it
@@ -34,21 +37,25 @@ def find_speakers(document: Document, language: Language, surface: Surface, root
     return Speakers(speaker, naming)
 
 
-def _name_words(name: str) -> list[str]:
+def _as_name(label: str, language: Language) -> Name:
     """*MaryAnn*, *mary_ann* and *Mary Ann* give the same."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return read_name(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", label), language, PERSON)
 
 
 def _names_of_voices(document: Document, language: Language, surface: Surface, names: Mask) -> Ints:
     """For each mention, the first mention of its voice's name."""
     if not document.speakers:
         return np.full(len(surface), _UNNAMED)
-    first_with_name: dict[str, int] = {}
+    first_uses: defaultdict[tuple[str, ...], dict[Name, int]] = defaultdict(dict)  # by the name's words
     for mention in np.flatnonzero(names).tolist():
-        words = _name_words(" ".join(document.words[surface.start[mention] : surface.head[mention] + 1]))
-        first_with_name.setdefault(" ".join(word for word in words if word not in language.words.titles), mention)
-    voices = set(document.speakers) - {""}
-    naming = {voice: first_with_name.get(" ".join(_name_words(voice)), _UNNAMED) for voice in voices}
+        name = _as_name(" ".join(document.words[surface.start[mention] : surface.head[mention] + 1]), language)
+        first_uses[name.words].setdefault(name, mention)
+
+    def first_use(voice: Name) -> int:
+        uses = first_uses[voice.words].items()
+        return next((mention for name, mention in uses if compare(voice, name) is Match.SAME), _UNNAMED)
+
+    naming = {voice: first_use(_as_name(voice, language)) for voice in set(document.speakers) - {""}}
     return np.array([naming.get(document.speakers[head], _UNNAMED) for head in surface.head.tolist()], np.int64)
 
 

@@ -4,19 +4,22 @@ import regex
 
 from corefer.core.document import Document
 from corefer.languages.given_names import given_names
-from corefer.mentions.attributes import Kind
+from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.table import Mentions
 from corefer.names.parts import personal_part
 from corefer.text.heads import FLAT
+from corefer.text.prose import is_spaced
 
 _MAX_NAME_WORDS = 12
 _MAX_OF_WORDS = 5
-_FULL_NAME = 2  # words
+FULL_NAME = 2  # a person's name is full with this many words beside titles
 _NAMING_TAGS = ("NOUN", "PROPN", "X", "SYM")
 _EDGE_TAGS = ("PUNCT", "CCONJ", "SCONJ")
 _MODIFIERS = ("nmod:desc", "amod")
 _DESCRIBING_TAGS = ("JJ", "VBN")  # the adjective of a name, as in *British Airways*, is NNP
 _JOINERS = ("-", "&")
+_HANDLE = "@"
+_NAMED_INDIVIDUALS = (SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.PLACE)
 # Markup, brackets, quotation marks, dashes and addresses.
 _UNPRINTABLE = regex.compile(r"""[()\[\]{}<>;:—–"“”«»*`|=\\~]|--|''|^[_#]|_$|^www\.""")
 
@@ -39,7 +42,7 @@ def apposed_name(m: Mentions, index: int) -> range | None:
     is_role = any(m.text[index].casefold() in roles for roles in (known.roles, known.speaker_roles))
     if not (m.kind[index] == Kind.NOMINAL or is_role) or m.coordination[index]:
         return None
-    for word in document.dependents(int(m.root[index]), "appos"):
+    for word in _appositives(m, index):
         parts = [word, *document.dependents(word, *FLAT, "compound")]
         first, last = min(parts), max(parts)
         proper = document.tags[word] == "PROPN" and document.words[word].istitle()
@@ -47,9 +50,18 @@ def apposed_name(m: Mentions, index: int) -> range | None:
         bracketed = document.words[end:first] == ["("] and document.words[last + 1 : last + 2] == [")"]
         same_person = bracketed and m.is_person[index] and m.is_person[m.root == word].any()
         belongs = last < end or first == end or set_off or same_person
-        if proper and belongs and not document.dependents(word, "conj", "nmod"):
+        is_full = m.is_person[index] and last + 1 - first >= FULL_NAME  # *of Leeds* may follow it
+        if proper and belongs and not document.dependents(word, "conj", *["nmod"] * (not is_full)):
             return _printable(m, range(first, _name_end(m, index, last)))
     return None
+
+
+def _appositives(m: Mentions, index: int) -> list[int]:
+    """In *one of the authors, Li Wei,* the tree may hang the name on the plural, which it cannot name."""
+    document, root = m.document, int(m.root[index])
+    is_one_of = document.tags[root] == "NUM" and m.is_person[index]
+    nouns = [root, *(document.dependents(root, "nmod") if is_one_of else ())]
+    return [word for noun in nouns for word in document.dependents(noun, "appos")]
 
 
 def clause_words(document: Document, verb: int) -> range:
@@ -78,6 +90,8 @@ def _printable(m: Mentions, words: range) -> range | None:
         if document.words[end - 1] in ("+", "++", "%"):
             break
         end -= 1
+    if start and document.words[start - 1] == _HANDLE and not is_spaced(document, start):
+        start -= 1
     marked = any(word in document.verbatim or _UNPRINTABLE.search(document.words[word]) for word in range(start, end))
     hesitates = any(document.tags[word] == "INTJ" and document.words[word].islower() for word in range(start, end))
     return range(start, end) if 0 < end - start <= _MAX_NAME_WORDS and not marked and not hesitates else None
@@ -111,6 +125,23 @@ def _only_describes(document: Document, word: int) -> bool:
     return opens and bool(document.fine_tags) and document.fine_tags[word] in _DESCRIBING_TAGS
 
 
+def _is_line_of_business(m: Mentions, index: int, word: int) -> bool:
+    """*Chipmaker Intel*, or *the chipmaker Intel*; but not *the oil Ministry*."""
+    document = m.document
+    is_apposed = document.tags[word] == "NOUN" and document.relations[word] != "compound"
+    is_plain = document.words[word].islower() or word == document.sentence_starts[document.sentence_of[word]]
+    return bool(is_apposed and is_plain and m.semantic_class[index] == SemanticClass.ORGANIZATION)
+
+
+def _is_one_of_a_kind(m: Mentions, index: int, first: int) -> bool:
+    """*A new Kindle* and *a Democrat* need an article; *a resurgent Germany* and *a Mr. Lee* do not."""
+    if m.semantic_class[index] not in _NAMED_INDIVIDUALS:
+        return True
+    form = m.document.lower[first]
+    is_personal = form in m.language.words.titles or form in given_names(m.language.code)
+    return first == m.start[index] + 1 and not is_personal
+
+
 def _after_role(m: Mentions, start: int, head: int) -> int:
     """Titles and roles go if a full name is left: *Chief Financial Officer David Osei*, but not *Pope John Paul*."""
     lower = m.document.lower
@@ -118,8 +149,8 @@ def _after_role(m: Mentions, start: int, head: int) -> int:
     has_no_surname = lower[own - 1] in m.language.words.given_name_titles and lower[head] in given_names(
         m.language.code
     )
-    is_full = head + 1 - own >= _FULL_NAME and _is_capitalised(m, own) and not has_no_surname
-    while is_full and head - own >= _FULL_NAME and _is_tagged_as_role(m.document, own):
+    is_full = head + 1 - own >= FULL_NAME and _is_capitalised(m, own) and not has_no_surname
+    while is_full and head - own >= FULL_NAME and _is_tagged_as_role(m.document, own):
         own += 1
     return own if is_full else start
 
@@ -132,15 +163,21 @@ def _name_start(m: Mentions, index: int) -> int:
         return own - 1 if _is_wifes_title(m, own - 1) else own
     first = min(root, head)
     if person and root < head:
-        while head - first >= _FULL_NAME and _is_tagged_as_role(m.document, first):
+        while head - first >= FULL_NAME and _is_tagged_as_role(m.document, first):
             first += 1
     else:
         while first > start and (_is_capitalised(m, first - 1) or (first - 1 > start and lower[first - 1] in _JOINERS)):
             first -= 1
             if person and lower[first] in known.titles:
                 break
-        if head - first >= _FULL_NAME and _only_describes(m.document, first):
+        if head - first >= FULL_NAME and _only_describes(m.document, first):
             first += 1
+        if first < head and _is_line_of_business(m, index, first):
+            return first + 1
+        if first > start and _is_line_of_business(m, index, first - 1):
+            return first
+    if lower[start] in known.indefinite and _is_one_of_a_kind(m, index, first):
+        return start
     determiners = known.definite | known.demonstrative
     openers = [w for w in range(start, first) if lower[w] in determiners or lower[w] in known.possessive_markers]
     if not openers or not (lower[start] in determiners or lower[openers[-1]] in known.possessive_markers):

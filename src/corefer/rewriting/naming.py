@@ -121,7 +121,7 @@ class Namer:
     def candidates(self, mention: int) -> list[Source]:
         """The sources that the mention may be named after, the most wanted first."""
         if mention not in self._candidates:
-            around = self._roster(mention).around(mention)
+            around = (self._as_heard_at(source, mention) for source in self._roster(mention).around(mention))
             self._candidates[mention] = [source for source in around if self._suits(source, mention)]
         return self._candidates[mention]
 
@@ -176,6 +176,17 @@ class Namer:
                 surest[_key(source)] = source, confidence
         return surest.values()
 
+    def _as_heard_at(self, source: Source, mention: int) -> Source:
+        """One speaker's *my router* is *the router* in another's turn. Nobody is *the mother* in that way."""
+        m, name = self._m, source.name
+        if len(source.pronouns) != 1 or name.person or m.person[source.pronouns[0]] == 3:
+            return source
+        is_first = m.head[source.pronouns[0]] == name.words[0]
+        if not is_first or not self._would_shift(source.pronouns[0], mention):
+            return source
+        ownerless = self.inflection.without_owner(name)
+        return source._replace(name=ownerless, pronouns=()) if ownerless else source
+
     def _suits(self, source: Source, mention: int) -> bool:
         m = self._m
         if source.mention != mention and m.head[mention] in source.name.words:
@@ -184,7 +195,11 @@ class Namer:
             return False
         if m.is_place_adverb[mention]:
             return m.semantic_class[source.mention] in _PLACES
-        one_person = source.name.person and not source.name.plural
+        is_it = m.is_pronoun[mention] and m.is_singular[mention] and not m.is_he_or_she[mention]
+        if is_it and source.name.plural and not source.name.proper:
+            return False
+        is_collective = m.head_word[source.mention] in m.language.words.collectives
+        one_person = source.name.person and not (source.name.plural or is_collective)
         return not (one_person and m.is_pronoun[mention] and self._may_be_several_people(mention))
 
     def _would_shift(self, pronoun: int, mention: int) -> bool:
@@ -253,7 +268,8 @@ class Namer:
             return
         (same_group,) = self._estimate([(mention, group.anaphor)])
         confidence = group.confidence * same_group * prod(member.confidence for member in members)
-        if confidence >= least:
-            proper, person = (all(getattr(member.name, kind) for member in members) for kind in ("proper", "person"))
+        proper, person = (all(getattr(member.name, kind) for member in members) for kind in ("proper", "person"))
+        reads_as_two = self._m.possessive[mention] and not proper  # her brother and Ann's mother
+        if confidence >= least and not reads_as_two:
             name = Name(self.inflection.conjoin(names), proper=proper, plural=True, person=person)
             yield Choice(name, tuple(member.sources[0] for member in members), round(confidence, 4))

@@ -8,7 +8,7 @@ import numpy as np
 from corefer.core.document import Mask
 from corefer.errors import InputError
 from corefer.languages.inflection import Change, Name, Slot
-from corefer.mentions.attributes import Kind
+from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.rewriting.edits import Excerpt, Located, Replacement, Rewrite, apply
 from corefer.rewriting.naming import Choice, Namer
 from corefer.rewriting.obstacles import Obstacle, Unwritten
@@ -105,7 +105,9 @@ class Rewriter:
             return Obstacle.NO_NAME
         if (slot := slot_of(m, mention)) is None:
             return Obstacle.GRAMMAR
-        name = choice.name._replace(plural=choice.name.plural and not m.is_singular[mention])
+        name = choice.name
+        if name.plural and m.is_singular[mention] and not self._may_be_a_team(choice):
+            name = name._replace(plural=False)
         if self._pro_forms[mention]:
             slot = slot._replace(of_subject=self._belongs_to_subject(mention))
             if self._inflection.leaves_alone(slot):
@@ -126,10 +128,16 @@ class Rewriter:
             for start, end, text in changes
         ]
 
+    def _may_be_a_team(self, choice: Choice) -> bool:
+        """*The Lakers* stay plural for an *it*, where *the United States* and *General Motors* do not."""
+        is_place = self._m.semantic_class[choice.sources[0]] == SemanticClass.PLACE
+        return self._inflection.has_determiner(choice.name) and not is_place
+
     def _changes(self, mention: int, slot: Slot, name: Name, chosen: ChosenNames) -> Sequence[Change] | None:
         """None where the mention is better glossed."""
         if self._pro_forms[mention]:
-            changes = self._inflection.replace_pronoun(slot, name)
+            disagrees = self._inflection.clause_has_other_number(slot.head, name)
+            changes = None if disagrees else self._inflection.replace_pronoun(slot, name)
         elif self.namer.entity(mention) in chosen or not self._proper_names.would_lose(slot.words, name):
             changes = self._inflection.replace_phrase(slot, name)
         else:
@@ -146,9 +154,14 @@ class Rewriter:
         return [own, *agreeing]
 
     def _says_as_much(self, mention: int, name: Name) -> bool:
-        own = self._m.text[mention].casefold().replace(" ", "")
-        words = name.text.casefold().split()
-        return "".join(word for word in words if word not in self._m.language.words.definite) in own
+        """Its own words hold the name, or its clause gives it one: *the winner was Acme*."""
+        source = self._sources[mention]
+        if source and source.name.proper and source.name.words[0] >= self._m.end[mention]:
+            return True
+        return self._without_articles(name.text) in self._without_articles(self._m.text[mention])
+
+    def _without_articles(self, text: str) -> str:
+        return "".join(word for word in text.casefold().split() if word not in self._m.language.words.definite)
 
     def _is_joined_to_itself(self, pronoun: int) -> bool:
         """*Mary and her* is two people, whatever the chain says."""

@@ -11,12 +11,12 @@ from corefer.languages.inflection import Name
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
 from corefer.names.variants import is_given_name
-from corefer.rewriting.cores import apposed_name, clause_words, core_words
+from corefer.rewriting.cores import FULL_NAME, apposed_name, clause_words, core_words
+from corefer.rewriting.equated import equated_name
 from corefer.text.prose import is_spaced
 from corefer.text.protection import Protection
 from corefer.text.turns import is_role
 
-_FULL_NAME = 2  # a person's name is full with this many words beside titles
 _LEAST_NAME_SHARE = 0.9
 
 
@@ -109,15 +109,15 @@ class Sources:
         return instructs and m.document.lower[head] in PARTIES
 
     def _noun(self, mention: int) -> Source | None:
-        m, document = self._m, self._m.document
-        named = self._code(mention) or apposed_name(m, mention)
+        m, document, known = self._m, self._m.document, self._m.language.words
+        named = self._code(mention) or apposed_name(m, mention) or equated_name(m, mention)
         words = named or core_words(m, mention)
         if words is None or self._is_role_label(mention):
             return None
         if self._protection.touches_markup(document.offsets[words[0]][0], document.offsets[words[-1]][1]):
             return None
         proper = bool(named or m.is_name[mention])
-        if not proper and document.lower[words[0]] in m.language.words.quantifiers:
+        if not proper and document.lower[words[0]] in known.quantifiers - known.vague_numbers:
             return None
         if not proper and self._is_bare_role(mention, words):
             return None
@@ -152,7 +152,7 @@ class Sources:
             proper=name.proper,
             labelled=False,
             quiet=not (name.person and document.words[name.words[-1]].isupper()),
-            fullness=min(parts, _FULL_NAME) if personal else _FULL_NAME,
+            fullness=min(parts, FULL_NAME) if personal else FULL_NAME,
             argument=m.relation[mention] not in ("compound", "vocative"),
             has_article=name.proper or not self._may_lack_article(name.words[0]),
             unquoted=not m.quote[mention],

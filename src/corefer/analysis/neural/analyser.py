@@ -16,11 +16,13 @@ from corefer.analysis.neural.frozen import Encoded, Encoder, WordEncoder, target
 from corefer.analysis.neural.spans import candidate_spans, offset_classes, proposed_heads, with_apposed_names
 from corefer.analysis.neural.trees import best_trees
 from corefer.analysis.neural.unspaced import whole_words
+from corefer.analysis.neural.wholes import name_parts
 from corefer.analysis.neural.windows import WINDOW_PIECES, ProseWindower, Window, Windower, breaks
 from corefer.core.document import Document, Floats, Ints, Mask, Span
 from corefer.core.runtime import Runtime
 from corefer.encoders.encoder import read_tokenizer
 from corefer.languages.language import Language
+from corefer.names.parts import ORGANIZATION
 from corefer.text.words import split_words
 
 OUTPUTS = ("arc", "start", "end", "sentence", "tag", "relation", "anchor", "entity", "linked", "vector")
@@ -93,7 +95,7 @@ class NeuralAnalyser:
             if not document.sentence_starts:
                 opens[window.start : window.end] |= out["sentence"] > 0
             inside = given[bisect_left(given, (window.start,)) : bisect_left(given, (window.end,))]
-            windows.append(self._decoded(out, self._best_tags(out, document, window), window, opens, inside))
+            windows.append(self._decoded(out, document, window, opens, inside))
             if encoded:
                 heads = np.concatenate([heads[heads >= window.context], windows[-1].spans[:, 2]])
                 attentions.append(encoded.attention(heads - window.start).shifted(window.start))
@@ -128,8 +130,9 @@ class NeuralAnalyser:
         return tags
 
     def _decoded(
-        self, out: dict[str, Floats], tags: Ints, window: Window, opens: Mask, given: Sequence[Span]
+        self, out: dict[str, Floats], document: Document, window: Window, opens: Mask, given: Sequence[Span]
     ) -> _Found:
+        words, tags = document.words[window.start : window.end], self._best_tags(out, document, window)
         sentence = np.cumsum(opens[window.start : window.end], dtype=np.int64)
         parents = best_trees(out["arc"], sentence)
         inside = [(start - window.start, end - window.start) for start, end in given]
@@ -138,6 +141,7 @@ class NeuralAnalyser:
         relations = out["relation"].argmax(1)
         is_apposed = self._is_name[tags] & (self._relations[relations] == "appos")
         spans = with_apposed_names(spans, parents, is_apposed, self._is_name[tags], inside)
+        spans = self._without_name_parts(spans, out, words, tags, inside)
         head_words, is_root = spans[:, 2], parents < 0
         weights = np.exp(out["tag"] - out["tag"].max(1, keepdims=True)) + 1e-9
         possessive, other = weights @ self._is_possessive, weights @ (1 - self._is_possessive)
@@ -151,6 +155,14 @@ class NeuralAnalyser:
             types=out["entity"][head_words].argmax(1),
             vectors=out["vector"][head_words].astype(np.float16),
         )
+
+    def _without_name_parts(
+        self, spans: Ints, out: dict[str, Floats], words: Sequence[str], tags: Ints, given: Sequence[Span]
+    ) -> Ints:
+        is_firm = self._types[out["entity"][spans[:, 2]].argmax(1)] == ORGANIZATION
+        is_part = name_parts(spans, words, self._is_name[tags], is_firm, self._language)
+        is_part[is_part] = [(start, end) not in given for start, end, _ in spans[is_part].tolist()]
+        return spans[~is_part]
 
     def _name_share(self, form: str, tagged: float) -> float:
         """English training gives people everyday words for names far more often than life does."""

@@ -7,6 +7,9 @@ from corefer.languages.inflection import Change, Inflection, Name, Slot
 
 _DEFINITE = {"a": "the", "an": "the", "some": "the", "any": "the", "another": "the other"}
 _SEVERAL = frozenset("they them their theirs 'em we us our ours".split())
+_PLURAL_TAGS = ("NNS", "NNPS")
+_PLURAL_REFLEXIVES = frozenset({"themselves", "ourselves"})
+_COUNTING = ("all", "both", "each")
 _SINGULAR_VERBS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _CLITICS = {"'re": ("is", "are"), "'m": ("is", "are"), "'ve": ("has", "have"), "'ll": ("will", "will")}
 _PERFECT_PARTICIPLES = ("been", "got", "had")
@@ -44,8 +47,28 @@ class Inflector(Inflection):
         first, _, rest = text.partition(" ")
         if rest and first in _DEFINITE and self.begins_with(name, "DET"):
             return f"{_DEFINITE[first]} {rest}"
-        counted = not name.proper and name.plural and first.isalpha() and self.begins_with(name, "NUM")
-        return f"the {text}" if counted or self._is_narrowed(name) else text
+        if rest and first.lower() in self.language.words.vague_numbers and not name.proper:
+            return f"the {rest}"
+        return self._counted(name, text) or (f"the {text}" if self._is_narrowed(name) else text)
+
+    def _counted(self, name: Name, text: str) -> str:
+        """*45 bugs* are *the 45 bugs*, and *about 300 workers* are *the workers*."""
+        document = self.document
+        if name.proper or not name.plural or name.head is None:
+            return ""
+        if text.partition(" ")[0].isalpha() and self.begins_with(name, "NUM"):
+            return f"the {text}"
+        for number in document.dependents(name.head, "nummod")[:1]:
+            if number == name.words[0] and self.begins_with(name, "NUM"):
+                return f"the {text}"
+            _, _, counted = text.partition(f" {document.words[number]} ")
+            if counted and self.begins_with(name, "ADV", "ADP", "ADJ") and document.heads[name.words[0]] != name.head:
+                return f"the {counted}"
+        return ""
+
+    def without_owner(self, name: Name) -> Name | None:
+        rest = name.text.partition(" ")[2]
+        return name._replace(text=f"the {rest}") if rest and not rest.startswith("own ") else None
 
     def leaves_alone(self, slot: Slot) -> bool:
         form = self.document.lower[slot.head]
@@ -65,7 +88,7 @@ class Inflector(Inflection):
 
     def replace_phrase(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         document = self.document
-        plural = bool(document.fine_tags) and document.fine_tags[slot.head] in ("NNS", "NNPS")
+        plural = bool(document.fine_tags) and document.fine_tags[slot.head] in _PLURAL_TAGS
         return [self.put(slot, name.text)] if plural == name.plural or not document.fine_tags else None
 
     def gloss(self, slot: Slot, name: Name) -> Change:
@@ -76,7 +99,29 @@ class Inflector(Inflection):
             return name.text
         # "Ann and James" is plural, but its last word is not.
         joined = " and " in name.text and name.proper
-        return name.text + self._apostrophe + ("" if name.plural and name.text.endswith("s") and not joined else "s")
+        is_plural = (name.plural and not joined) or (not name.person and self._ends_in_plural(name))
+        return name.text + self._apostrophe + ("" if is_plural and name.text.endswith("s") else "s")
+
+    def _ends_in_plural(self, name: Name) -> bool:
+        """*General Motors*"""
+        return bool(name.words and self.document.fine_tags) and self.document.fine_tags[name.words[-1]] in _PLURAL_TAGS
+
+    def clause_has_other_number(self, pronoun: int, name: Name) -> bool:
+        """A plural name for the *it* of *it plays*, or a singular one in *they all call themselves experts*."""
+        document, predicate = self.document, self.document.heads[pronoun]
+        if not document.fine_tags or predicate < 0 or not document.relations[pronoun].startswith("nsubj"):
+            return False
+        clause = [predicate, *document.children.get(predicate, ())]
+        if document.lower[pronoun] == "it":
+            finite = min(document.dependents(predicate, "aux", "aux:pass", "cop") or [predicate])
+            return name.plural and (document.fine_tags[finite] == "VBZ" or document.lower[finite] == "was")
+        if name.plural or document.lower[pronoun] not in _SEVERAL:
+            return False
+        are_several = document.fine_tags[predicate] in _PLURAL_TAGS and bool(document.dependents(predicate, "cop"))
+        words = [*clause, *document.children.get(pronoun, ())]
+        is_counted = any(document.lower[word] in _COUNTING and document.relations[word] != "obj" for word in words)
+        _, end = document.sentences[document.sentence_of[pronoun]]
+        return are_several or is_counted or not _PLURAL_REFLEXIVES.isdisjoint(document.lower[pronoun:end])
 
     @cached_property
     def _apostrophe(self) -> str:
@@ -102,7 +147,7 @@ class Inflector(Inflection):
         if not form.istitle() or form == "I" or form[-1].isdigit() or not self.begins_with(name, tag):
             return False
         if tag in ("DET", "PRON"):
-            return True
+            return not name.proper or tag == "PRON" or self._opens_sentence(word)
         common = form.lower() in self._common_words
         if tag == "PROPN":
             return common and name.plural and word == name.head and self._opens_sentence(word)
