@@ -15,8 +15,8 @@ import corefer
 from corefer.text.markup import markup_of_file
 
 PACKAGES = """
-    spacy thinc transformers tokenizers huggingface-hub torch typer rich httpx fastapi uvicorn ruff onnx tiktoken tomli
-    pandas cloudpickle threadpoolctl starlette catalogue""".split()
+    spacy thinc transformers tokenizers huggingface-hub torch typer rich httpx fastapi uvicorn ruff onnx
+    tiktoken""".split()
 BEFORE, AFTER = 130, 40  # characters shown
 
 

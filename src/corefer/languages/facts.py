@@ -66,6 +66,7 @@ class Words:
     proximal: Forms = Forms()
     quantifiers: Forms = Forms()
     vague_numbers: Forms = Forms()
+    indefinite_pronouns: Forms = Forms()
     collectives: Forms = Forms()
     possessive_markers: Forms = Forms()
     conjunctions: Forms = Forms()

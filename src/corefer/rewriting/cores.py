@@ -12,6 +12,7 @@ from corefer.text.prose import is_spaced
 
 _MAX_NAME_WORDS = 12
 _MAX_OF_WORDS = 5
+_NEARBY = 8  # mentions
 FULL_NAME = 2  # a person's name is full with this many words beside titles
 _NAMING_TAGS = ("NOUN", "PROPN", "X", "SYM")
 _EDGE_TAGS = ("PUNCT", "CCONJ", "SCONJ")
@@ -142,6 +143,17 @@ def _is_one_of_a_kind(m: Mentions, index: int, first: int) -> bool:
     return first == m.start[index] + 1 and not is_personal
 
 
+def _is_cut_at_article(m: Mentions, index: int) -> bool:
+    """The word before it has a capital where nothing calls for one, and is no name itself: *to Save the Children*."""
+    document, start = m.document, int(m.start[index])
+    if document.lower[start] not in m.language.words.definite or m.relation[index].startswith("nsubj"):
+        return False
+    if start - 2 < document.sentence_starts[document.sentence_of[start]] or start in m.end[:index][-_NEARBY:]:
+        return False
+    before, word = document.words[start - 2 : start]
+    return before.islower() and word.istitle() and document.tags[start - 1] in ("VERB", "PROPN")
+
+
 def _after_role(m: Mentions, start: int, head: int) -> int:
     """Titles and roles go if a full name is left: *Chief Financial Officer David Osei*, but not *Pope John Paul*."""
     lower = m.document.lower
@@ -158,6 +170,8 @@ def _after_role(m: Mentions, start: int, head: int) -> int:
 def _name_start(m: Mentions, index: int) -> int:
     lower, known = m.document.lower, m.language.words
     start, head, root = int(m.start[index]), int(m.head[index]), int(m.root[index])
+    if _is_cut_at_article(m, index):
+        return start - 1
     person = m.is_person[index]
     if person and (own := _after_role(m, start, head)) > start:
         return own - 1 if _is_wifes_title(m, own - 1) else own
@@ -205,6 +219,8 @@ def _name_end(m: Mentions, index: int, head: int) -> int:
 def _noun_core(m: Mentions, index: int) -> range:
     document = m.document
     start, end, last = int(m.start[index]), int(m.end[index]), int(m.head[index])
+    if start < last and document.tags[start : start + 2] == ["ADV", "DET"]:  # just any charity
+        start += 1
     if m.coordination[index]:
         parts = [word for word in document.dependents(int(m.root[index]), "conj") if word < end]
         if not parts:

@@ -156,7 +156,7 @@ class Rewriter:
     def _says_as_much(self, mention: int, name: Name) -> bool:
         """Its own words hold the name, or its clause gives it one: *the winner was Acme*."""
         source = self._sources[mention]
-        if source and source.name.proper and source.name.words[0] >= self._m.end[mention]:
+        if source and source.name.proper and not self._m.start[mention] <= source.name.words[0] < self._m.end[mention]:
             return True
         return self._without_articles(name.text) in self._without_articles(self._m.text[mention])
 

@@ -117,7 +117,9 @@ class Sources:
         if self._protection.touches_markup(document.offsets[words[0]][0], document.offsets[words[-1]][1]):
             return None
         proper = bool(named or m.is_name[mention])
-        if not proper and document.lower[words[0]] in known.quantifiers - known.vague_numbers:
+        first = document.lower[words[0]]
+        is_quantified = first in known.quantifiers and first not in known.vague_numbers
+        if not proper and (is_quantified or first in known.indefinite_pronouns):
             return None
         if not proper and self._is_bare_role(mention, words):
             return None
