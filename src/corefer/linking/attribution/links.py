@@ -1,6 +1,7 @@
 """The *I* of an utterance joins its likely speaker, and its *you* the other party to the conversation.
 
-These pairs are added as if two sieves had decided them.
+These pairs are added as if two sieves had decided them. Each is its pronoun's only pair, so that a wrong speaker can
+neither weld two characters nor cut one in two.
 """
 
 import numpy as np
@@ -27,26 +28,17 @@ def with_speakers(evidence: Evidence, m: Mentions, chain: Ints, speakers: Attrib
     is_someone = (m.is_person | m.is_he_or_she) & ~m.is_plural
     speakers = speakers._replace(confidence=speakers.confidence * is_someone[speakers.speaker])
     parties = ((says_i(m), speakers, _LIKELY_SPEAKER), (says_you(m), _addressees(m, chain, speakers), _OTHER_PARTY))
-    character = np.where(np.isin(chain, chain[m.quote == 0]), chain, NOBODY)
     for is_party, party, sieve in parties:
-        pronouns = np.flatnonzero(is_party & (spoken >= 0) & (party.confidence[spoken] >= _SURE))
-        partners = party.speaker[spoken[pronouns]]
-        character[pronouns] = chain[partners]
-        pairs = np.sort([partners, pronouns], axis=0).T.tolist()
+        is_known = is_party & (spoken >= 0) & (party.confidence[spoken] >= _SURE)
+        pronouns = np.flatnonzero(is_known)
+        pairs = np.sort([party.speaker[spoken[pronouns]], pronouns], axis=0).T.tolist()
+        evidence = evidence.select(~(is_known[evidence.i] | is_known[evidence.j]))
         evidence = decided(evidence, pairs, sieve, _log_odds(party.confidence[spoken[pronouns]]).tolist())
-    return _without_crossings(evidence, m, character)
+    return evidence
 
 
 def _log_odds(probabilities: Floats) -> Floats:
     return np.log(probabilities / (1 - probabilities))
-
-
-def _without_crossings(evidence: Evidence, m: Mentions, character: Ints) -> Evidence:
-    """The classifier may not take a pronoun whose character is known to another character, and so join the two."""
-    is_party = (says_i(m) | says_you(m)) & (m.quote > 0)
-    first, second = character[evidence.i], character[evidence.j]
-    crosses = (is_party[evidence.i] | is_party[evidence.j]) & (first != second) & (first >= 0) & (second >= 0)
-    return evidence.select(~(crosses & (evidence.odds > 0) & ~evidence.by_sieve))
 
 
 def _addressees(m: Mentions, chain: Ints, speakers: Attribution) -> Attribution:
