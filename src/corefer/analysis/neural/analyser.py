@@ -13,6 +13,7 @@ from corefer.analysis.attention import Attention, joined
 from corefer.analysis.base import Analysis, Progress
 from corefer.analysis.neural.description import ANALYSER_GRAPH, read_description
 from corefer.analysis.neural.frozen import Encoded, Encoder, WordEncoder, targets_of
+from corefer.analysis.neural.rows import GrowingRows
 from corefer.analysis.neural.spans import candidate_spans, offset_classes, proposed_heads, with_apposed_names
 from corefer.analysis.neural.trees import best_trees
 from corefer.analysis.neural.unspaced import whole_words
@@ -89,16 +90,19 @@ class NeuralAnalyser:
             opens[list(document.sentence_starts)] = True
         given = sorted(given)
         windows, attentions = [], list[Attention]()
+        vectors, weights = GrowingRows(), GrowingRows()
         heads = np.zeros(0, np.int64)
         for window in self._windower(document, self._window):
             out, encoded = self._read(document, window)
             if not document.sentence_starts:
                 opens[window.start : window.end] |= out["sentence"] > 0
             inside = given[bisect_left(given, (window.start,)) : bisect_left(given, (window.end,))]
-            windows.append(self._decoded(out, document, window, opens, inside))
+            decoded = self._decoded(out, document, window, opens, inside)
+            windows.append(decoded._replace(vectors=vectors.take(decoded.vectors)))
             if encoded:
                 heads = np.concatenate([heads[heads >= window.context], windows[-1].spans[:, 2]])
-                attentions.append(encoded.attention(heads - window.start).shifted(window.start))
+                attention = encoded.attention(heads - window.start).shifted(window.start)
+                attentions.append(attention._replace(values=weights.take(attention.values)))
             del encoded  # it holds every attention weight of the window
             if progress:
                 progress(window.end / len(document.words))
@@ -107,8 +111,8 @@ class NeuralAnalyser:
             self._analysed(document, opens, found),
             found.spans,
             self._types[found.types].tolist(),
-            vectors=found.vectors,
-            attention=joined(attentions) if attentions else None,
+            vectors=vectors.table(),
+            attention=joined(attentions)._replace(values=weights.table()) if attentions else None,
         )
 
     def _read(self, document: Document, window: Window) -> tuple[dict[str, Floats], Encoded | None]:
