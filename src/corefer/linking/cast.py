@@ -26,22 +26,22 @@ from corefer.names.parts import PERSON, adjectives_of, without_epithets
 _SAME_CHARACTER = Sieve("SameCharacter", "positive", never, "Of the people in the text, one alone bears both names.")
 _OTHER_CHARACTER = Sieve("OtherCharacter", "negative", never, "The text uses the two names for two people.")
 _EXTENDS = "SameNE"  # a model without that sieve leaves names to its classifier
-_RECURS = 5  # uses of someone's names that make them a character
 _MOST_CHARACTERS = 100  # that are kept from everybody else, so that pairs grow linearly
 _UNSCORED_ODDS = 1.0  # for two of a character's names that the classifier never saw together
 _CLEAR_MAJORITY = 3  # one pronoun must follow a name this many times as often as the other
+_TITLE_PAGE = 50  # words
 _NOBODY = -1
 
 
 def with_cast(evidence: Evidence, m: Mentions) -> Evidence:
     named = np.flatnonzero(m.is_name & (m.proper_name != NO_NAME) & ~m.is_plural & ~m.coordination)
-    if m.is_person[named].sum() < _RECURS or all(sieve.name != _EXTENDS for sieve in evidence.sieves):
+    if m.is_person[named].sum() < 2 or all(sieve.name != _EXTENDS for sieve in evidence.sieves):
         return evidence
     all_called = list(_all_called(evidence, m, named))
     _note_scores(evidence, all_called, len(m))
     cast = cast_of(all_called)
     chains = [_chain(m, character) for character in cast]
-    main = sum(character.uses >= _RECURS for character in cast)
+    main = sum(character.is_main for character in cast)
     links = [link for chain in chains[:main] for link in pairwise(chain)]
     strangers = ((a, b) for a in range(min(main, _MOST_CHARACTERS)) for b in range(a + 1, len(cast)))
     firsts = (sorted((chains[a][0], chains[b][0])) for a, b in strangers if not may_be_one(cast[a], cast[b]))
@@ -54,10 +54,17 @@ def _all_called(evidence: Evidence, m: Mentions, named: Ints) -> Iterator[Called
     genders, is_free = _pronoun_genders(evidence, m), ~m.has_relation("compound", "appos", "xcomp") & ~is_label(m)
     for name, rows in _by_name(m, named).items():
         people = [row for row in rows if m.is_person[row] and is_free[row]]
-        if 2 * m.is_person[rows].sum() > len(rows) and people:
+        if 2 * m.is_person[rows].sum() > len(rows) and people and not _is_byline(m, rows):
             passages = set(zip(m.sentence[people].tolist(), m.quote[people].tolist(), strict=True))
             gender = name.gender or _clear_gender(genders[people].sum(0))
             yield Called(name, gender, people, passages)
+
+
+def _is_byline(m: Mentions, rows: Sequence[int]) -> bool:
+    """The name stands once, at the top and in no clause. An author is not the character of the same given name."""
+    start, end = m.document.sentences[m.sentence[rows[0]]]
+    is_at_top = len(rows) == 1 and start < _TITLE_PAGE
+    return is_at_top and not {"VERB", "AUX"}.intersection(m.document.tags[start:end])
 
 
 def _by_name(m: Mentions, named: Ints) -> dict[Name, list[int]]:
@@ -67,6 +74,7 @@ def _by_name(m: Mentions, named: Ints) -> dict[Name, list[int]]:
     rows = defaultdict(list)
     for row in named.tolist():
         start, end, head = int(m.start[row]), int(m.end[row]), int(m.head[row])
+        start += start < head and document.lower[start] in language.pronouns  # My dear Ann
         name = read_name(without_epithets(finder.spelling(start, end, head), language, adjectives), language, PERSON)
         is_noun = len(name.words) == 1 and (name.whole in lists.masculine or name.whole in lists.feminine)
         if name.words and not (name.is_generic or name.is_list or is_noun or document.lower[start] in lists.indefinite):

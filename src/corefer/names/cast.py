@@ -13,11 +13,13 @@ _CLEAR_LEAD = 3  # of several who may bear a name, one must be named this many t
 _TOGETHER = 0.04  # the share of the rarer one's sentences that name the other too, above which they are two people
 _CHANCE = 2  # so many such sentences tell nothing: *Miss Lee, or Ann as we called her*
 _HABIT = 5  # uses that make a title someone's usual one
+_RECURS = 5  # uses of someone's names that make them a main character
+_NARRATORS_HABIT = 15  # sentences of narration
 _FEW = 3  # uses or pairs, below which nothing is concluded from them
 _DOUBTED, _LINKED = 0.03, 0.3  # a classifier's mean probability for the pairs of two names that share no word
 _LATEST = 32  # characters under one word
 
-Passage = tuple[int, int]  # a sentence, and the quotation within it
+Passage = tuple[int, int]  # a sentence, and the quotation within it or 0
 
 
 @dataclass(eq=False)
@@ -29,6 +31,11 @@ class Called:
     mentions: list[int]
     passages: set[Passage]
     scored: dict["Called", list[float]] = field(default_factory=dict)  # the probabilities of its pairs with another
+
+    @property
+    def narrated(self) -> int:
+        """The sentences in which the narration uses it."""
+        return sum(not quotation for _, quotation in self.passages)
 
 
 class Character:
@@ -45,6 +52,11 @@ class Character:
         return [called.name for called in self.called]
 
     @property
+    def is_main(self) -> bool:
+        """The text names them often, or goes out of its way to give their nickname."""
+        return self.uses >= _RECURS or any(name.nickname for name in self.names)
+
+    @property
     def gender(self) -> str:
         """A title tells it best, and else the name that is used most."""
         known = [called for called in self.called if called.gender]
@@ -52,14 +64,14 @@ class Character:
 
 
 def cast_of(all_called: Collection[Called]) -> list[Character]:
-    """A short name joins the one character that clearly bears it, and else stands alone. The most named come first."""
+    """A short name joins the one character that clearly bears it, and else stands alone. The main ones come first."""
     cast: list[Character] = []
     under: dict[str, list[Character]] = defaultdict(list)
 
     def place(called: Called, may_wait: bool) -> bool:
         keys = sorted(word_keys(called.name))
         near = dict.fromkeys(character for key in keys for character in under[key][-_LATEST:])
-        bearers = _likeliest([character for character in near if _may_bear(character, called)], called.name)
+        bearers = _bearers([character for character in near if _may_bear(character, called)], called)
         if len(bearers) > 1 and may_wait:
             return False
         if len(bearers) == 1:
@@ -75,7 +87,7 @@ def cast_of(all_called: Collection[Called]) -> list[Character]:
     waiting = [called for called in _most_telling_first(all_called) if not place(called, True)]
     for called in waiting:  # the other names may have given one of its bearers the lead
         place(called, False)
-    return sorted(cast, key=lambda character: -character.uses)
+    return sorted(cast, key=lambda character: (not character.is_main, -character.uses))
 
 
 def may_be_one(a: Character, b: Character) -> bool:
@@ -94,19 +106,38 @@ def _most_telling_first(all_called: Collection[Called]) -> list[Called]:
     def how_telling(called: Called) -> tuple[int, bool, bool, bool, int]:
         name = called.name
         is_given = name.words[-1] not in surnames
-        return len(name.words), is_given, bool(name.titles), not name.is_married, len(called.mentions)
+        is_titled_surname = bool(name.titles) and (name.is_full or not is_given)
+        return len(name.words), is_given, is_titled_surname, not name.is_married, len(called.mentions)
 
     return sorted(all_called, key=how_telling, reverse=True)
 
 
 def _are_two(a: Character, b: Character) -> bool:
-    """By their genders, their names, or their standing side by side: few change a name in mid-sentence."""
-    if {a.gender, b.gender} == {"masculine", "feminine"}:
-        return True
+    return _cannot_be_one(a, b) or _are_side_by_side(a, b) or _are_told_apart(a, b) or _are_told_apart(b, a)
+
+
+def _cannot_be_one(a: Character, b: Character) -> bool:
+    are_opposite = {a.gender, b.gender} == {"masculine", "feminine"}
+    return are_opposite or any(_conflict(x, y) for x, y in product(a.names, b.names))
+
+
+def _are_side_by_side(a: Character, b: Character) -> bool:
+    """Few change a name in mid-sentence."""
     together = len(a.passages & b.passages)
-    if together > max(_CHANCE, _TOGETHER * min(len(a.passages), len(b.passages))):
-        return True
-    return any(_conflict(x, y) for x, y in product(a.names, b.names))
+    return together > max(_CHANCE, _TOGETHER * min(len(a.passages), len(b.passages)))
+
+
+def _are_told_apart(elder: Character, younger: Character) -> bool:
+    """A narrator who keeps saying both *Mr. Lee* and *Tom* means a father and a son, or two brothers."""
+    given = {name.words[0] for name in younger.names if name.is_full}
+    by_title = [one for one in elder.called if one.name.gender == "masculine" and one.name.words == (one.name.surname,)]
+    by_given_name = [one for one in younger.called if one.name.words[0] in given and not one.name.titles]
+    is_familiar = any(not one.name.is_full and one.narrated >= _FEW for one in by_given_name)
+    return is_familiar and min(_narrated(by_title), _narrated(by_given_name)) >= _NARRATORS_HABIT
+
+
+def _narrated(called: Sequence[Called]) -> int:
+    return sum(one.narrated for one in called)
 
 
 def _conflict(a: Name, b: Name) -> bool:
@@ -129,23 +160,35 @@ def _are_doubted(a: Character, b: Character) -> bool:
 def _may_bear(character: Character, called: Called) -> bool:
     name, alone = called.name, Character(called)
     matches = _agreements(character, name)
-    if not matches or _has_other_title(character, called) or _are_two(character, alone):
+    if not matches or _has_other_title(character, called) or _cannot_be_one(character, alone):
         return False
-    is_nickname = matches == {Match.NICKNAME} and not name.is_full
+    is_declared = any(name.words == (other.nickname,) for other in character.names)
+    is_nickname = matches == {Match.NICKNAME} and not (name.is_full or is_declared)
     if is_nickname or _may_be_relative(character, called):
         return len(_scores(character, alone)) >= _FEW and not _are_doubted(character, alone)
     return True
 
 
+def _bearers(candidates: Sequence[Character], called: Called) -> Sequence[Character]:
+    """Those that are left once the text's usage is weighed. It may rule one out, but cannot choose among sisters."""
+    alone, likeliest = Character(called), _likeliest(candidates, called.name)
+    if len(likeliest) > 1:
+        return likeliest
+    if likeliest and not called.name.titles and Match.GIVEN_NAME in _agreements(likeliest[0], called.name):
+        return likeliest  # a sentence may well go from *Ann Lee* to *Ann*
+    return _likeliest([one for one in candidates if not _are_two(one, alone)], called.name)
+
+
 def _may_be_relative(character: Character, called: Called) -> bool:
-    """*Mrs. Lee*, *Judge Lee* and a plain *Lee* are as often the parents of *Ann Lee* as she herself."""
+    """*Mrs. Lee*, *Lady Lee*, *Judge Lee* and a plain *Lee* are as often the parents of *Ann Lee* as she herself."""
     name = called.name
     if not any(name.words == (other.surname,) for other in character.names):
         return False
     if not (name.titles or name.role):
         return character.gender == "feminine" and not called.gender
     is_borne = any((other.titles, other.role) == (name.titles, name.role) for other in character.names)
-    return (name.is_married or not name.gender) and not is_borne
+    is_daughters = bool(name.marital_title) and not name.is_married
+    return not (is_borne or is_daughters or name.gender == "masculine")
 
 
 def _agreements(character: Character, name: Name) -> set[Match]:
@@ -174,6 +217,7 @@ def _has_other_title(character: Character, called: Called) -> bool:
 def _likeliest(candidates: Sequence[Character], name: Name) -> Sequence[Character]:
     """Several if none has a clear lead. A word without a title is a given name sooner than a surname or a nickname."""
     exact = [one for one in candidates if _agreements(one, name) != {Match.NICKNAME}] or candidates
-    given = [one for one in exact if Match.GIVEN_NAME in _agreements(one, name) and one.uses >= _FEW] or exact
-    most = max((one.uses for one in given), default=0)
-    return [one for one in given if _CLEAR_LEAD * one.uses > most]
+    given = [one for one in exact if Match.GIVEN_NAME in _agreements(one, name) and one.uses >= _FEW]
+    most = max((one.uses for one in given or exact), default=0)
+    # Of two Toms, the one who is called just that may well be the one whose full name is rarer.
+    return [one for one in given or exact if _CLEAR_LEAD * one.uses > most or (given and one.is_main)]

@@ -55,6 +55,13 @@ def is_quoted_party(m: Mentions) -> Mask:
     return m.is_pronoun & (m.person < 3) & (m.quote > 0)
 
 
+def shown_genders(m: Mentions) -> tuple[Mask, Mask]:
+    """The mentions that are masculine, and those that are feminine, if only by a given name."""
+    masculine = np.isin(m.gender_sign, (GenderSign.MASCULINE_NAME, GenderSign.MASCULINE_WORD))
+    feminine = np.isin(m.gender_sign, (GenderSign.FEMININE_NAME, GenderSign.FEMININE_WORD))
+    return masculine | (m.gender == Gender.MASCULINE), feminine | (m.gender == Gender.FEMININE)
+
+
 class _Sightings:
     """Some mentions, to be looked up by their chain and a word."""
 
@@ -174,11 +181,7 @@ class Stage:
 
     def _of_characters(self, characters: Ints) -> Iterator[np.ndarray]:
         m, is_someone = self._m, characters != NOBODY
-        sign = m.gender_sign
-        masculine = (m.gender == Gender.MASCULINE) | np.isin(
-            sign, (GenderSign.MASCULINE_NAME, GenderSign.MASCULINE_WORD)
-        )
-        feminine = (m.gender == Gender.FEMININE) | np.isin(sign, (GenderSign.FEMININE_NAME, GenderSign.FEMININE_WORD))
+        masculine, feminine = shown_genders(m)
         size = np.maximum(self._in_chain(np.ones(len(m), np.bool_)), 1)
         yield ~is_someone
         for holds in (
@@ -213,9 +216,10 @@ class Stage:
                 yield (distance == distance.min(1, keepdims=True)) & (distance < _NEAR)
 
     def _nearest(self, characters: Ints) -> Ints:
-        """A mention of the narration if there is one, and an earlier before a later."""
+        """A mention of the narration if there is one, and an earlier before a later. A tag's pronoun may yet move."""
         found = np.full(characters.shape, NOBODY)
-        for sightings in (self._sightings(self._m.quote == 0), self._sightings(self._m.quote > 0)):
+        may_move, is_quoted = self._m.is_he_or_she & (self._role == Role.SPEAKER), self._m.quote > 0
+        for sightings in map(self._sightings, (~is_quoted & ~may_move, is_quoted, may_move)):
             for before in (True, False):
                 rows = sightings.nearest(characters, self._start[:, None], before=before)
                 found = np.where(found == NOBODY, rows, found)

@@ -48,6 +48,8 @@ class TagReader:
             return None
         stop = min(limit, self._sentence(first)[1])
         runs_on = first > end or words[end - 2] == "," or words[first].islower()
+        if runs_on and self._is_copula(first) and (owner := self._owner_from(first + 1, stop)) != NOBODY:
+            return Tag((end, stop), first, owner)  # *was Ann's answer*
         found = self._inverted(first, stop) or self._upright(first, stop)
         if runs_on and not (found and self.reports(found[0])):
             found = self._any(first, stop) or found
@@ -71,6 +73,9 @@ class TagReader:
         if not (announced or words[start - 1][:1].isalnum()):
             return None
         first = max(bounds[0], self._sentence(start - 1)[0])
+        ends_in_copula = announced and start - 2 > first and self._is_copula(start - 2)
+        if ends_in_copula and (owner := self._owner_of(start - 3)) != NOBODY:
+            return Tag((first, start), start - 2, owner)  # *Ann's answer was*
         for verb in range(start - 1, max(first, start - _REACH) - 1, -1):
             if self._is_source(verb):
                 return Tag((first, start), verb, self._mention_at(verb + 2, start))
@@ -102,6 +107,22 @@ class TagReader:
 
     def _is_participle(self, word: int) -> bool:
         return bool(self._document.fine_tags) and self._document.fine_tags[word] == "VBG"
+
+    def _is_copula(self, word: int) -> bool:
+        return self._document.tags[word] == "AUX" and self._document.relations[word] in ("cop", "root")
+
+    def _owner_of(self, word: int) -> int:
+        """Someone whose possessive stands just before the word, or before its adjective."""
+        m = self._m
+        edge = word - (word > 0 and self._document.tags[word - 1] in ("ADJ", "ADV"))
+        rows = range(*np.searchsorted(m.start, (edge - _LONGEST_SUBJECT, edge)))
+        owners = (row for row in rows if m.end[row] == edge and m.possessive[row] and m.quote[row] == 0)
+        return next(filter(self._has_voice, owners), NOBODY)
+
+    def _owner_from(self, first: int, stop: int) -> int:
+        """The last owner in the phrase that starts there: the husband, in *her husband's answer*."""
+        owners = (self._owner_of(word) for word in range(min(stop, first + _LONGEST_SUBJECT) - 1, first, -1))
+        return next((owner for owner in owners if owner != NOBODY and self._m.start[owner] == first), NOBODY)
 
     def _has_voice(self, mention: int) -> bool:
         m = self._m
@@ -156,6 +177,8 @@ class TagReader:
     def _subject(self, verb: int, stop: int) -> int:
         """Its own, or that of the verb on which it hangs, as in *Ann turned and said*."""
         document, clause = self._document, verb
+        if self._is_participle(verb) and (owner := self._owner_of(verb)) != NOBODY:
+            return owner  # *on Ann's saying*
         while not document.dependents(clause, *SUBJECTS) and document.relations[clause] in _SHARE_A_SUBJECT:
             is_complement, clause = document.relations[clause] == "xcomp", document.heads[clause]
             if clause < 0:
@@ -166,8 +189,18 @@ class TagReader:
         if document.dependents(verb, "nsubj:pass"):
             return NOBODY  # *Ann was told*
         if document.relations[clause].startswith("acl"):
-            return self._rooted_at(document.heads[clause])
+            return self._described_subject(clause)
         return self._rooted_at(subjects[0]) if subjects else self._mention_at(verb + 1, stop)
+
+    def _described_subject(self, clause: int) -> int:
+        """The noun on which the clause hangs, as in *a sign saying*; but Ann, in *Ann took the chance to say*."""
+        document = self._document
+        noun = document.heads[clause]
+        described, verb = self._rooted_at(noun), document.heads[noun]
+        if self._can_state(described) or not document.dependents(clause, "mark"):
+            return described
+        actors = map(self._rooted_at, document.dependents(verb, *SUBJECTS) if verb >= 0 else ())
+        return next(filter(self._can_state, actors), NOBODY)
 
     def _rooted_at(self, word: int) -> int:
         """The longest mention outside quotations that hangs in the tree by this word."""

@@ -89,6 +89,8 @@ class _Reader:
             last = found[-1] if found else None
             if last and before and last.tags and before.verb == last.tags[-1].verb:
                 before = None  # "Well," said Ann, "go."
+                if self._document.words[quote[0] - 1] == "," and after and self._opens_sentence(after):
+                    after = None  # "Well," said Ann, "if--" Tom interrupted her.
             resumes = last is not None and self._is_broken_off(last, quote)
             if not (resumes or self._is_speech(quote, before, after)):
                 continue
@@ -99,6 +101,10 @@ class _Reader:
             else:
                 found.append(Utterance([quote], tags))
         return found
+
+    def _opens_sentence(self, tag: Tag) -> bool:
+        words, first = self._document.words, tag.words[0]
+        return words[first][:1].isupper() and words[first - 2] != ","
 
     def _paragraph(self, word: int) -> Span:
         place = bisect_right(self._paragraphs, word)
