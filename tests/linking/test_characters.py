@@ -38,6 +38,17 @@ def test_each_character_is_whole_and_unmixed(resolver):
     assert result.explain("Nora Fenwick", "Miss Abbott").sieve == "OtherCharacter"
 
 
+def test_the_author_is_not_the_character_of_that_given_name(resolver):
+    result = resolver.resolve(f"The Mill\n\nBy Nora Blake\n\n{WEATHER}{STORY}")
+    assert {"Nora Fenwick", "Nora", "Miss Fenwick"} in names(result)
+
+
+def test_a_description_that_keeps_speaking_is_kept_from_the_named(en):
+    talk = "\n\n".join(['"Is it far?" said the sailor.', '"Not very," said Mr. Fenwick.'] * 5)
+    result = en.resolve(f"{STORY}\n\n{WEATHER}{talk}")
+    assert result.explain("Miss Abbott", "the sailor").sieve == "OtherCharacter"
+
+
 def test_the_callers_constraints_outrank_the_names():
     nora, miss, teacher = (span(STORY, words) for words in ("Nora Fenwick", "Miss Fenwick", "Miss Abbott"))
     given = corefer.Constraints(cannot_link=[(nora, miss)], must_link=[(nora, teacher)])

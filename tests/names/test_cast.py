@@ -27,6 +27,10 @@ class Text(dict[str, Called]):
         self[a].passages |= set(sorted(self[b].passages)[:times])
         return self
 
+    def quoted(self, spelling):
+        self[spelling].passages = {(sentence, 1) for sentence, _ in self[spelling].passages}
+        return self
+
     def cast(self):
         spellings = {called: spelling for spelling, called in self.items()}
         return sorted(sorted(spellings[called] for called in one.called) for one in cast_of(self.values()))
@@ -47,6 +51,8 @@ class Text(dict[str, Called]):
         [["John Lee"], ["Mr. Lee"], ["Tom Lee"]],
         [["Ann Lee"], ["Judge Lee"]],
         [["Dr. Lee"], ["Mr. Lee"]],
+        [["Ann Lee", "Miss Lee"], ["Lady Lee"]],
+        [["Ted", 'Tom "Ted" Lee', "Tom J. Lee"]],
         [["Joe", "Joe Hale"], ["Smoky Joe"]],
     ],
     ids=str,
@@ -64,6 +70,31 @@ def test_names_that_stand_side_by_side_are_two_peoples():
     uses = {"John Lee": 30, "Tom Lee": 2, "Mr. Lee": 90}
     assert Text(uses).side_by_side("Mr. Lee", "John Lee", 1).cast() == [["John Lee", "Mr. Lee"], ["Tom Lee"]]
     assert Text(uses).side_by_side("Mr. Lee", "John Lee", 5).cast() == [["John Lee"], ["Mr. Lee", "Tom Lee"]]
+
+
+def test_a_given_name_may_stand_beside_its_full_name():
+    assert len(Text({"Ann Lee": 30, "Ann": 90}).side_by_side("Ann", "Ann Lee", 8).cast()) == 1
+
+
+def test_a_given_name_of_two_main_characters_joins_neither():
+    assert len(Text({"Tom Lee": 40, "Tom Hale": 6, "Tom": 90}).cast()) == 3
+    assert Text({"Tom Lee": 40, "Tom Hale": 1, "Tom": 90}).cast() == [["Tom", "Tom Lee"], ["Tom Hale"]]
+
+
+def test_a_title_does_not_fall_to_the_one_sister_who_never_stands_beside_it():
+    text = Text({"Ann Lee": 60, "Eve Lee": 50, "Miss Lee": 40}).side_by_side("Miss Lee", "Ann Lee", 8)
+    assert len(text.cast()) == 3
+
+
+def test_a_narrator_who_keeps_to_a_title_and_to_a_given_name_means_two_men():
+    uses = {"Tom Lee": 4, "Tom": 60, "Mr. Lee": 40}
+    assert Text(uses).cast() == [["Mr. Lee"], ["Tom", "Tom Lee"]]
+    assert len(Text(uses).quoted("Mr. Lee").cast()) == len(Text(uses).quoted("Tom").cast()) == 1
+
+
+def test_a_nickname_with_a_title_follows_the_nickname():
+    text = Text({"Elizabeth Lee": 2, "Elizabeth": 50, "Lizzy": 20, "Miss Lizzy": 2}).scored("Elizabeth", "Lizzy", 0.2)
+    assert len(text.cast()) == 1
 
 
 @pytest.mark.parametrize("other", ["Lizzy", "Mrs. Lee"])

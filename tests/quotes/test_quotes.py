@@ -38,6 +38,11 @@ def speakers(result):
         ('Felix turned to Nora and said, "Run!"', ["Felix"]),
         ('Nora came in. "Who is there?" she asked.', ["Nora"]),
         ("'Come here,' said Nora, and Felix came.", ["Nora"]),
+        ('"It is too late," was Nora\'s answer.', ["Nora"]),
+        ('Felix knocked, and Nora\'s reply was, "It is too late."', ["Nora"]),
+        ('Felix was startled by Nora\'s saying, "It is too late."', ["Nora"]),
+        ('Nora took the opportunity of whispering, "It is too late."', ["Nora"]),
+        ('"He talks of you," cried Felix, "in such terms--" Nora interrupted him.', ["Felix", "Felix"]),
     ],
 )
 def test_a_tag_gives_the_speaker(model, text, expected):

@@ -39,6 +39,17 @@ def test_two_speakers_take_turns(en):
     assert result.explain("I", "Mary Shaw").sieve == "LikelySpeaker"
 
 
+def test_the_pronoun_of_a_tag_goes_to_the_one_whose_turn_it_is(en):
+    result = en.resolve((ROOT / "examples/dialogue.txt").read_text(encoding="utf-8"))
+    jonas = result.quotes[-1].speaker
+    assert jonas.name == "Jonas Reed" and [mention.text for mention in jonas][-2:] == ["I", "he"]
+
+
+def test_a_tags_pronoun_never_goes_to_someone_of_the_other_gender(en):
+    result = en.resolve(f'{TALK}\n"It shall not stay long," he added.')
+    assert result.quotes[-1].speaker.name == "Tom Weller"
+
+
 def test_a_constraint_outranks_the_head(en):
     apart = corefer.Constraints(cannot_link=[(span(TALK, "Mary Shaw"), span(TALK, "I", 1))])
     assert not en.resolve(TALK, constraints=apart).explain("I", "Mary Shaw").together
@@ -83,4 +94,4 @@ def test_the_example_lists_characters_with_their_lines():
     printed = subprocess.run(script, capture_output=True, text=True, check=True).stdout
     hester, jonas = printed.split("Jonas Reed: ")
     assert hester.startswith("Hester Quill: ") and '"Was anyone hurt?"' in hester
-    assert '"Only my pride. I was steering."' in jonas
+    assert '"Only my pride. I was steering."' in jonas and '"I cannot stay long,"' in jonas

@@ -17,9 +17,11 @@ from corefer.linking.evidence import Evidence
 from corefer.linking.exclusions import is_label
 from corefer.linking.sieves import Sieve
 from corefer.mentions.attributes import Gender
+from corefer.mentions.speech.tags import NOBODY
+from corefer.mentions.speech.utterances import utterances
 from corefer.mentions.table import Mentions
 from corefer.names import Name, read_name
-from corefer.names.cast import Called, Character, cast_of, may_be_one
+from corefer.names.cast import RECURS, Called, Character, cast_of, may_be_one
 from corefer.names.finding import NO_NAME, NameFinder
 from corefer.names.parts import PERSON, adjectives_of, without_epithets
 
@@ -29,13 +31,14 @@ _EXTENDS = "SameNE"  # a model without that sieve leaves names to its classifier
 _MOST_CHARACTERS = 100  # that are kept from everybody else, so that pairs grow linearly
 _UNSCORED_ODDS = 1.0  # for two of a character's names that the classifier never saw together
 _CLEAR_MAJORITY = 3  # one pronoun must follow a name this many times as often as the other
+_HABIT = 5  # tags with one description
 _TITLE_PAGE = 50  # words
-_NOBODY = -1
 
 
 def with_cast(evidence: Evidence, m: Mentions) -> Evidence:
     named = np.flatnonzero(m.is_name & (m.proper_name != NO_NAME) & ~m.is_plural & ~m.coordination)
-    if m.is_person[named].sum() < 2 or all(sieve.name != _EXTENDS for sieve in evidence.sieves):
+    may_have_main = m.is_person[named].sum() >= RECURS or any(name.nickname for name in m.proper_names)
+    if not may_have_main or all(sieve.name != _EXTENDS for sieve in evidence.sieves):
         return evidence
     all_called = list(_all_called(evidence, m, named))
     _note_scores(evidence, all_called, len(m))
@@ -45,8 +48,23 @@ def with_cast(evidence: Evidence, m: Mentions) -> Evidence:
     links = [link for chain in chains[:main] for link in pairwise(chain)]
     strangers = ((a, b) for a in range(min(main, _MOST_CHARACTERS)) for b in range(a + 1, len(cast)))
     firsts = (sorted((chains[a][0], chains[b][0])) for a, b in strangers if not may_be_one(cast[a], cast[b]))
-    unlinks = _without_ruled_in(evidence, [(i, j) for i, j in firsts])
+    described = _described_strangers(evidence, m, chains[: min(main, _MOST_CHARACTERS)])
+    unlinks = _without_ruled_in(evidence, [(i, j) for i, j in (*firsts, *described)])
     return decided(_linked_first(evidence, links), unlinks, _OTHER_CHARACTER)
+
+
+def _described_strangers(evidence: Evidence, m: Mentions, chains: Sequence[list[int]]) -> Iterator[list[int]]:
+    """*The sailor* of many a tag is a character too, and no other one unless the classifier links him to that name."""
+    tagged = defaultdict(list)
+    for row in (utterance.speaker for utterance in utterances(m)) if chains else ():
+        if row != NOBODY and m.is_person[row] and not (m.is_name[row] or m.is_pronoun[row]):
+            tagged[m.form[row]].append(row)
+    is_link = (evidence.odds > 0) | evidence.ruled_in
+    i, j = evidence.i[is_link], evidence.j[is_link]
+    for form, rows in tagged.items():
+        if len(rows) >= _HABIT:
+            partners = {*i[m.form[j] == form].tolist(), *j[m.form[i] == form].tolist()}
+            yield from (sorted((chain[0], rows[0])) for chain in chains if partners.isdisjoint(chain))
 
 
 def _all_called(evidence: Evidence, m: Mentions, named: Ints) -> Iterator[Called]:
@@ -107,10 +125,10 @@ def _chain(m: Mentions, character: Character) -> list[int]:
 
 
 def _note_scores(evidence: Evidence, all_called: Sequence[Called], count: int) -> None:
-    number_of = np.full(count, _NOBODY)
+    number_of = np.full(count, NOBODY)
     for number, called in enumerate(all_called):
         number_of[called.mentions] = number
-    is_called = number_of != _NOBODY
+    is_called = number_of != NOBODY
     pairs = np.flatnonzero(is_called[evidence.i] & is_called[evidence.j])
     by_classifier = (1 + np.tanh(evidence.odds[pairs] / 2)) / 2
     probabilities = np.select([evidence.ruled_in[pairs], evidence.ruled_out[pairs]], [1, 0], by_classifier)
@@ -130,7 +148,7 @@ def _linked_first(evidence: Evidence, links: Sequence[tuple[int, int]]) -> Evide
     """They outrank every other sieve, and keep the classifier's odds, on which a confidence rests."""
     if not links:
         return evidence
-    antecedent_of = np.full(max(evidence.j.max(initial=0), *(j for _, j in links)) + 1, _NOBODY)
+    antecedent_of = np.full(max(evidence.j.max(initial=0), *(j for _, j in links)) + 1, NOBODY)
     antecedent_of[[j for _, j in links]] = [i for i, _ in links]
     scored = (antecedent_of[evidence.j] == evidence.i) & ~evidence.ruled_out
     odds_of = dict(zip(evidence.j[scored].tolist(), evidence.odds[scored].tolist(), strict=True))

@@ -13,7 +13,7 @@ _CLEAR_LEAD = 3  # of several who may bear a name, one must be named this many t
 _TOGETHER = 0.04  # the share of the rarer one's sentences that name the other too, above which they are two people
 _CHANCE = 2  # so many such sentences tell nothing: *Miss Lee, or Ann as we called her*
 _HABIT = 5  # uses that make a title someone's usual one
-_RECURS = 5  # uses of someone's names that make them a main character
+RECURS = 5  # uses of someone's names that make them a main character
 _NARRATORS_HABIT = 15  # sentences of narration
 _FEW = 3  # uses or pairs, below which nothing is concluded from them
 _DOUBTED, _LINKED = 0.03, 0.3  # a classifier's mean probability for the pairs of two names that share no word
@@ -54,7 +54,7 @@ class Character:
     @property
     def is_main(self) -> bool:
         """The text names them often, or goes out of its way to give their nickname."""
-        return self.uses >= _RECURS or any(name.nickname for name in self.names)
+        return self.uses >= RECURS or any(name.nickname for name in self.names)
 
     @property
     def gender(self) -> str:
