@@ -196,6 +196,33 @@ def test_only_a_nameless_entity_is_a_description(pair, expected):
     assert len(with_descriptions([[0], [1], [2]], entities, [pair], [{1}, {0}, ()])) == 3
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("We met Pope John Paul II in Rome. He smiled.", "John Paul II"),
+        ("The court fined 19-year-old Kathleen Jennings. She paid.", "Kathleen Jennings"),
+        ("JetBlue Flight 292 landed safely. It was late.", "JetBlue Flight 292"),
+    ],
+)
+def test_a_name_with_a_number_or_an_age_is_a_proper_name(en, text, name):
+    assert any(entity.name.endswith(name) for entity in en.entities([text], named=True))
+
+
+def test_a_section_with_a_number_is_no_proper_name(en):
+    assert en.entities(["They cited Section 44 of the act. It allows searches."], named=True) == []
+
+
+def test_several_people_do_not_take_the_name_of_one_of_them(en):
+    text = "Three sailors were held. They freed one of the sailors, Ann Lee, on Monday. The sailors were well."
+    (ann,) = en.entities([text], singletons=True, named=True)
+    assert ann.name == "Ann Lee" and not any(mention.text.lower() == "the sailors" for mention in ann.mentions)
+
+
+def test_an_owner_in_a_headline_is_not_the_one_owned(links_are_the_models):
+    text = "Local player's mother freed\n\nAnn Lee is free."
+    assert [entity.name for entity in digest(text, [["Local player's"], ["Ann Lee"]]).entities][1:] == ["Ann Lee"]
+
+
 def test_a_noun_keeps_its_number(en):
     (people,) = digest_of(en.resolve("Five people sang.")).entities
     assert people.nouns == ("five people",)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from corefer.core.document import Document
 from corefer.linking.evidence import Linked
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
@@ -17,10 +18,14 @@ def descriptions(linked: Linked) -> Iterator[tuple[int, int]]:
     yield from _headline_nouns(linked.mentions, set(linked.unlinked))
 
 
+def is_headline(document: Document) -> bool:
+    """Of its first sentence."""
+    return document.tags[document.sentences[0][1] - 1] != "PUNCT"
+
+
 def _headline_nouns(m: Mentions, unlinked: set[int]) -> Iterator[tuple[int, int]]:
     """A headline has no articles to show that its *coach* is the text's."""
-    document = m.document
-    if not len(m) or document.tags[document.sentences[0][1] - 1] == "PUNCT":
+    if not (len(m) and is_headline(m.document)):
         return
     for row in np.flatnonzero((m.sentence == 0) & (m.kind == Kind.NOMINAL) & ~m.possessive).tolist():
         alike = np.flatnonzero((m.head_form == m.head_form[row]) & (m.sentence > 0))

@@ -9,20 +9,21 @@ from sys import intern
 import numpy as np
 
 from corefer.core.document import Document, Ints
-from corefer.entities.descriptions import descriptions
+from corefer.entities.descriptions import descriptions, is_headline
 from corefer.entities.digest import Digest, LocalEntity, commonest
 from corefer.entities.joining import join_by_name, with_descriptions
 from corefer.linking.evidence import CANNOT_LINK
 from corefer.mentions.table import Mentions
 from corefer.names import Match, Name, compare, read_name
-from corefer.names.finding import NO_NAME
-from corefer.names.parts import PERSON, PLACE, adjectives_of, without_epithets
+from corefer.names.finding import NO_NAME, NameFinder
+from corefer.names.parts import ORGANIZATION, PERSON, PLACE, adjectives_of, without_epithets
 from corefer.result import Cluster, Mention, Result
 
 _CONTEXT_WORDS = 60
 _NESTING = 3  # how many mentions before one may hold it
 _WEIGHT_OF_TAG = {"PROPN": 2.0, "NOUN": 1.0}
 _CAPITALISED_IN_TITLES = 5  # letters; a title leaves shorter words in lower case
+_NUMBERED = (PERSON, ORGANIZATION, PLACE, "object")  # types; many an act has a Section 4
 _DISCLAIMER_REACH = 4  # words after a name, in which *no relation* may stand
 
 
@@ -31,7 +32,7 @@ def digest_of(result: Result) -> Digest:
     reader, mentions = _Reader(result), result.linked.mentions
     pieces: list[LocalEntity] = []
     piece_of = np.full(len(mentions), -1)
-    for cluster in result.entities(singletons=True):
+    for cluster in (part for whole in result.entities(singletons=True) for part in reader.without_stray(whole)):
         main = len(pieces)
         for part, piece in reader.pieces(cluster):
             piece_of[[mention.index for mention in part]] = len(pieces)
@@ -79,6 +80,17 @@ class _Reader:
         self._result, self._m = result, result.linked.mentions
         self._identity, self._aliased = result.identity, result.alias_names
         self._adjectives = adjectives_of(self._m.document)
+        self._finder = NameFinder(self._m.document, self._m.language)
+
+    def without_stray(self, cluster: Cluster) -> list[Cluster]:
+        """A model takes the *player's* of a headline's *player's mother* for the mother."""
+        m, (first, *rest) = self._m, cluster.mentions
+        row = first.index
+        is_owner = first.kind == "nominal" and m.possessive[row] and m.sentence[row] == 0 and is_headline(m.document)
+        is_stray = is_owner and first != cluster.main and all(m.head_form[k.index] != m.head_form[row] for k in rest)
+        if not is_stray or self._cuts_given_link({mention: mention == first for mention in cluster}):
+            return [cluster]
+        return [Cluster(first.text, (first,), first, first.semantic_class, ()), replace(cluster, mentions=tuple(rest))]
 
     def pieces(self, cluster: Cluster) -> Iterator[tuple[Cluster, LocalEntity]]:
         """One for each set of names that go together, the cluster's own first. `linked_to` counts from that."""
@@ -113,7 +125,9 @@ class _Reader:
         given = (alias for alias in cluster.aliases if alias not in own)
         aliases = tuple(dict.fromkeys(filter(None, [*given, *map(self._proper_name, cluster)])))
         is_mains = cluster.name == self._result.proper_name(cluster.main)
-        name = (self._proper_name(cluster.main) if is_mains else "") or cluster.name
+        name = self._proper_name(cluster.main) if is_mains else cluster.name
+        if not name or (aliases and not cluster.aliases):
+            name = aliases[0] if aliases else cluster.main.text
         if cluster.type == PERSON and name in aliases:  # *Tom Lee*, not *leader Lee*
             name = max((name, *aliases), key=lambda alias: read_name(alias, self._m.language, PERSON).is_full)
         return replace(cluster, name=name, aliases=aliases)
@@ -124,12 +138,32 @@ class _Reader:
         return cluster.type == PLACE and not compass_words.isdisjoint(cluster.name.lower().split())
 
     def _proper_name(self, mention: Mention) -> str:
-        name = self._result.proper_name(mention)
+        name = self._result.proper_name(mention) or self._found_name(mention)
         if name.lower() in self._m.language.words.relativisers and not name.isupper():  # a tagger's slip, unlike *WHO*
+            return ""
+        if name and self._is_one_of_several(mention):
             return ""
         if name and self._m.is_person[mention.index]:
             return without_epithets(name, self._m.language, self._adjectives)
         return self._with_region(name, mention)
+
+    def _is_one_of_several(self, mention: Mention) -> bool:
+        """A name stands beside a plural by chance, as in *one of the sailors, Ann Lee*."""
+        m = self._m
+        if not (mention.kind == "nominal" and m.is_plural[mention.index] and m.is_person[mention.index]):
+            return False
+        following = np.flatnonzero(m.start == mention.words[1] + 1)[:1]
+        return bool((m.is_name[following] & m.is_singular[following]).any())
+
+    def _found_name(self, mention: Mention) -> str:
+        """One that is of no use for rewriting: in *19-year-old Ann Lee*, or with a number for its head."""
+        m, row = self._m, mention.index
+        if m.proper_name[row] == NO_NAME or m.coordination[row] or mention.semantic_class not in _NUMBERED:
+            return ""
+        tags, head, name = m.document.tags, int(m.head[row]), m.proper_names[m.proper_name[row]]
+        is_numbered = tags[head] == "NUM" and head > m.start[row] and tags[head - 1] == "PROPN"
+        is_full = m.is_name[row] and m.is_person[row] and m.is_singular[row] and name.has_surname
+        return self._finder.spelling(*mention.words, head).replace(" - ", "-") if is_numbered or is_full else ""
 
     def _with_region(self, name: str, mention: Mention) -> str:
         """*Eastern Texas* is not Texas."""
