@@ -1,4 +1,4 @@
-"""The time and memory of merging, and of adding to a store, apart from resolving.
+"""The time and memory of merging, and of adding to a store, with and without resolving.
 
 python benchmarks/entities_at_scale.py DATA FOLDER [--documents 10000 100000] [--stored 100000]
 
@@ -16,6 +16,8 @@ import random
 import re
 import resource
 import string
+import subprocess
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -29,6 +31,7 @@ from corefer.entities import blocking
 from corefer.entities.digest import Digest
 from corefer.entities.digesting import digest_of
 from corefer.entities.merging import Collection
+from corefer.entities.store.adding import add_document
 from corefer.entities.store.database import Database
 from corefer.entities.store.tables import Tables, lookup_key
 from corefer.formats.records import read_records
@@ -42,14 +45,17 @@ AT_ONCE = 5_000  # documents in a transaction, while the store is filled
 WORD = re.compile(r"[A-Za-z]+")
 
 
-def resolved_passages(data, path):
-    """The digests of the openings of articles and stories."""
+def openings(data):
+    """Of articles and stories: those that are copied, those that the library adds, and those that the command adds."""
+    corpora = [data / "tne/train.jsonl.gz", *sorted((data / "prose-en").glob("*.jsonl.gz"))]
+    texts = [record.fields["text"] for corpus in corpora for record in read_records(str(corpus))]
+    random.Random(0).shuffle(texts)
+    return list(dict.fromkeys(text[:CHARACTERS] for text in texts))[: PASSAGES + 2 * ADDED]
+
+
+def digests_of(texts, path):
     if not path.exists():
-        corpora = [data / "tne/train.jsonl.gz", *sorted((data / "prose-en").glob("*.jsonl.gz"))]
-        texts = [record.fields["text"] for corpus in corpora for record in read_records(str(corpus))]
-        random.Random(0).shuffle(texts)
-        openings = list(dict.fromkeys(text[:CHARACTERS] for text in texts))[: PASSAGES + ADDED]
-        results = corefer.load("en-fast", threads=1).pipe(openings)
+        results = corefer.load("en-fast", threads=1).pipe(texts)
         path.write_text(json.dumps([digest_of(result).to_json() for result in results]), encoding="utf-8")
     return [Digest.from_json(values) for values in json.loads(path.read_text(encoding="utf-8"))]
 
@@ -108,7 +114,7 @@ def print_merging(passages, sizes):
 
 
 def fill(path, passages, size):
-    """Nothing is decoded, which would take most of the time: the entities of one name and type are one."""
+    """Decoding would take most of the time, so until the last copy the entities of one name and type are one."""
     database = Database(path, create=True)
     run = database.connection.execute
     run("PRAGMA cache_size = -700000")
@@ -118,7 +124,10 @@ def fill(path, passages, size):
     for first in range(stored, size, AT_ONCE):
         with database.transaction() as connection:
             for number, digest in islice(source, min(AT_ONCE, size - first)):
-                write_rows(connection, ids, str(number), digest)
+                if number < size - len(passages):
+                    write_rows(connection, ids, str(number), digest)
+                else:
+                    add_document(Tables(connection), str(number), digest)
     database.connection.close()
 
 
@@ -152,16 +161,38 @@ def adding_costs(path, added):
     return *seconds, resident_pages * resource.getpagesize() / 2**20
 
 
-def print_adding(folder, passages, added, size):
+def command_costs(path, texts):
+    """CPU seconds and seconds by the clock, with start-up and resolving. The documents are then removed."""
+    names, records = [f"text {number}" for number in range(len(texts))], path.with_suffix(".jsonl")
+    lines = (json.dumps({"id": name, "text": text}) for name, text in zip(names, texts, strict=True))
+    records.write_text("\n".join(lines), encoding="utf-8")
+    command = [sys.executable, "-m", "corefer", "entities", records, "--store", path, "--jobs", "1", "--threads", "1"]
+    started, clock = children_seconds(), time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    seconds = children_seconds() - started, time.perf_counter() - clock
+    with corefer.EntityStore(path) as store:
+        for name in names:
+            store.remove(name)
+    return seconds
+
+
+def children_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def print_adding(folder, passages, added, texts, size):
     """Each store is added to by a new process, so that none of its caches is warm."""
     paths = {stored: folder / f"{stored}.db" for stored in (0, size)}
     for stored, path in paths.items():
         fill(path, passages, stored)
-    print("| Stored | File, MB | Adding, CPU s | By the clock, s | Memory, MB |\n|---|---|---|---|---|")
+    print("| Stored | File, MB | Adding, CPU s | Clock, s | Memory, MB | The command, CPU s | Clock, s |")
+    print("|---" * 7 + "|")
     for stored, path in paths.items():
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             seconds, clock, memory = process.submit(adding_costs, path, [one.to_json() for one in added]).result()
-        print(f"| {stored:,} | {path.stat().st_size / 2**20:.0f} | {seconds:.2f} | {clock:.2f} | {memory:.0f} |")
+        cells = path.stat().st_size / 2**20, seconds, clock, memory, *command_costs(path, texts)
+        print(f"| {stored:,} | {' | '.join(f'{cell:.2f}' for cell in cells)} |", flush=True)
 
 
 def main():
@@ -172,11 +203,12 @@ def main():
     parser.add_argument("--stored", type=int, default=100_000, help=f"the store to which {ADDED} are added; 0 for none")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    digests = resolved_passages(arguments.data, arguments.folder / "digests.json")
+    texts = openings(arguments.data)
+    digests = digests_of(texts[:-ADDED], arguments.folder / "digests.json")
     if arguments.documents:
         print_merging(digests[:PASSAGES], arguments.documents)
     if arguments.stored:
-        print_adding(arguments.folder, digests[:PASSAGES], digests[PASSAGES:], arguments.stored)
+        print_adding(arguments.folder, digests[:PASSAGES], digests[PASSAGES:], texts[-ADDED:], arguments.stored)
 
 
 if __name__ == "__main__":

@@ -212,6 +212,14 @@ def test_a_section_with_a_number_is_no_proper_name(en):
     assert en.entities(["They cited Section 44 of the act. It allows searches."], named=True) == []
 
 
+def test_a_part_of_a_longer_name_is_no_named_entity():
+    text = "The United States Geological Survey is large."
+    entities = digest(
+        text, [["The United States Geological Survey"]], [["United States"]], type="organization"
+    ).entities
+    assert [bool(entity.aliases) for entity in entities] == [True, False]
+
+
 def test_several_people_do_not_take_the_name_of_one_of_them(en):
     text = "Three sailors were held. They freed one of the sailors, Ann Lee, on Monday. The sailors were well."
     (ann,) = en.entities([text], singletons=True, named=True)

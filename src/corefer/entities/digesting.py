@@ -1,6 +1,7 @@
 """From a result to its digest. Each entity there goes by one name, so that a wrong link cannot spread."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -163,7 +164,11 @@ class _Reader:
         tags, head, name = m.document.tags, int(m.head[row]), m.proper_names[m.proper_name[row]]
         is_numbered = tags[head] == "NUM" and head > m.start[row] and tags[head - 1] == "PROPN"
         is_full = m.is_name[row] and m.is_person[row] and m.is_singular[row] and name.has_surname
-        return self._finder.spelling(*mention.words, head).replace(" - ", "-") if is_numbered or is_full else ""
+        if not (is_numbered or is_full):
+            return ""
+        words = self._finder.spelling(*mention.words, head).split()
+        as_written = re.search(r"\s*".join(map(re.escape, words)), mention.text)
+        return " ".join(as_written[0].split() if as_written else words)
 
     def _with_region(self, name: str, mention: Mention) -> str:
         """*Eastern Texas* is not Texas."""
@@ -221,7 +226,7 @@ class _Reader:
             is_namesake=any(map(self._is_namesake, cluster)),
         )
         if _is_inside_name(cluster, m):
-            return entity
+            return entity if entity.is_aliased else entity._replace(aliases=())
         heads = (_noun(m, mention.index) for mention in cluster if mention.kind in ("name", "nominal"))
         nouns = tuple(dict.fromkeys(map(intern, heads)))
         return entity._replace(spellings=self._telling_spellings(cluster), nouns=nouns).read(m.language)
@@ -288,7 +293,7 @@ def _goes_with(name: Name, others: Sequence[Name], entity_type: str) -> bool:
 
 
 def _is_inside_name(cluster: Cluster, mentions: Mentions) -> bool:
-    """*Apple* in *Apple Inc.* is no second entity for the other documents' *Apple* to join."""
+    """*Apple* in *Apple Inc.* is no second entity, to be found by that name or joined by other documents' *Apple*."""
     mention = cluster.main
     if len(cluster) > 1 or mention.kind != "name" or mentions.relation[mention.index] not in ("compound", "flat"):
         return False
