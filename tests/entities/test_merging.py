@@ -220,6 +220,11 @@ def test_a_part_of_a_longer_name_is_no_named_entity():
     assert [bool(entity.aliases) for entity in entities] == [True, False]
 
 
+def test_a_couple_is_not_the_husband():
+    text = "We met Mr. and Mrs. Tom Lee. Later Tom Lee sang."
+    assert len(digest(text, [["Mr. and Mrs. Tom Lee"]], [["Tom Lee", 1]]).entities) == 2
+
+
 def test_several_people_do_not_take_the_name_of_one_of_them(en):
     text = "Three sailors were held. They freed one of the sailors, Ann Lee, on Monday. The sailors were well."
     (ann,) = en.entities([text], singletons=True, named=True)

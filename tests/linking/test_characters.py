@@ -49,6 +49,13 @@ def test_a_description_that_keeps_speaking_is_kept_from_the_named(en):
     assert result.explain("Miss Abbott", "the sailor").sieve == "OtherCharacter"
 
 
+def test_merging_keeps_a_character_whole_under_her_usual_name(resolver):
+    letter = "Nora Jane Fenwick signed the letter."
+    text = "\n\n".join([STORY, letter, *["Nora sat down."] * 10])
+    nora = max(corefer.merge_entities([resolver.resolve(text)]), key=lambda entity: len(entity.mentions))
+    assert nora.name == "Nora Fenwick" and {"Nora", "Nora Jane Fenwick", "Miss Fenwick"} <= {*nora.aliases}
+
+
 def test_the_callers_constraints_outrank_the_names():
     nora, miss, teacher = (span(STORY, words) for words in ("Nora Fenwick", "Miss Fenwick", "Miss Abbott"))
     given = corefer.Constraints(cannot_link=[(nora, miss)], must_link=[(nora, teacher)])

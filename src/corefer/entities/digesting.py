@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from sys import intern
@@ -13,6 +13,7 @@ from corefer.core.document import Document, Ints
 from corefer.entities.descriptions import descriptions, is_headline
 from corefer.entities.digest import Digest, LocalEntity, commonest
 from corefer.entities.joining import join_by_name, with_descriptions
+from corefer.linking.cast import characters_of
 from corefer.linking.evidence import CANNOT_LINK
 from corefer.mentions.table import Mentions
 from corefer.names import Match, Name, compare, read_name
@@ -25,6 +26,7 @@ _NESTING = 3  # how many mentions before one may hold it
 _WEIGHT_OF_TAG = {"PROPN": 2.0, "NOUN": 1.0}
 _CAPITALISED_IN_TITLES = 5  # letters; a title leaves shorter words in lower case
 _NUMBERED = (PERSON, ORGANIZATION, PLACE, "object")  # types; many an act has a Section 4
+_HABIT, _FEW = 10, 3  # uses; beside a habit, a name with few may be a slip, unless it introduces the person
 _DISCLAIMER_REACH = 4  # words after a name, in which *no relation* may stand
 
 
@@ -81,6 +83,7 @@ class _Reader:
         self._result, self._m = result, result.linked.mentions
         self._identity, self._aliased = result.identity, result.alias_names
         self._adjectives = adjectives_of(self._m.document)
+        self._character = characters_of(result.linked.evidence, len(self._m))
         self._finder = NameFinder(self._m.document, self._m.language)
 
     def without_stray(self, cluster: Cluster) -> list[Cluster]:
@@ -130,8 +133,20 @@ class _Reader:
         if not name or (aliases and not cluster.aliases):
             name = aliases[0] if aliases else cluster.main.text
         if cluster.type == PERSON and name in aliases:  # *Tom Lee*, not *leader Lee*
-            name = max((name, *aliases), key=lambda alias: read_name(alias, self._m.language, PERSON).is_full)
+            name = max((name, *aliases), key=self._is_full)
         return replace(cluster, name=name, aliases=aliases)
+
+    def _usual_name(self, cluster: Cluster) -> str:
+        """A book's character is not named after a signature, or after a relative who was once taken for her."""
+        names = list(filter(None, map(self._proper_name, cluster))) if cluster.type == PERSON else []
+        uses = Counter(names)
+        if cluster.name not in uses or max(uses.values()) < _HABIT:
+            return cluster.name
+        usual = (name for name in uses if uses[name] >= _FEW or name in names[:_FEW])
+        return max(usual, key=lambda name: (not name.isupper(), self._is_full(name), uses[name]))
+
+    def _is_full(self, name: str) -> bool:
+        return read_name(name, self._m.language, PERSON).is_full
 
     def _is_region(self, cluster: Cluster) -> bool:
         """A model often links *the Northeast* to the country that it lies in."""
@@ -140,8 +155,10 @@ class _Reader:
 
     def _proper_name(self, mention: Mention) -> str:
         name = self._result.proper_name(mention) or self._found_name(mention)
-        if name.lower() in self._m.language.words.relativisers and not name.isupper():  # a tagger's slip, unlike *WHO*
-            return ""
+        before, _, last = name.rpartition(" ")
+        is_slip = last.islower() or not (before or last.isupper())  # of the tagger, unlike *WHO* and *Doctor Who*
+        if is_slip and last.lower() in self._m.language.words.relativisers:
+            name = before
         if name and self._is_one_of_several(mention):
             return ""
         if name and self._m.is_person[mention.index]:
@@ -194,13 +211,16 @@ class _Reader:
         namesake = next((mention.start for mention in names if self._is_namesake(mention)), math.inf)
         families: list[dict[Name, list[Mention]]] = []
         later: list[Mention] = []
+        of_character: dict[int, dict[Name, list[Mention]]] = {}
         for mention in sorted(names, key=lambda mention: (mention != cluster.main, -len(names[mention].words))):
             if mention.start >= namesake:
                 later.append(mention)
                 continue
-            family = next((family for family in families if _goes_with(names[mention], [*family], cluster.type)), None)
+            fitting = (family for family in families if _goes_with(names[mention], [*family], cluster.type))
+            family = of_character.get(self._character[mention.index]) or next(fitting, None)
             if family is None:
                 families.append(family := {})
+            of_character[self._character[mention.index]] = family
             family.setdefault(names[mention], []).append(mention)
         found = [[mention for mentions in family.values() for mention in mentions] for family in families]
         return [*found, later] if later else found
@@ -215,7 +235,7 @@ class _Reader:
     def _entity(self, cluster: Cluster) -> LocalEntity:
         m = self._m
         entity = LocalEntity(
-            name=cluster.name,
+            name=cluster.name if cluster.name in self._aliased else self._usual_name(cluster),
             type=cluster.type,
             gender=commonest(mention.gender for mention in cluster),
             aliases=self._own_aliases(cluster),
@@ -244,9 +264,15 @@ class _Reader:
         proper = [mention for mention in cluster if mention.kind == "name"]
         spellings = filter(None, [*cluster.aliases, *map(self._spelling, proper)])
         names = {spelling: read_name(spelling, self._m.language, cluster.type) for spelling in spellings}
+        names = {spelling: name for spelling, name in names.items() if not self._is_couple(spelling, name)}
         if proper and all(_is_in_title_case(self._m.document, mention) for mention in proper):
             names = {spelling: name for spelling, name in names.items() if name.is_full or name.is_acronym}
         return tuple(spelling for spelling, name in names.items() if not name.is_generic) or tuple(names)
+
+    def _is_couple(self, spelling: str, name: Name) -> bool:
+        """*Mr. and Mrs. Tom Lee* is read as a name of Tom's."""
+        has_conjunction = not self._m.language.words.conjunctions.isdisjoint(spelling.split())
+        return has_conjunction and len(name.titles) > 1 and not name.is_list
 
     def _spelling(self, mention: Mention) -> str:
         """Its name, with the nickname or the *Jr.* that a name for rewriting leaves out."""

@@ -12,6 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from corefer.core.document import Ints
+from corefer.linking.decoders.partition import connect
 from corefer.linking.definitions import decided, never
 from corefer.linking.evidence import Evidence
 from corefer.linking.exclusions import is_label
@@ -51,6 +52,12 @@ def with_cast(evidence: Evidence, m: Mentions) -> Evidence:
     described = _described_strangers(evidence, m, chains[: min(main, _MOST_CHARACTERS)])
     unlinks = _without_ruled_in(evidence, [(i, j) for i, j in (*firsts, *described)])
     return decided(_linked_first(evidence, links), unlinks, _OTHER_CHARACTER)
+
+
+def characters_of(evidence: Evidence, count: int) -> Ints:
+    """For each mention, a number that it shares with the other names of its character, if `with_cast` gave it one."""
+    places = [place for place, sieve in enumerate(evidence.sieves) if sieve.name == _SAME_CHARACTER.name]
+    return connect(count, evidence.i, evidence.j, np.flatnonzero(np.isin(evidence.fired, places))).chain
 
 
 def _described_strangers(evidence: Evidence, m: Mentions, chains: Sequence[list[int]]) -> Iterator[list[int]]:
