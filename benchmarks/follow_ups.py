@@ -1,6 +1,6 @@
 """Do follow-up questions stand alone, and does that help to find their answers?
 
-Usage: python benchmarks/follow_ups.py DATA [--parts words complete retrieval speed] [--work FOLDER] [--sample FILE]
+Usage: python benchmarks/follow_ups.py DATA [--parts words complete retrieval speed] [--share N] [--work FOLDER]
 
 CAsT is never trained on. Of CANARD's dev and of QReCC, only the dialogues that the recipe leaves out for reporting
 are used. With --work, the encoder's output is kept there as the recipe keeps it, so that a second run is quick.
@@ -22,10 +22,10 @@ from corefer.standalone.completing import Completer
 from corefer.standalone.head import Head
 from corefer.training.follow_ups.measure import content_words, due_words, measure
 from corefer.training.follow_ups.readings import Readings
-from corefer.training.follow_ups.turns import human_splits, read_turns
+from corefer.training.follow_ups.turns import human_splits, lot, read_turns
 
 PARTS = ("words", "complete", "retrieval", "speed")
-MADE_COMPLETE, TIMED, SAMPLED = 150, 20, 50
+MADE_COMPLETE, TIMED, SAMPLED = 100, 20, 50
 
 
 def table(columns, rows):
@@ -155,6 +155,7 @@ def main():
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--work", type=Path)
     parser.add_argument("--sample", type=Path, help=f"write {SAMPLED} rewrites there")
+    parser.add_argument("--share", type=int, default=100, help="read only this percentage of the dialogues")
     options = parser.parse_args()
     left_out = human_splits(options.data).reporting
     corpora = {
@@ -162,6 +163,8 @@ def main():
         "CANARD": [turn for turn in left_out if turn.source == "canard/dev"],
         "QReCC": [turn for turn in left_out if turn.source == "qrecc/train"],
     }
+    for turns in corpora.values():
+        turns[:] = [turn for turn in turns if lot(f"share {turn.dialogue}") < options.share]
     resolver = corefer.load(threads=1)
     standalone = resolver.standalone
     if options.work:

@@ -94,8 +94,20 @@ def test_bad_input(en, messages, problem):
 
 def test_words_of_many_tokens_still_fit_the_encoder(en):
     noise = " ".join(f"x{number}q{number * 7919}zjv" for number in range(300))
-    chat = [("user", noise), ("assistant", noise)] * 4 + [("user", f"{noise} What is it?")]
-    assert_copies_only(chat, en.standalone(chat))
+    chat = [("user", noise), ("assistant", noise)] * 4 + [("user", "What is it?")]
+    found = en.standalone(chat)
+    assert found.added or found.unresolved
+    assert_copies_only(chat, found)
+
+
+def test_a_message_that_is_too_long_to_read_whole_gets_no_name(en):
+    question = f"My aunt moved to Leeds. {'Time went by. ' * 50}When did she die?"
+    assert en.standalone([*CHAT[:2], ("user", question)]) == corefer.Standalone(question, question, (), True)
+
+
+@pytest.mark.parametrize("question", ['Is "she died young" a sentence?', "Why does `print(she)` fail in Python?"])
+def test_quotations_and_code_stay_as_typed(en, question):
+    assert re.search(r'["`].*["`]', question)[0] in en.standalone([*CHAT[:2], ("user", question)]).resolved
 
 
 PARTS = (

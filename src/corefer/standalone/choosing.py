@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.document import Document, Floats
-from corefer.languages.en.follow_ups import JOINERS, OPENERS, POINTERS, STAND_INS, term
+from corefer.languages.en.follow_ups import JOINERS, OPENERS, PARTITIVE, POINTERS, STAND_INS, TIMES, term
 from corefer.standalone.candidates import Candidate
-from corefer.standalone.features import replaced_words
 from corefer.standalone.head import INSIDE, KEEP, UNFOUND, Scores
 from corefer.standalone.phrases import NOUNS, core
+from corefer.standalone.places import replaced_words, takes_fragment
 from corefer.standalone.reading import Reading
 from corefer.text.sentences import STOPS
 
@@ -48,13 +48,27 @@ class Frame(NamedTuple):
 
 
 def chosen_frame(reading: Reading, candidates: Sequence[Candidate], scores: Scores, least: Thresholds) -> Frame | None:
-    confidence = float(scores.frame.sum())
+    confidence = min(float(scores.frame.sum()), 1.0)
     start = reading.excerpt.question.start + int(scores.fragment_start.argmax())
     if confidence < least.frame or not _opens_a_fragment(reading.document, start):
         return None
-    row, column = np.unravel_index(scores.frame.argmax(), scores.frame.shape)
-    joiner = JOINERS[scores.forms[row, column, :INSIDE].argmax()]
-    return Frame(candidates[scores.frame.sum(0).argmax()], start, joiner, min(confidence, 1.0))
+    fitting = scores.frame * [takes_fragment(reading, candidate, start) for candidate in candidates]
+    if not fitting.any():
+        return None
+    column = int(fitting.sum(0).argmax())
+    forms = _possible(reading.document, candidates[column].head, scores.forms[fitting[:, column].argmax(), column])
+    is_adverb = reading.document.tags[start] == "ADV" or reading.document.lower[start] in TIMES
+    return Frame(candidates[column], start, "" if is_adverb else JOINERS[forms[:INSIDE].argmax()], confidence)
+
+
+def _possible(document: Document, before: int, forms: Floats) -> Floats:
+    """The forms' logits, less the joiners that cannot follow this word."""
+    forms, tag = forms.copy(), document.tags[before]
+    if tag not in TAKE_NO_JOINER:
+        forms[JOINERS.index("")] = -np.inf
+    if tag not in (*NOUNS, "PRON", "DET"):
+        forms[JOINERS.index(PARTITIVE)] = -np.inf
+    return forms
 
 
 def _opens_a_fragment(document: Document, word: int) -> bool:
@@ -112,10 +126,8 @@ def _insertion(document: Document, candidate: Candidate, anchor: int, forms: Flo
     (words, head), *others = candidate.pieces
     can_modify = not others and len(words) <= _LONGEST_MODIFIER and words.stop <= core(document, head).stop
     can_modify &= document.tags[head] in NOUNS and document.fine_tags[head] != "NNS"
-    is_possible = np.ones(len(forms), np.bool_)
-    is_possible[JOINERS.index("")] = document.tags[anchor] in TAKE_NO_JOINER
-    is_possible[INSIDE] = can_modify and document.tags[anchor] == "NOUN"
-    form = int(np.where(is_possible, forms, -np.inf).argmax())
+    forms = _possible(document, anchor, forms)
+    form = int((forms if can_modify and document.tags[anchor] == "NOUN" else forms[:INSIDE]).argmax())
     place = core(document, anchor, ("compound",)).start if form == INSIDE else anchor + 1
     return Edit(candidate, anchor, range(place, place), (*JOINERS, "")[form], confidence)
 
@@ -136,9 +148,9 @@ def _clash(edit: Edit, other: Edit) -> bool:
     return repeats or overlaps
 
 
-def is_unresolved(reading: Reading, scores: Scores, edits: Sequence[Edit], least: Thresholds) -> bool:
+def is_unresolved(reading: Reading, scores: Scores, edits: Sequence[Edit], least: Thresholds, *, framed: bool) -> bool:
     """The question needs its history and got nothing, or a word of it stands for something that it has not got."""
-    if not edits and scores.dependent >= least.unresolved:
+    if not edits and not framed and scores.dependent >= least.unresolved:
         return True
     replaced = {word for edit in edits for word in edit.gone}
     left = scores.replace[[word not in replaced for word in reading.excerpt.question]]

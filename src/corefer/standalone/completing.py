@@ -12,9 +12,10 @@ from corefer.standalone.candidates import candidates_of
 from corefer.standalone.choosing import Thresholds, chosen_edits, chosen_frame, is_unresolved, likely_terms
 from corefer.standalone.features import Features, features_of
 from corefer.standalone.head import Head, Scores
+from corefer.standalone.places import displaced_words
 from corefer.standalone.reading import Reading, read_chat
 from corefer.standalone.values import Standalone
-from corefer.standalone.writing import Writer, displaced_words
+from corefer.standalone.writing import Writer
 from corefer.text.detection import foreign_parts
 from corefer.text.words import split_words
 
@@ -41,7 +42,8 @@ class Completer:
         """`displaced` holds the terms that a fragment has just taken the place of, which must not come back."""
         reading = self._read(tuple(messages))
         if reading is None:
-            return Standalone(messages[-1].text, messages[-1].text)
+            typed = messages[-1].text
+            return Standalone(typed, typed, unresolved=displaced is None and any(map(str.isalnum, typed)))
         candidates = candidates_of(reading)
         scores = self._head(reading, features_of(reading, candidates))
         writer = Writer(reading, messages, self._language)
@@ -55,11 +57,13 @@ class Completer:
         barred = displaced or frozenset()
         edits = chosen_edits(reading, candidates, scores, self._least, barred)
         text, added = writer.edited(edits)
-        further = likely_terms(reading, scores, self._terms(text) | barred, self._least)
-        return Standalone(text, " ".join([text, *further]), added, is_unresolved(reading, scores, edits, self._least))
+        unresolved = is_unresolved(reading, scores, edits, self._least, framed=displaced is not None)
+        is_complete = not edits and not unresolved
+        further = [] if is_complete else likely_terms(reading, scores, self._terms(text) | barred, self._least)
+        return Standalone(text, " ".join([text, *further]), added, unresolved)
 
     def _terms(self, text: str) -> set[str]:
-        return set(map(term, split_words(text[-_DETECTED:], self._language).lower))
+        return set(map(term, split_words(text, self._language).lower))
 
 
 @cache

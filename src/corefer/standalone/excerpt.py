@@ -17,9 +17,9 @@ from corefer.text.sentences import likely_sentence_starts
 
 RECENT_MESSAGES = 6
 _OPENING_WITHIN = 4  # messages: the asker's first may follow those of the system
-_MOST_CHARACTERS = 8000  # of one message
+MOST_CHARACTERS = 8000  # of one message
 # In words.
-_QUESTION, _EARLIER_QUESTION, _LAST_ANSWER, _EARLIER_ANSWER = 60, 32, 70, 26
+_EARLIER_QUESTION, _LAST_ANSWER, _EARLIER_ANSWER = 32, 70, 26
 _LEAST_PART = 8  # of a sentence that is cut
 
 
@@ -86,7 +86,7 @@ def chosen_messages(messages: Sequence[Message]) -> list[int]:
 
 
 def excerpt_of(messages: Sequence[Message], language: Language, share: float = 1.0) -> Excerpt:
-    """`share` scales the number of words that are read of each message."""
+    """`share` scales the number of words that are read of each earlier message."""
     last = len(messages) - 1
     history = chosen_messages(messages)
     roles = {index: _role(messages[index], messages[last]) for index in [*history, last]}
@@ -94,13 +94,10 @@ def excerpt_of(messages: Sequence[Message], language: Language, share: float = 1
     words: list[Word] = []
     passages: list[Passage] = []
     for index, role in roles.items():
-        text = messages[index].text
-        if index == last:
-            parts = _ending(text, language, round(share * _QUESTION))
-        else:
-            allowed = _EARLIER_QUESTION if role == Role.ASKER else _EARLIER_ANSWER
-            allowed = _LAST_ANSWER if index == last_answer else allowed
-            parts = _gist(read_blocks(text[:_MOST_CHARACTERS], language), round(share * allowed), role)
+        blocks = read_blocks(messages[index].text[:MOST_CHARACTERS], language)
+        allowed = _LAST_ANSWER if index == last_answer else _EARLIER_QUESTION if role == Role.ASKER else _EARLIER_ANSWER
+        whole = (_Part(Block(block.words, block.kind)) for block in blocks)
+        parts = whole if index == last else _gist(blocks, round(share * allowed), role)
         for block, number, count in parts:
             start, label = len(words), block.label
             words += block.words
@@ -120,21 +117,7 @@ def _role(message: Message, last: Message) -> Role:
 class _Part(NamedTuple):
     block: Block
     number: int = 0
-    count_in_series: int = 0
-
-
-def _ending(text: str, language: Language, allowed: int) -> list[_Part]:
-    """The last words of the last message."""
-    skipped = max(len(text) - _MOST_CHARACTERS, 0)
-    parts: list[_Part] = []
-    for block in reversed(read_blocks(text[skipped:], language)):
-        if allowed > 0:
-            kept = [
-                word._replace(start=word.start + skipped, end=word.end + skipped) for word in block.words[-allowed:]
-            ]
-            parts.insert(0, _Part(Block(kept, block.kind)))
-            allowed -= len(kept)
-    return parts
+    out_of: int = 0
 
 
 class _Stretch(NamedTuple):
@@ -145,10 +128,10 @@ class _Stretch(NamedTuple):
 
 def _gist(blocks: Sequence[Block], allowed: int, role: Role) -> Iterator[_Part]:
     kept: dict[int, set[int]] = {}
-    for _, block, words in sorted(_stretches(blocks, role), key=lambda stretch: stretch.rank):
-        new = [word for word in words if word not in kept.get(block, ())]
+    for _, index, words in sorted(_stretches(blocks, role), key=lambda stretch: stretch.rank):
+        new = [word for word in words if word not in kept.get(index, ())]
         if new and allowed >= min(len(new), _LEAST_PART):
-            kept.setdefault(block, set()).update(new[:allowed])
+            kept.setdefault(index, set()).update(new[:allowed])
             allowed -= len(new[:allowed])
     counts, numbers = Counter(block.series for block in blocks), Counter[str]()
     for index, block in enumerate(blocks):

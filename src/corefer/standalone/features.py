@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.analysis.attention import Bytes
-from corefer.core.document import Document, Floats, Ints, Mask
-from corefer.languages.en.follow_ups import LAST, PICKING, POINTERS, STAND_INS, VAGUE, place_in_list, term
+from corefer.core.document import Floats, Ints, Mask
+from corefer.languages.en.follow_ups import JOINERS, POINTERS, STAND_INS, place_in_list, term
 from corefer.standalone.candidates import Candidate, Shape
 from corefer.standalone.excerpt import RECENT_MESSAGES, Role
-from corefer.standalone.phrases import NOUNS, determiner, is_plural, with_determiner
+from corefer.standalone.phrases import determiner, is_plural
+from corefer.standalone.places import allowed_edits, is_at, replaced_words
 from corefer.standalone.reading import Reading
 
 # The weights depend on the order of everything in this file.
 _TAGS = "NOUN PROPN PRON NUM VERB AUX ADJ ADV ADP DET PUNCT".split()
 _RELATIONS = "nsubj nsubj:pass obj obl nmod nmod:poss compound amod conj appos root expl advmod det".split()
 _ODDS = (-6, -4, -2.5, -1, 0, 1, 2.5)
-_INSIDE_A_PHRASE = ("det", "amod", "compound", "nummod", "nmod:poss", "case", "cc", "mark", "punct")
 
 
 class Features(NamedTuple):
@@ -43,18 +43,6 @@ def _among(values: Sequence[str], known: Sequence[str]) -> Mask:
     return np.array(values, object)[:, None] == np.array(known, object)
 
 
-def replaced_words(document: Document, anchor: int) -> range:
-    """Those of the question that give way to a phrase."""
-    if document.lower[anchor] in POINTERS:
-        return range(anchor, anchor + 1)
-    words = with_determiner(document, anchor)
-    is_numbered = words.start and not place_in_list([document.lower[words.start - 1]]) and len(words) == 1
-    is_numbered = is_numbered and place_in_list(document.lower[anchor - 1 : anchor + 1]) > place_in_list(
-        [document.lower[anchor]]
-    )
-    return range(anchor - 1, anchor + 1) if is_numbered else words  # "number 2"
-
-
 def features_of(reading: Reading, candidates: Sequence[Candidate]) -> Features:
     reader = _Reader(reading, candidates)
     return Features(
@@ -64,7 +52,7 @@ def features_of(reading: Reading, candidates: Sequence[Candidate]) -> Features:
         edges=reader.edges(),
         members=reader.members,
         pairs=reader.pair_signs(),
-        allowed=reader.allowed(),
+        allowed=allowed_edits(reading, candidates),
     )
 
 
@@ -157,6 +145,7 @@ class _Reader:
             _one_of((len(candidate.terms) for candidate in candidates), 7),
             _one_of((len(candidate.pieces) - 1 for candidate in candidates), 3),
             _one_of((same[candidate.terms] - 1 for candidate in candidates), 3),
+            _among([" ".join(self._marks(candidate.pieces[0].head)) for candidate in candidates], JOINERS),
         ]
         return np.hstack(columns)
 
@@ -188,7 +177,7 @@ class _Reader:
         attributes, own = self._attributes[heads], self._attributes[anchor]
         flags = [
             (
-                bool(place) and candidate.number == (candidate.out_of if place == LAST else place) > 0,
+                is_at(candidate, place),
                 bool(place) and candidate.number > 0,
                 bool(place),
                 self._terms[anchor] == self._terms[candidate.head] != "",
@@ -213,51 +202,6 @@ class _Reader:
     def _marks(self, head: int) -> list[str]:
         return [self._document.lower[word] for word in self._document.dependents(head, "case")]
 
-    def allowed(self) -> Mask:
-        document, candidates = self._document, self._candidates
-        is_new = np.array([c.is_phrase and not c.terms <= self._asked for c in candidates], np.bool_)
-        # Only a gerund can stand where a noun did.
-        is_noun = np.array(
-            [document.fine_tags[c.head] != "VB" or c.shapes != {Shape.ACTION} for c in candidates], np.bool_
-        )
-        is_place = [len(c.pieces) == 1 and self._passages[c.head].role == Role.ASKER for c in candidates]
-        anchors = [(may_be_replaced(document, word), may_be_followed(document, word), True) for word in self._question]
-        allowed = np.array(anchors, np.bool_)[:, None] & np.column_stack(
-            [is_new & is_noun, is_new, np.array(is_place, np.bool_)]
-        )
-        for row, anchor in enumerate(self._question):
-            if kept := self._modifiers(anchor):
-                allowed[row, :, 0] &= np.array([kept <= candidate.terms for candidate in candidates], np.bool_)
-        return allowed
-
-    def _modifiers(self, anchor: int) -> set[str]:
-        """The terms that would be lost with the anchor's phrase. Those that only pick a thing out may go."""
-        forms = [self._document.lower[word] for word in replaced_words(self._document, anchor)]
-        if place_in_list(forms) or self._document.lower[anchor] in STAND_INS:
-            return set()
-        return {term(form) for form in forms if form not in PICKING} - {self._terms[anchor], ""}
-
 
 def _band(odds: float) -> int:
     return 0 if odds == -np.inf else 1 + bisect_left(_ODDS, odds)
-
-
-def may_be_replaced(document: Document, word: int) -> bool:
-    if word in document.code or word in document.verbatim:
-        return False
-    if document.lower[word] in POINTERS:
-        return document.relations[word] != "det"
-    opener = determiner(document, word)
-    if opener is not None and document.lower[opener] in VAGUE and document.lower[word] not in STAND_INS:
-        return False
-    is_pointing = document.lower[word] in STAND_INS or place_in_list([document.lower[word]]) != 0
-    return (document.tags[word] in NOUNS or is_pointing) and not _leads_on(document, word, "amod", "compound", "nummod")
-
-
-def may_be_followed(document: Document, word: int) -> bool:
-    is_last = all(tag == "PUNCT" for tag in document.tags[word + 1 :])
-    return document.tags[word] != "PUNCT" and (is_last or not _leads_on(document, word, *_INSIDE_A_PHRASE))
-
-
-def _leads_on(document: Document, word: int, *relations: str) -> bool:
-    return document.heads[word] > word and document.relations[word] in relations

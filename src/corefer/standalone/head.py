@@ -41,7 +41,7 @@ def compressed(states: Floats) -> Floats:
 
 
 def centred(attention: Bytes) -> Floats:
-    return (attention.astype(np.float32) - CENTRE) / SPREAD
+    return np.subtract(attention, CENTRE, dtype=np.float32) / np.float32(SPREAD)
 
 
 def graph_inputs(states: Floats, attention: Bytes, features: Features) -> dict[str, np.ndarray]:

@@ -15,9 +15,10 @@ from corefer.core.messages import Message
 from corefer.linking.evidence import decode, weigh
 from corefer.mentions.table import find_mentions
 from corefer.model import Model
-from corefer.standalone.excerpt import Excerpt, excerpt_of
+from corefer.standalone.excerpt import MOST_CHARACTERS, Excerpt, excerpt_of
 
-_SHARES = (1.0, 0.6, 0.3, 0.1)  # of the usual words; the last fits one window whatever the words are
+_SHARES = (1.0, 0.6, 0.3, 0.1)  # of the history's usual words, tried until they fit one window
+_LONGEST_QUESTION = 150  # words
 _LAYERS = 2  # the last of those whose states the encoder gives
 
 
@@ -64,10 +65,12 @@ class _Watched:
 
 
 def read_chat(messages: Sequence[Message], model: Model) -> Reading | None:
-    """`model` is the default one. None if the question has no words."""
+    """`model` is the default one. None if the question has no words, or too many to be read whole."""
+    if len(messages[-1].text) > MOST_CHARACTERS:
+        return None
     for share in _SHARES:
         excerpt = excerpt_of(messages, model.language, share)
-        if not excerpt.question:
+        if not 0 < len(excerpt.question) <= _LONGEST_QUESTION:
             break
         try:
             return _read(excerpt, model)

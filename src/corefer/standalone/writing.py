@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from corefer.core.document import Document
 from corefer.core.messages import Message
 from corefer.languages.en import follow_ups as english
 from corefer.languages.inflection import Change, Name, Slot, inflection_of
@@ -11,32 +10,16 @@ from corefer.languages.language import Language
 from corefer.standalone.candidates import Candidate, Piece, Shape
 from corefer.standalone.choosing import Edit, Frame
 from corefer.standalone.excerpt import Role
-from corefer.standalone.features import replaced_words
 from corefer.standalone.phrases import core, determiner, is_plural, with_determiner
+from corefer.standalone.places import displaced_words, replaced_words, sentence_around
 from corefer.standalone.reading import Reading
 from corefer.standalone.values import Addition
+from corefer.text.sentences import STOPS
 
 
 class Written(NamedTuple):
     text: str
     added: tuple[Addition, ...]
-
-
-def sentence_around(reading: Reading, word: int) -> range:
-    start, end = reading.document.sentences[reading.document.sentence_of[word]]
-    passage = reading.excerpt.passage_of[word]
-    return range(max(start, passage.start), min(end, passage.end))
-
-
-def displaced_words(document: Document, candidate: Candidate, fragment_start: int) -> range:
-    """Those of an earlier question that give way to a fragment: with the preposition, if the fragment has one."""
-    ((words, head),) = candidate.pieces
-    if words and words.start == core(document, head).start:
-        words = range(with_determiner(document, head).start, words.stop)
-    is_marked = (
-        document.tags[fragment_start] == "ADP" and words and words.start and document.tags[words.start - 1] == "ADP"
-    )
-    return range(words.start - bool(is_marked), words.stop)
 
 
 class Writer:
@@ -59,7 +42,7 @@ class Writer:
         if not words:
             return
         message = self._reading.excerpt.passage_of[words.start].message
-        text, spans = self._messages[message].text, []
+        text, spans = self._messages[message].text, list[tuple[int, int]]()
         for word in self._words[words.start : words.stop]:
             inner = text.find(word.text, word.start, word.end)  # code has its backticks around it
             start, end = (inner, inner + len(word.text)) if inner >= 0 else (word.start, word.end)
@@ -67,25 +50,42 @@ class Writer:
         yield from (Addition(text[start:end], message, start, end, round(confidence, 3)) for start, end in spans)
 
     def framed(self, frame: Frame) -> Written:
-        document, question = self._document, self._reading.excerpt.question
+        document = self._document
         sentence = sentence_around(self._reading, frame.candidate.head)
         gone = displaced_words(document, frame.candidate, frame.start)
+        last = max(word for word in range(frame.start, len(self._words)) if document.words[word][0] not in STOPS)
+        fragment, gone = self._fitted(range(frame.start, last + 1), gone, frame.candidate.head)
         before, after = range(sentence.start, gone.start), range(gone.stop, sentence.stop)
-        last = max(word for word in range(frame.start, question.stop) if document.words[word][0] not in "?.!")
-        fragment = self._as_typed(range(frame.start, last + 1))
+        text = self._as_typed(fragment)
         if before and frame.start in document.sentence_starts and document.tags[frame.start] != "PROPN":
-            fragment = fragment[0].lower() + fragment[1:]
+            text = text[0].lower() + text[1:]
         is_unmarked = not gone and document.tags[frame.start] not in ("ADP", "SCONJ")
-        parts = [self._spelled(before), frame.joiner * is_unmarked, fragment]
-        text = (
-            " ".join(filter(None, parts)) + " " * bool(after and self._words[after.start].spaced) + self._spelled(after)
-        )
+        text = " ".join(filter(None, [self._spelled(before), frame.joiner * is_unmarked, text]))
+        text += " " * bool(after and self._words[after.start].spaced) + self._spelled(after)
         text = text if before else text[0].upper() + text[1:]
-        ending = self._typed[self._words[last].end :] if text[-1] not in "?.!" else ""
         opening = self._typed[: self._words[sentence_around(self._reading, frame.start).start].start]
+        ending = "" if text[-1] in STOPS else self._typed[self._words[last].end :]
         worded = [words for words in (before, after) if any(map(str.isalnum, self._spelled(words)))]
         added = tuple(addition for words in worded for addition in self._additions(words, frame.confidence))
         return Written(opening + text + ending, added)
+
+    def _fitted(self, fragment: range, gone: range, head: int) -> tuple[range, range]:
+        """The words that are put in and those that go, where the earlier question has the fragment's last word."""
+        document, last = self._document, fragment[-1]
+        if not gone or len(fragment) == 1:
+            return fragment, gone
+        if document.fine_tags[last] == "POS" == document.fine_tags[gone.stop]:
+            return fragment[:-1], gone
+        if document.lower[last] in english.STAND_INS and document.tags[last - 1] == "ADJ":
+            noun = document.heads[head] if document.relations[head] in ("amod", "compound") else head
+            is_described = not english.place_in_list(document.lower[fragment.start : last])
+            if (
+                is_described
+                and document.tags[noun] == "NOUN"
+                and (start := with_determiner(document, noun).start) < noun
+            ):
+                return fragment[:-1], range(min(start, gone.start), noun)  # "the blue one" keeps the noun
+        return fragment, gone
 
     def edited(self, edits: Sequence[Edit]) -> Written:
         edits = sorted(edits, key=lambda edit: (edit.gone.start, edit.gone.stop))

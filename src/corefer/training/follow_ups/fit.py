@@ -31,7 +31,7 @@ _DUE_WEIGHT = 0.3
 
 
 class Schedule(NamedTuple):
-    epochs: int = 5
+    epochs: int = 4
     rate: float = 3e-3
     dropout: float = 0.2
     seed: int = 0
@@ -61,7 +61,6 @@ class Example(NamedTuple):
     attention: Bytes
     features: Features
     labels: Labels
-    weight: float = 1.0
 
 
 def example_of(reading: Reading, rewrite: str, projection: Projection) -> Example:
@@ -133,8 +132,7 @@ def loss_of(out: Mapping[str, Tensor], batch: Sequence[Example]) -> Tensor:
 
     # A fragment's own words are completed only after it has been put in its frame.
     completing = (replacing + inserting + _DUE_WEIGHT * marking) * ~is_frame
-    weights = torch.tensor([example.weight for example in batch])
-    return ((completing + framing + starting + wording + depending) * weights).mean()
+    return (completing + framing + starting + wording + depending).mean()
 
 
 def _batches(examples: Sequence[Example], rng: random.Random) -> Iterator[list[Example]]:
@@ -173,6 +171,6 @@ def fit(examples: Sequence[Example], schedule: Schedule, checkpoint: Path) -> Ne
                     group["lr"] = schedule.rate * min(progress / _WARM_UP, 1 - progress)
                 mover.step()
             total += loss.item()
-        log.info("Epoch %d: loss %.3f", epoch + 1, total / len(batches))
         torch.save((epoch + 1, network.state_dict(), [mover.state_dict() for mover in movers]), checkpoint)
+        log.info("Epoch %d: loss %.3f", epoch + 1, total / len(batches))
     return network.eval()

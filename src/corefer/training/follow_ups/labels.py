@@ -21,11 +21,10 @@ from corefer.languages.en.follow_ups import (
 from corefer.languages.language import language_for
 from corefer.standalone.candidates import Candidate
 from corefer.standalone.choosing import TAKE_NO_JOINER
-from corefer.standalone.features import may_be_followed, may_be_replaced, replaced_words
 from corefer.standalone.head import FRAME, INSERT, INSIDE, REPLACE
 from corefer.standalone.phrases import NOUNS, determiner
+from corefer.standalone.places import displaced_words, may_be_followed, may_be_replaced, replaced_words, sentence_around
 from corefer.standalone.reading import Reading
-from corefer.standalone.writing import displaced_words, sentence_around
 from corefer.text.words import split_words
 
 UNKNOWN = -1
@@ -95,7 +94,7 @@ class _Aligner:
                 break
             if not lower[start][0].isalnum():
                 continue
-            for column in np.flatnonzero(self._allowed[0, :, FRAME]):
+            for column in np.flatnonzero(self._allowed[:, :, FRAME].any(0)):
                 candidate = self._candidates[column]
                 sentence, gone = (
                     sentence_around(self._reading, candidate.head),

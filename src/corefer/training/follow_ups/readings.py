@@ -14,6 +14,7 @@ from corefer.standalone.head import compressed
 from corefer.standalone.reading import Reading, read_chat
 
 _STEPS = 32  # of a byte, for each unit of the compressed states
+_VALUES = np.sinh(np.arange(256).astype(np.int8) / np.float32(_STEPS)) / 2  # of each byte
 
 
 class Readings:
@@ -34,7 +35,7 @@ class Readings:
     def __call__(self, messages: Sequence[Message]) -> Reading | None:
         self.fill(messages)
         stored = pickle.loads(self.path(messages).read_bytes())
-        return stored and replace(stored, states=np.sinh(stored.states / np.float32(_STEPS)) / 2)
+        return stored and replace(stored, states=_VALUES[stored.states.view(np.uint8)])
 
 
 def _packed(reading: Reading | None) -> Reading | None:

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from corefer.core.messages import Message
-from corefer.training.follow_ups.made.chats import Chat, Chats
+from corefer.training.follow_ups.made.chats import Chat, Chats, said
 from corefer.training.follow_ups.made.fragments import Fragments
 from corefer.training.follow_ups.made.lists import Lists
 from corefer.training.follow_ups.made.sentences import Parser, sentences_of
@@ -37,26 +37,31 @@ _HOW_TO = re.compile(r"(?:(?:How|Where) (?:do|can) I|How to|Can I) [a-z]{3,} (?=
 _EMPTY_IT = re.compile(
     r"(?:how|is|does|would|why)\b[a-z ]{0,20} it [a-z]+ to [a-z]|(?:is|are) there (?!any)", re.IGNORECASE
 )
+_AT_A_PLACE = re.compile(
+    r"(?:Is|Are) (?:there (?!any|an?other|some|more|other)[a-z -]{4,24}"
+    r"|[a-z-]+ (?:allowed|available|included|served))\?"
+)
+_PLACES = ("restaurant", "hotel", "apartment", "house", "room", "place", "salon")
+_OWN_AFFAIRS = re.compile(r"\bmy [a-z]|\byou [a-z ]+ [A-Z][a-z]")
 _COURTESY = re.compile(r"(?:(?:no|ok|okay|great),? )?thank|no,? that", re.IGNORECASE)
 
 
 class Mixture:
-    def __init__(self, data: Path, human: Sequence[Turn], parse: Parser, scale: float = 1.0) -> None:
+    def __init__(self, data: Path, human: Sequence[Turn], parse: Parser) -> None:
         """`human` holds the turns for training that people rewrote."""
-        self._data, self._human, self._parse, self._scale = data, human, parse, scale
+        self._data, self._human, self._parse = data, human, parse
         self._rng = rng = random.Random(0)
-        self._articles = list(encyclopedia_topics(data, parse, rng, round(_ARTICLES * scale)))
+        self._articles = list(encyclopedia_topics(data, parse, rng, _ARTICLES))
         self._offers = list(offers(data, parse))
         self._support = list(support_topics(data, parse))
         self._code = list(code_topics(data, parse, rng))
         self._services = list(talks(data, "schema-guided"))
         self._posts = [text for talk in talks(data, "stackexchange") for text in sentences_of(talk[0].text)]
         self._chatter = [
-            text for talk in talks(data, "topical-chat") for said in talk for text in sentences_of(said.text)
+            text for talk in talks(data, "topical-chat") for turn in talk for text in sentences_of(turn.text)
         ]
 
     def _some(self, kind: str, count: int, make: Callable[[], Chat | None]) -> Iterator[Turn]:
-        count = round(count * self._scale)
         chats = {
             tuple(chat.messages): chat for chat in islice(filter(None, (make() for _ in range(_TRIES * count))), count)
         }
@@ -66,7 +71,7 @@ class Mixture:
 
     def turns(self) -> list[Turn]:
         leaving_out = [*self._about_topics(), *self._about_lists()]
-        return [*leaving_out, *self._fragments(), *self._complete(leaving_out)]
+        return [*leaving_out, *self._fragments(), *self._complete(leaving_out), *self._everyday(leaving_out)]
 
     def _about_topics(self) -> Iterator[Turn]:
         how_to = sorted({match[0] for text in self._posts if (match := _HOW_TO.match(text))})
@@ -169,6 +174,28 @@ class Mixture:
         yield from self._some(
             "inside", 130, lambda: chats.inside_one_message(rng.choice(self._support + self._articles), history())
         )
+
+    def _everyday(self, made: Sequence[Turn]) -> Iterator[Turn]:
+        """Questions to a service: those that leave out the place on offer, and those about the asker's own affairs."""
+        rng = self._rng
+        asked = [text for talk in self._services for turn in talk[::2] for text in sentences_of(turn.text)]
+        at_a_place = sorted({text for text in asked if _AT_A_PLACE.fullmatch(text)})
+        places = [offer for offer in self._offers if offer.topic.kind in _PLACES]
+        own = [
+            sorted({text for text in texts if is_complete(text) and _OWN_AFFAIRS.search(text) and " the " not in text})
+            for texts in (asked, self._posts, self._chatter)
+        ]
+
+        def on_offer() -> Chat:
+            question, topic = rng.choice(at_a_place), rng.choice(places).topic
+            return Chat(said([topic.opening], question), f"{question[:-1]} at {topic.name}?")
+
+        def own_affair() -> Chat:
+            question = rng.choice(rng.choice(own))
+            return Chat([*rng.choice(made).messages[:-1][:2], Message("user", question)], question)
+
+        yield from self._some("place", 110, on_offer)
+        yield from self._some("own affair", 260, own_affair)
 
 
 def _comparatives(articles: Path) -> list[str]:

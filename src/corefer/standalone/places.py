@@ -1,0 +1,131 @@
+"""Where in a question a phrase can stand. The head chooses only among the edits that these rules allow."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corefer.core.document import Document, Mask
+from corefer.languages.en.follow_ups import LAST, PICKING, POINTERS, SINGULAR, STAND_INS, VAGUE, place_in_list, term
+from corefer.standalone.blocks import Kind
+from corefer.standalone.candidates import Candidate, Shape
+from corefer.standalone.excerpt import Role
+from corefer.standalone.phrases import NOUNS, core, determiner, with_determiner
+from corefer.standalone.reading import Reading
+from corefer.text.quotes import quotations
+
+_INSIDE_A_PHRASE = ("det", "amod", "compound", "nummod", "nmod:poss", "case", "cc", "mark", "punct")
+_NEVER_FOLLOWED = ("PUNCT", "PART", "INTJ")
+
+
+def allowed_edits(reading: Reading, candidates: Sequence[Candidate]) -> Mask:
+    """The question's words × candidates × (replace, insert, frame)."""
+    document, excerpt = reading.document, reading.excerpt
+    asked = {term(document.lower[word]) for word in excerpt.question}
+    is_new = [candidate.is_phrase and not candidate.terms <= asked for candidate in candidates]
+    is_place = [len(c.pieces) == 1 and excerpt.passage_of[c.head].role == Role.ASKER for c in candidates]
+    allowed = np.zeros((len(excerpt.question), len(candidates), 3), np.bool_)
+    quoted = {word for start, end in quotations(document) for word in range(start, end - 1)}
+    for row, word in zip(allowed, excerpt.question, strict=True):
+        if word in quoted or excerpt.passage_of[word].kind == Kind.CODE:
+            continue
+        if may_be_replaced(document, word):
+            row[:, 0] = np.logical_and(is_new, _stand_for(document, word, candidates))
+        row[:, 1] = np.logical_and(is_new, may_be_followed(document, word))
+        row[:, 2] = is_place
+    return allowed
+
+
+def _stand_for(document: Document, anchor: int, candidates: Sequence[Candidate]) -> list[bool]:
+    """Which candidates can take the place of the anchor's phrase, and lose nothing that it says."""
+    forms = [document.lower[word] for word in replaced_words(document, anchor)]
+    place = place_in_list(forms)
+    kept = {term(form) for form in forms if form not in PICKING} - {term(document.lower[anchor]), ""}
+    is_picked = [is_at(candidate, place) for candidate in candidates]
+    is_singular = document.lower[anchor] in SINGULAR or document.fine_tags[anchor] == "NN"
+    only_picks = document.lower[anchor] in STAND_INS or bool(place)
+
+    def fits(candidate: Candidate, picked: bool) -> bool:
+        is_bare_verb = candidate.shapes == {Shape.ACTION} and document.fine_tags[candidate.head] == "VB"
+        if is_bare_verb or (is_singular and len(candidate.pieces) > 1):
+            return False
+        if any(is_picked):
+            return picked or (bool(kept) and kept <= candidate.terms)
+        return only_picks or kept <= candidate.terms
+
+    return list(map(fits, candidates, is_picked))
+
+
+def is_at(candidate: Candidate, place: int) -> bool:
+    """`place` is as `place_in_list` gives it."""
+    return candidate.number == (candidate.out_of if place == LAST else place) > 0
+
+
+def may_be_replaced(document: Document, word: int) -> bool:
+    form, opener = document.lower[word], determiner(document, word)
+    if word in document.code or word in document.verbatim:
+        return False
+    if form in POINTERS:
+        return document.relations[word] != "det"
+    if opener is not None and document.lower[opener] in VAGUE and form not in STAND_INS:
+        return False
+    is_nominal = document.tags[word] in NOUNS or form in STAND_INS or place_in_list([form]) != 0
+    return is_nominal and not _leads_on(document, word, "amod", "compound", "nummod")
+
+
+def may_be_followed(document: Document, word: int) -> bool:
+    if document.tags[word] in _NEVER_FOLLOWED or document.fine_tags[word] == "WRB":
+        return False
+    is_last = all(tag == "PUNCT" for tag in document.tags[word + 1 :])
+    return is_last or not _leads_on(document, word, *_INSIDE_A_PHRASE)
+
+
+def _leads_on(document: Document, word: int, *relations: str) -> bool:
+    return document.heads[word] > word and document.relations[word] in relations
+
+
+def replaced_words(document: Document, anchor: int) -> range:
+    """Those of the question that give way to a phrase."""
+    if document.lower[anchor] in POINTERS:
+        return range(anchor, anchor + 1)
+    if document.tags[anchor] == "NUM" and place_in_list(document.lower[max(anchor - 1, 0) : anchor + 1]):
+        return range(min(with_determiner(document, anchor).start, max(anchor - 1, 0)), anchor + 1)  # "number 2"
+    return with_determiner(document, anchor)
+
+
+def sentence_around(reading: Reading, word: int) -> range:
+    start, end = reading.document.sentences[reading.document.sentence_of[word]]
+    passage = reading.excerpt.passage_of[word]
+    return range(max(start, passage.start), min(end, passage.end))
+
+
+def displaced_words(document: Document, candidate: Candidate, fragment_start: int) -> range:
+    """Those of an earlier question that give way to a fragment: with the preposition, if the fragment has one."""
+    ((words, head),) = candidate.pieces
+    if words and words.start == core(document, head).start:
+        words = range(with_determiner(document, head).start, words.stop)
+    follows_a_preposition = bool(words) and words.start > 0 and document.tags[words.start - 1] == "ADP"
+    return range(words.start - (follows_a_preposition and document.tags[fragment_start] == "ADP"), words.stop)
+
+
+def takes_fragment(reading: Reading, candidate: Candidate, start: int) -> bool:
+    """Whether the question's words from `start` on can stand in the candidate's place."""
+    document = reading.document
+    if len(candidate.pieces) > 1:
+        return False
+    gone = displaced_words(document, candidate, start)
+    if place_in_list(document.lower[start:]) and document.lower[-1 - (document.tags[-1] == "PUNCT")] in STAND_INS:
+        # An item of a list takes the place of another, or of a name.
+        return bool(gone) and (
+            document.tags[candidate.head] in ("PROPN", "PRON")
+            or place_in_list(document.lower[gone.start : gone.stop]) != 0
+        )
+    # "On Mondays" and then "on Sundays" do not add up.
+    return bool(gone) or not _has_preposition(reading, candidate.head, document.lower[start])
+
+
+def _has_preposition(reading: Reading, word: int, form: str) -> bool:
+    document = reading.document
+    return any(
+        document.lower[other] == form and document.relations[other] == "case"
+        for other in sentence_around(reading, word)
+    )
