@@ -29,7 +29,6 @@ from corefer.mentions.speech.utterances import utterances
 from corefer.mentions.table import Mentions, find_mentions
 from corefer.model import Model, ModelSpec, shared_model
 from corefer.result import Given, Result
-from corefer.standalone.completing import bundled_completer
 from corefer.standalone.values import Standalone
 from corefer.text.definitions import definitions
 from corefer.text.reading import Reading, read_text, text_language
@@ -109,6 +108,8 @@ class Resolver:
 
     def standalone(self, messages: Iterable[object]) -> Standalone:
         """The last of the messages, which are those of `resolve_turns`, as a question that needs no history."""
+        from corefer.standalone.completing import bundled_completer
+
         if self.model.language.code not in ("en", UNDETERMINED):
             raise InputError(f"standalone reads English, and this model reads {self.model.language.code!r}; load en")
         if isinstance(messages, str | Mapping) or not isinstance(messages, Iterable):

@@ -78,6 +78,15 @@ def test_another_language_comes_back_as_typed(en):
     assert en.standalone([*CHAT[:2], ("user", question)]) == corefer.Standalone(question, question, (), True)
 
 
+def test_a_short_question_has_the_language_of_its_chat(en):
+    chat = [
+        ("user", "Wann öffnet das Museum am Wochenende für Besucher?"),
+        ("assistant", "Um neun."),
+        ("user", "Montag?"),
+    ]
+    assert en.standalone(chat) == corefer.Standalone("Montag?", "Montag?", (), True)
+
+
 def test_a_model_of_another_language_refuses():
     with pytest.raises(corefer.InputError, match="reads English"):
         corefer.load("hi").standalone(CHAT)

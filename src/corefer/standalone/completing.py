@@ -10,6 +10,7 @@ from corefer.languages.language import Language
 from corefer.model import Model
 from corefer.standalone.candidates import candidates_of
 from corefer.standalone.choosing import Thresholds, chosen_edits, chosen_frame, is_unresolved, likely_terms
+from corefer.standalone.excerpt import RECENT_MESSAGES
 from corefer.standalone.features import Features, features_of
 from corefer.standalone.head import Head, Scores
 from corefer.standalone.places import displaced_words
@@ -19,7 +20,7 @@ from corefer.standalone.writing import Writer
 from corefer.text.detection import foreign_parts
 from corefer.text.words import split_words
 
-_DETECTED = 2000  # characters of the question
+_DETECTED = 1000  # characters of a message
 
 
 class Completer:
@@ -34,7 +35,9 @@ class Completer:
 
     def __call__(self, messages: Sequence[Message]) -> Standalone:
         typed = messages[-1].text
-        if foreign_parts(typed[-_DETECTED:], self._language).language:
+        # A few words do not tell their language, so the asker's message before them counts too.
+        own = [text[:_DETECTED] for speaker, text in messages[-RECENT_MESSAGES:] if speaker == messages[-1].speaker]
+        if any(foreign_parts(text, self._language).language for text in (own[-1], " ".join(own[-2:]))):
             return Standalone(typed, typed, unresolved=True)
         return self._completed(messages, displaced=None)
 
