@@ -6,6 +6,7 @@ import numpy as np
 
 from corefer.core.document import Document, Mask
 from corefer.languages.en.follow_ups import LAST, PICKING, POINTERS, SINGULAR, STAND_INS, VAGUE, place_in_list, term
+from corefer.mentions.attributes import SemanticClass
 from corefer.standalone.blocks import Kind
 from corefer.standalone.candidates import Candidate, Shape
 from corefer.standalone.excerpt import Role
@@ -110,9 +111,12 @@ def displaced_words(document: Document, candidate: Candidate, fragment_start: in
 def takes_fragment(reading: Reading, candidate: Candidate, start: int) -> bool:
     """Whether the question's words from `start` on can stand in the candidate's place."""
     document = reading.document
-    if len(candidate.pieces) > 1:
+    if len(candidate.pieces) > 1 or reading.excerpt.passage_of[candidate.head].message != _last_asked(reading):
         return False
     gone = displaced_words(document, candidate, start)
+    classes = [_class_of(reading, words) for words in (gone, range(start, len(document.words)))]
+    if all(classes) and classes.count(SemanticClass.TIME) == 1:
+        return False
     if place_in_list(document.lower[start:]) and document.lower[-1 - (document.tags[-1] == "PUNCT")] in STAND_INS:
         # An item of a list takes the place of another, or of a name.
         return bool(gone) and (
@@ -121,6 +125,20 @@ def takes_fragment(reading: Reading, candidate: Candidate, start: int) -> bool:
         )
     # "On Mondays" and then "on Sundays" do not add up.
     return bool(gone) or not _has_preposition(reading, candidate.head, document.lower[start])
+
+
+def _last_asked(reading: Reading) -> int:
+    """The asker's latest message that is no fragment itself, since it has a verb."""
+    passages, tags = reading.excerpt.passage_of[: reading.excerpt.question.start], reading.document.tags
+    whole = (p.message for p, tag in zip(passages, tags, strict=False) if p.role == Role.ASKER and tag in ("VERB", "AUX"))
+    return max(whole, default=max((passage.message for passage in passages if passage.role == Role.ASKER), default=0))
+
+
+def _class_of(reading: Reading, words: range) -> int:
+    """That of the first mention whose head is among the words."""
+    links = reading.links
+    classes = (kind for head, kind in zip(links.spans[:, 2], links.attributes[:, -1], strict=True) if head in words)
+    return int(next(classes, SemanticClass.UNKNOWN))
 
 
 def _has_preposition(reading: Reading, word: int, form: str) -> bool:
