@@ -6,6 +6,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
+from corefer.core.document import Document
 from corefer.languages.en.follow_ups import COMPARING, INSIDE_A_NAME, POINTERS, term
 from corefer.standalone.blocks import Kind
 from corefer.standalone.excerpt import Role
@@ -14,7 +15,7 @@ from corefer.standalone.reading import Reading
 from corefer.text.quotes import quotations
 
 _LONGEST = 11  # words
-_MOST_TOGETHER = 5
+_MOST_TOGETHER, _LONGEST_RUN = 5, 3  # phrases
 _COMPARED_WITHIN = 4  # words
 _LATER_PARTS = ("nmod", "nmod:unmarked", "appos", "acl", "acl:relcl", "conj")
 _ARGUMENTS = ("obj", "iobj", "obl", "compound:prt", "xcomp")
@@ -36,8 +37,9 @@ class Shape(IntEnum):
     COMPARED = 10
     SUBJECTS = 11
     TOPICS = 12  # of the last two questions
-    WORD = 13  # this and the next are only places in an earlier question, and are never brought in
-    END = 14
+    RUN = 13  # the first or the last few of a series
+    WORD = 14  # this and the next are only places in an earlier question, and are never brought in
+    END = 15
 
 
 class Piece(NamedTuple):
@@ -56,6 +58,10 @@ class Candidate(NamedTuple):
     def head(self) -> int:
         return self.pieces[-1].head
 
+    def is_bare_verb(self, document: Document) -> bool:
+        """Such as *reset the router*, which can stand in no noun's place."""
+        return self.shapes == {Shape.ACTION} and document.fine_tags[self.head] == "VB"
+
     @property
     def is_phrase(self) -> bool:
         return not self.shapes <= {Shape.WORD, Shape.END}
@@ -66,6 +72,14 @@ _Found = tuple[Shape, Sequence[Piece]]
 
 def candidates_of(reading: Reading) -> list[Candidate]:
     return _Finder(reading).candidates()
+
+
+def _runs(groups: Sequence[_Found]) -> Iterator[tuple[tuple[Piece, ...], tuple[int, int]]]:
+    """Each with the place of the item at the series' end, and the length of the series."""
+    for shape, pieces in groups:
+        for count in range(2, min(len(pieces), _LONGEST_RUN + 1)) if shape in (Shape.SERIES, Shape.CONJUNCTS) else ():
+            yield tuple(pieces[:count]), (1, len(pieces))
+            yield tuple(pieces[-count:]), (len(pieces), len(pieces))
 
 
 class _Finder:
@@ -97,14 +111,16 @@ class _Finder:
         shapes: defaultdict[tuple[Piece, ...], set[Shape]] = defaultdict(set)
         heads: dict[range, int] = {}
         groups = [(shape, pieces) for shape, pieces in self._groups() if all(map(self._is_whole, pieces))]
-        for shape, pieces in (*self._single(), *groups, *self._places()):
+        runs = dict(_runs(groups))
+        shortened = [(Shape.RUN, run) for run in runs]
+        for shape, pieces in (*self._single(), *groups, *shortened, *self._places()):
             if len(pieces) <= _MOST_TOGETHER and all(map(self._is_whole, pieces)):
                 shapes[tuple(Piece(words, heads.setdefault(words, head)) for words, head in pieces)].add(shape)
         places = self._list_places(groups)
         found = []
         for pieces, ways in shapes.items():
             terms = frozenset(term(self._document.lower[word]) for piece in pieces for word in piece.words) - {""}
-            place = places.get(pieces[0].head, (0, 0)) if len(pieces) == 1 else (0, 0)
+            place = places.get(pieces[0].head, (0, 0)) if len(pieces) == 1 else runs.get(pieces, (0, 0))
             candidate = Candidate(pieces, frozenset(ways), terms, *place)
             found += [candidate] if terms or not candidate.is_phrase else []
         return found
@@ -181,8 +197,9 @@ class _Finder:
             is_asked = self._excerpt.passage_of[verb].role == Role.ASKER
             if document.fine_tags[verb] == "VBG" or (document.fine_tags[verb] == "VB" and is_asked):
                 later = [word for word in document.dependents(verb, *_ARGUMENTS) if word > verb]
-                if later and document.tags[later[-1]] != "PRON":
-                    yield Piece(range(verb, subtree(document, later[-1]).stop), verb)
+                for last in later[-1:] + document.dependents(verb, "obj"):
+                    if last > verb and document.tags[last] != "PRON":
+                        yield Piece(range(verb, subtree(document, last).stop), verb)
 
     def _groups(self) -> Iterator[_Found]:
         document = self._document

@@ -61,6 +61,21 @@ def chosen_frame(reading: Reading, candidates: Sequence[Candidate], scores: Scor
     return Frame(candidates[column], start, "" if is_adverb else JOINERS[forms[:INSIDE].argmax()], confidence)
 
 
+def carried_over(frame: Frame, source: Reading, target: Reading, candidates: Sequence[Candidate]) -> Frame | None:
+    """The frame of an earlier reading, in the words and `candidates` of a later one. None if that lacks them."""
+
+    def origin(reading: Reading, word: int) -> tuple[int, int]:
+        return reading.excerpt.passage_of[word].message, reading.excerpt.words[word].start
+
+    def outline(reading: Reading, candidate: Candidate) -> list[tuple[tuple[int, int], int]]:
+        return [(origin(reading, words.start), len(words)) for words, _ in candidate.pieces]
+
+    starts = (word for word in range(len(target.excerpt.words)) if origin(target, word) == origin(source, frame.start))
+    same = (candidate for candidate in candidates if outline(target, candidate) == outline(source, frame.candidate))
+    start, candidate = next(starts, None), next(same, None)
+    return None if start is None or candidate is None else frame._replace(candidate=candidate, start=start)
+
+
 def _possible(document: Document, before: int, forms: Floats) -> Floats:
     """The forms' logits, less the joiners that cannot follow this word."""
     forms, tag = forms.copy(), document.tags[before]
@@ -111,6 +126,7 @@ def chosen_edits(
             form = int(scores.forms[row, column].argmax())
             noun_only = form == INSIDE and document.lower[anchor] in STAND_INS
             gone = range(anchor, anchor + 1) if noun_only else replaced_words(document, anchor)
+            gone = range(gone.start - candidates[column].is_bare_verb(document), gone.stop)  # with the *do* of *do it*
             proposed.append(Edit(candidates[column], anchor, gone, (*JOINERS, "")[form], confidence))
     # Of two pronouns for one thing, the first gets the name.
     proposed.sort(key=lambda edit: (document.lower[edit.anchor] not in POINTERS, edit.anchor))

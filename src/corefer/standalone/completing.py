@@ -1,6 +1,6 @@
 """The path from a chat to its last question, standing alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from corefer.core.messages import Message
@@ -8,9 +8,17 @@ from corefer.core.runtime import Runtime
 from corefer.languages.en.follow_ups import term
 from corefer.languages.language import Language
 from corefer.model import Model
-from corefer.standalone.candidates import candidates_of
-from corefer.standalone.choosing import Thresholds, chosen_edits, chosen_frame, is_unresolved, likely_terms
-from corefer.standalone.excerpt import RECENT_MESSAGES
+from corefer.standalone.candidates import Candidate, candidates_of
+from corefer.standalone.choosing import (
+    Frame,
+    Thresholds,
+    carried_over,
+    chosen_edits,
+    chosen_frame,
+    is_unresolved,
+    likely_terms,
+)
+from corefer.standalone.excerpt import RECENT_MESSAGES, Role
 from corefer.standalone.features import Features, features_of
 from corefer.standalone.head import Head, Scores
 from corefer.standalone.places import displaced_words
@@ -21,6 +29,7 @@ from corefer.text.detection import foreign_parts
 from corefer.text.words import split_words
 
 _DETECTED = 1000  # characters of a message
+_EARLIER_FRAGMENTS = 2  # each costs a reading
 
 
 class Completer:
@@ -52,7 +61,7 @@ class Completer:
         writer = Writer(reading, messages, self._language)
         if displaced is None and (frame := chosen_frame(reading, candidates, scores, self._least)):
             # The earlier question may itself have left something out, so the new one is read in its turn.
-            text, added = writer.framed(frame)
+            text, added = writer.framed(frame, list(self._earlier_frames(messages, reading, candidates, frame)))
             gone = displaced_words(reading.document, frame.candidate, frame.start)
             terms = frozenset(term(reading.document.lower[word]) for word in gone) - self._terms(text)
             again = self._completed([*messages[:-1], messages[-1]._replace(text=text)], terms)
@@ -64,6 +73,19 @@ class Completer:
         is_complete = not edits and not unresolved
         further = [] if is_complete else likely_terms(reading, scores, self._terms(text) | barred, self._least)
         return Standalone(text, " ".join([text, *further]), added, unresolved)
+
+    def _earlier_frames(
+        self, messages: Sequence[Message], reading: Reading, candidates: Sequence[Candidate], frame: Frame
+    ) -> Iterator[Frame]:
+        """Of the fragments since the question that is asked again, newest first."""
+        later = reading.excerpt.passage_of[frame.candidate.head : reading.excerpt.question.start]
+        _, *since = sorted({passage.message for passage in later if passage.role == Role.ASKER})
+        for message in since[::-1][:_EARLIER_FRAGMENTS]:
+            if (then := self._read(tuple(messages[: message + 1]))) is not None:
+                own = candidates_of(then)
+                found = chosen_frame(then, own, self._head(then, features_of(then, own)), self._least)
+                if found and (carried := carried_over(found, then, reading, candidates)):
+                    yield carried
 
     def _terms(self, text: str) -> set[str]:
         return set(map(term, split_words(text, self._language).lower))

@@ -19,7 +19,7 @@ RECENT_MESSAGES = 6
 _OPENING_WITHIN = 4  # messages: the asker's first may follow those of the system
 MOST_CHARACTERS = 8000  # of one message
 # In words.
-_EARLIER_QUESTION, _LAST_ANSWER, _EARLIER_ANSWER = 32, 70, 26
+_EARLIER_QUESTION, _LAST_ANSWER, _EARLIER_ANSWER = 32, 100, 26
 _LEAST_PART = 8  # of a sentence that is cut
 
 

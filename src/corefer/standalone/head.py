@@ -48,7 +48,8 @@ def graph_inputs(states: Floats, attention: Bytes, features: Features) -> dict[s
     """For a batch of one. A first, empty candidate keeps every dimension above zero."""
 
     def padded(array: np.ndarray, axis: int = 0) -> np.ndarray:
-        return np.pad(array, [(int(dimension == axis), 0) for dimension in range(array.ndim)])
+        empty = np.zeros((*array.shape[:axis], 1, *array.shape[axis + 1 :]), array.dtype)
+        return np.concatenate([empty, array], axis)
 
     members = padded(features.members).astype(np.float32)
     edges = padded(features.edges)

@@ -5,7 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from corefer.core.document import Document, Mask
-from corefer.languages.en.follow_ups import LAST, PICKING, POINTERS, SINGULAR, STAND_INS, VAGUE, place_in_list, term
+from corefer.languages.en.follow_ups import (
+    LAST,
+    PICKING,
+    POINTERS,
+    SINGULAR,
+    STAND_INS,
+    STANDS_FOR_A_VERB,
+    VAGUE,
+    count_picked,
+    place_in_list,
+    term,
+)
 from corefer.mentions.attributes import SemanticClass
 from corefer.standalone.blocks import Kind
 from corefer.standalone.candidates import Candidate, Shape
@@ -23,6 +34,7 @@ def allowed_edits(reading: Reading, candidates: Sequence[Candidate]) -> Mask:
     document, excerpt = reading.document, reading.excerpt
     asked = {term(document.lower[word]) for word in excerpt.question}
     is_new = [candidate.is_phrase and not candidate.terms <= asked for candidate in candidates]
+    is_insertable = np.logical_and(is_new, [candidate.shapes != {Shape.RUN} for candidate in candidates])
     is_place = [len(c.pieces) == 1 and excerpt.passage_of[c.head].role == Role.ASKER for c in candidates]
     allowed = np.zeros((len(excerpt.question), len(candidates), 3), np.bool_)
     quoted = {word for start, end in quotations(document) for word in range(start, end - 1)}
@@ -31,7 +43,7 @@ def allowed_edits(reading: Reading, candidates: Sequence[Candidate]) -> Mask:
             continue
         if may_be_replaced(document, word):
             row[:, 0] = np.logical_and(is_new, _stand_for(document, word, candidates))
-        row[:, 1] = np.logical_and(is_new, may_be_followed(document, word))
+        row[:, 1] = np.logical_and(is_insertable, may_be_followed(document, word))
         row[:, 2] = is_place
     return allowed
 
@@ -41,14 +53,18 @@ def _stand_for(document: Document, anchor: int, candidates: Sequence[Candidate])
     forms = [document.lower[word] for word in replaced_words(document, anchor)]
     place = place_in_list(forms)
     kept = {term(form) for form in forms if form not in PICKING} - {term(document.lower[anchor]), ""}
-    is_picked = [is_at(candidate, place) for candidate in candidates]
+    count = count_picked(forms)
+    is_picked = [is_at(candidate, place) and len(candidate.pieces) == count for candidate in candidates]
     is_singular = document.lower[anchor] in SINGULAR or document.fine_tags[anchor] == "NN"
     only_picks = document.lower[anchor] in STAND_INS or bool(place)
 
     def fits(candidate: Candidate, picked: bool) -> bool:
-        is_bare_verb = candidate.shapes == {Shape.ACTION} and document.fine_tags[candidate.head] == "VB"
-        if is_bare_verb or (is_singular and len(candidate.pieces) > 1):
+        if candidate.is_bare_verb(document):
+            return document.lower[anchor] in SINGULAR and document.lower[anchor - 1] == STANDS_FOR_A_VERB
+        if is_singular and len(candidate.pieces) > 1:
             return False
+        if candidate.shapes == {Shape.RUN} or count > 1:
+            return picked
         if any(is_picked):
             return picked or (bool(kept) and kept <= candidate.terms)
         return only_picks or kept <= candidate.terms
@@ -90,7 +106,9 @@ def replaced_words(document: Document, anchor: int) -> range:
         return range(anchor, anchor + 1)
     if document.tags[anchor] == "NUM" and place_in_list(document.lower[max(anchor - 1, 0) : anchor + 1]):
         return range(min(with_determiner(document, anchor).start, max(anchor - 1, 0)), anchor + 1)  # "number 2"
-    return with_determiner(document, anchor)
+    words = with_determiner(document, anchor)
+    is_counted = count_picked(document.lower[words.stop - 1 : words.stop + 1]) > 1  # "the first two"
+    return range(words.start, words.stop + is_counted)
 
 
 def sentence_around(reading: Reading, word: int) -> range:
@@ -130,8 +148,9 @@ def takes_fragment(reading: Reading, candidate: Candidate, start: int) -> bool:
 def _last_asked(reading: Reading) -> int:
     """The asker's latest message that is no fragment itself, since it has a verb."""
     passages, tags = reading.excerpt.passage_of[: reading.excerpt.question.start], reading.document.tags
-    whole = (p.message for p, tag in zip(passages, tags, strict=False) if p.role == Role.ASKER and tag in ("VERB", "AUX"))
-    return max(whole, default=max((passage.message for passage in passages if passage.role == Role.ASKER), default=0))
+    asked = [(passage.message, tags[word]) for word, passage in enumerate(passages) if passage.role == Role.ASKER]
+    whole = [message for message, tag in asked if tag in ("VERB", "AUX")]
+    return max(whole or [message for message, _ in asked], default=0)
 
 
 def _class_of(reading: Reading, words: range) -> int:

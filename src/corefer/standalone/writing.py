@@ -22,6 +22,15 @@ class Written(NamedTuple):
     added: tuple[Addition, ...]
 
 
+class _Swap(NamedTuple):
+    gone: range  # of the earlier question
+    fragment: range
+    text: str
+
+    def clashes_with(self, other: "_Swap") -> bool:
+        return self.gone == other.gone or (self.gone.start < other.gone.stop and other.gone.start < self.gone.stop)
+
+
 class Writer:
     def __init__(self, reading: Reading, messages: Sequence[Message], language: Language) -> None:
         self._reading, self._messages = reading, messages
@@ -49,25 +58,46 @@ class Writer:
             spans.append((spans.pop()[0] if spans and not text[spans[-1][1] : start].strip(" ") else start, end))
         yield from (Addition(text[start:end], message, start, end, round(confidence, 3)) for start, end in spans)
 
-    def framed(self, frame: Frame) -> Written:
-        document = self._document
-        sentence = sentence_around(self._reading, frame.candidate.head)
-        gone = displaced_words(document, frame.candidate, frame.start)
-        last = max(word for word in range(frame.start, len(self._words)) if document.words[word][0] not in STOPS)
-        fragment, gone = self._fitted(range(frame.start, last + 1), gone, frame.candidate.head)
-        before, after = range(sentence.start, gone.start), range(gone.stop, sentence.stop)
-        text = self._as_typed(fragment)
-        if before and frame.start in document.sentence_starts and document.tags[frame.start] != "PROPN":
-            text = text[0].lower() + text[1:]
-        is_unmarked = not gone and document.tags[frame.start] not in ("ADP", "SCONJ")
-        text = " ".join(filter(None, [self._spelled(before), frame.joiner * is_unmarked, text]))
-        text += " " * bool(after and self._words[after.start].spaced) + self._spelled(after)
-        text = text if before else text[0].upper() + text[1:]
+    def framed(self, frame: Frame, earlier: Sequence[Frame] = ()) -> Written:
+        """The `earlier` fragments, newest first, stay in the question wherever no later one takes their place."""
+        sentence, swaps = sentence_around(self._reading, frame.candidate.head), list[_Swap]()
+        for swap in (self._swap(own, sentence) for own in (frame, *earlier) if own.candidate.head in sentence):
+            swaps += [] if any(map(swap.clashes_with, swaps)) else [swap]
+        text, copied, done = "", [swap.fragment for swap in swaps[1:]], sentence.start
+        for swap in sorted(swaps, key=lambda swap: swap.gone.start):
+            text += self._spaced(range(done, swap.gone.start)) + f" {swap.text}"
+            copied.append(range(done, swap.gone.start))
+            done = swap.gone.stop
+        copied.append(range(done, sentence.stop))
+        text = (text + self._spaced(copied[-1])).lstrip()
         opening = self._typed[: self._words[sentence_around(self._reading, frame.start).start].start]
-        ending = "" if text[-1] in STOPS else self._typed[self._words[last].end :]
-        worded = [words for words in (before, after) if any(map(str.isalnum, self._spelled(words)))]
+        ending = "" if text[-1] in STOPS else self._typed[self._words[self._fragment(frame)[-1]].end :]
+        worded = [words for words in copied if any(map(str.isalnum, self._spelled(words)))]
         added = tuple(addition for words in worded for addition in self._additions(words, frame.confidence))
         return Written(opening + text + ending, added)
+
+    def _spaced(self, words: range) -> str:
+        return " " * bool(words and self._words[words.start].spaced) + self._spelled(words)
+
+    def _fragment(self, frame: Frame) -> range:
+        """To the end of its message, without the closing marks."""
+        passages, words = self._reading.excerpt.passage_of, self._document.words
+        own = (
+            word for word in range(frame.start, len(words)) if passages[word].message == passages[frame.start].message
+        )
+        return range(frame.start, max(word for word in own if words[word][0] not in STOPS) + 1)
+
+    def _swap(self, frame: Frame, sentence: range) -> _Swap:
+        document = self._document
+        gone = displaced_words(document, frame.candidate, frame.start)
+        fragment, gone = self._fitted(self._fragment(frame), gone, frame.candidate.head)
+        text = self._as_typed(fragment) if frame.start in self._reading.excerpt.question else self._spelled(fragment)
+        if gone.start <= sentence.start:
+            text = text[0].upper() + text[1:]
+        elif frame.start in document.sentence_starts and document.tags[frame.start] != "PROPN":
+            text = text[0].lower() + text[1:]
+        is_unmarked = not gone and document.tags[frame.start] not in ("ADP", "SCONJ")
+        return _Swap(gone, fragment, f"{frame.joiner} {text}" if is_unmarked and frame.joiner else text)
 
     def _fitted(self, fragment: range, gone: range, head: int) -> tuple[range, range]:
         """The words that are put in and those that go, where the earlier question has the fragment's last word."""
@@ -174,7 +204,7 @@ class Writer:
         ]
         is_joined = bool(others) or any(word in first.words for word in document.dependents(first.head, "conj"))
         proper = document.tags[first.head] == "PROPN" and not others
-        plural = is_joined or is_plural(document, first.head)
+        plural = is_joined or (is_plural(document, first.head) and first.head not in document.code)
         return Name(self._grammar.conjoin(texts) if others else texts[0], first.words, first.head, proper, plural)
 
     def _uncapitalised(self, piece: Piece) -> str:

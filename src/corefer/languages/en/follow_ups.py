@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 # What may stand between a question's own words and those that are brought in. The head knows each by its place.
-JOINERS = ("", "of", "in", "for", "on", "at", "to", "with", "from", "about", "during", "by", "between", "besides")
+JOINERS = ("", *"of in for on at to with from about during by between besides than".split())
 ARTICLE, BEFORE_AN_ACTION, PARTITIVE = "the", "to", "of"
+STANDS_FOR_A_VERB = "do"  # before *it*, *this* or *that*
 INDEFINITE = frozenset({"a", "an"})
 OWN = frozenset({"my", "our", "your"})  # they keep their meaning as long as the speaker stays
 VAGUE = frozenset("some any which what no all every each".split())  # before a plural, they leave no article behind
@@ -44,6 +46,12 @@ def place_in_list(words: Sequence[str]) -> int:
         if before in _BEFORE_A_NUMBER and (re.fullmatch(r"[1-9]\d?", word) or word in _CARDINALS):
             return _CARDINALS.index(word) + 1 if word in _CARDINALS else int(word)
     return 0
+
+
+def count_picked(words: Sequence[str]) -> int:
+    """How many items words such as *the first two* pick."""
+    counts = (word for before, word in pairwise(words) if before in _PLACES and word in _CARDINALS)
+    return _CARDINALS.index(next(counts, "one")) + 1
 
 
 def term(word: str) -> str:

@@ -20,10 +20,11 @@ from corefer.standalone.reading import Reading
 from corefer.training.follow_ups.labels import UNKNOWN, Labels, labels_of
 from corefer.training.follow_ups.network import Network
 from corefer.training.follow_ups.optimisers import optimisers
+from corefer.training.neural.threads import in_threads
 
 log = logging.getLogger(__name__)
 _COMPONENTS, _STEPS = 384, 20  # of the states; and the steps of a byte for each standard deviation
-_BATCH, _SORTED_BATCHES = 32, 40
+_BATCH, _SORTED_BATCHES = 32, 100
 _BARRED = -1e4
 _LEAST_VARIANCE = 0.01  # a small sample leaves some components with none
 _WARM_UP = 0.04
@@ -34,7 +35,8 @@ class Schedule(NamedTuple):
     epochs: int = 4
     rate: float = 3e-3
     dropout: float = 0.2
-    seed: int = 0
+    members: int = 2  # networks that differ only in their seed
+    bfloat16: bool = False
 
 
 class Projection(NamedTuple):
@@ -141,16 +143,32 @@ def _batches(examples: Sequence[Example], rng: random.Random) -> Iterator[list[E
     for low in range(0, len(shuffled), _BATCH * _SORTED_BATCHES):
         part = sorted(
             shuffled[low : low + _BATCH * _SORTED_BATCHES],
-            key=lambda own: (min(len(own.attention) // 11, 2), len(own.states)),
+            key=lambda own: (min(len(own.attention) // 8, 3), len(own.states)),
         )
         batches += [part[start : start + _BATCH] for start in range(0, len(part), _BATCH)]
     yield from rng.sample(batches, len(batches))
 
 
-def fit(examples: Sequence[Example], schedule: Schedule, checkpoint: Path) -> Network:
-    """It goes on from the checkpoint, which is written after each epoch."""
-    torch.manual_seed(schedule.seed)
-    network = Network({name: array.shape[-1] for name, array in batch_inputs(examples[:1]).items()}, schedule.dropout)
+def _thinned(states: Tensor, dropout: float, generator: torch.Generator) -> Tensor:
+    """Whole dimensions are dropped for a turn, which takes far fewer random numbers than single values would."""
+    is_kept = torch.rand(states[:, :1].shape, generator=generator) >= dropout
+    return states * (is_kept / (1 - dropout))
+
+
+def fit(examples: Sequence[Example], schedule: Schedule, checkpoints: Path, workers: int) -> list[Network]:
+    """Each member goes on from its checkpoint, which is written after each epoch."""
+    torch.manual_seed(0)
+    sizes = {name: array.shape[-1] for name, array in batch_inputs(examples[:1]).items()}
+    members = [Network(sizes) for _ in range(schedule.members)]
+    checkpoints.mkdir(parents=True, exist_ok=True)
+
+    def fitted(seed: int) -> Network:
+        return _fitted(members[seed], examples, schedule, seed, checkpoints / f"{seed}.pt")
+
+    return list(in_threads(fitted, range(schedule.members), workers))
+
+
+def _fitted(network: Network, examples: Sequence[Example], schedule: Schedule, seed: int, checkpoint: Path) -> Network:
     movers, done = optimisers(network, muon=True), 0
     if checkpoint.exists():
         done, weights, states = torch.load(checkpoint)
@@ -158,19 +176,25 @@ def fit(examples: Sequence[Example], schedule: Schedule, checkpoint: Path) -> Ne
         for mover, state in zip(movers, states, strict=True):
             mover.load_state_dict(state)
     for epoch in range(done, schedule.epochs):
-        torch.manual_seed(schedule.seed + epoch)
-        batches, total = list(_batches(examples, random.Random(schedule.seed + epoch))), 0.0
+        rng = random.Random(f"{seed} {epoch}")
+        generator = torch.Generator().manual_seed(rng.getrandbits(32))
+        batches, total = list(_batches(examples, rng)), 0.0
         for step, batch in enumerate(batches, 1):
-            progress = (epoch + step / len(batches)) / schedule.epochs
-            loss = loss_of(dict(zip(OUTPUTS, network(batch_inputs(batch)), strict=True)), batch)
+            inputs = batch_inputs(batch)
+            inputs["states"] = _thinned(inputs["states"], schedule.dropout, generator)
+            with torch.autocast("cpu", torch.bfloat16, enabled=schedule.bfloat16):
+                outputs = network(inputs)
+            loss = loss_of({name: output.float() for name, output in zip(OUTPUTS, outputs, strict=True)}, batch)
             network.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+            progress = (epoch + step / len(batches)) / schedule.epochs
             for mover in movers:
                 for group in mover.param_groups:
                     group["lr"] = schedule.rate * min(progress / _WARM_UP, 1 - progress)
-                mover.step()
+                with torch.autocast("cpu", torch.bfloat16, enabled=schedule.bfloat16):
+                    mover.step()
             total += loss.item()
         torch.save((epoch + 1, network.state_dict(), [mover.state_dict() for mover in movers]), checkpoint)
-        log.info("Epoch %d: loss %.3f", epoch + 1, total / len(batches))
+        log.info("Member %d, epoch %d: loss %.3f", seed + 1, epoch + 1, total / len(batches))
     return network.eval()

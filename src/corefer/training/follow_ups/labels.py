@@ -194,7 +194,8 @@ class _Aligner:
 
     def _insertion(self, part: _Brought, terms: set[str]) -> None:
         document, labels, first = self._document, self._labels, self._question.start
-        joiner, anchor = _joiner(part.words), part.gone.start - 1
+        compares = not {"JJR", "RBR"}.isdisjoint(document.fine_tags[first:])
+        joiner, anchor = _joiner(part.words, compares), part.gone.start - 1
         noun = self._noun_after(part.gone.stop) if joiner == UNKNOWN else None
         for named in (noun, anchor):  # "the war" becomes "the Cold War" or "the war of 1812"
             if named in self._question and document.tags[named] in NOUNS and may_be_replaced(document, named):
@@ -226,8 +227,9 @@ class _Aligner:
         return word if document.tags[word] in NOUNS else None
 
 
-def _joiner(words: Sequence[str]) -> int:
+def _joiner(words: Sequence[str], compares: bool = False) -> int:
+    """*Than* follows a comparative, or else *other*."""
     opening = _unpunctuated(words)[:2]
-    if not SAME_AS_BESIDES.isdisjoint(opening) or opening[0] == "than":
+    if not SAME_AS_BESIDES.isdisjoint(opening) or (opening[0] == "than" and not compares):
         return JOINERS.index("besides")
     return JOINERS.index(opening[0]) if opening[0] in JOINERS else UNKNOWN

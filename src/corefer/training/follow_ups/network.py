@@ -1,6 +1,6 @@
 """The head: a small transformer over the words, and scores for each word of the question with each candidate."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
 
@@ -48,10 +48,9 @@ class _Layer(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, sizes: Mapping[str, int], dropout: float = 0.0) -> None:
+    def __init__(self, sizes: Mapping[str, int]) -> None:
         """`sizes` holds the last dimension of each input."""
         super().__init__()
-        self.dropout = dropout
         self.states, self.signs = nn.Linear(sizes["states"], _WIDTH), nn.Linear(sizes["words"], _WIDTH)
         self.layers, self.norm = nn.ModuleList(_Layer() for _ in range(_LAYERS)), nn.LayerNorm(_WIDTH)
         self.edges = nn.Linear(_WIDTH, 4 * _PAIR // 2)
@@ -60,14 +59,8 @@ class Network(nn.Module):
         self.pair, self.scores = nn.Linear(sizes["pairs"], _PAIR), nn.Linear(_PAIR, _KINDS + len(JOINERS) + 1)
         self.anchors, self.due, self.whole = nn.Linear(_WIDTH, 3), nn.Linear(_WIDTH, 1), nn.Linear(_WIDTH, 4)
 
-    def _thinned(self, states: Tensor) -> Tensor:
-        """Whole dimensions are dropped for a turn, which takes far fewer random numbers than single values would."""
-        if not self.training:
-            return states
-        return states * nn.functional.dropout(torch.ones_like(states[:, :1]), self.dropout)
-
     def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
-        words = self.states(self._thinned(inputs["states"])) + self.signs(inputs["words"])
+        words = self.states(inputs["states"]) + self.signs(inputs["words"])
         for layer in self.layers:
             words = layer(words, inputs["absent"])
         words = self.norm(words)
@@ -85,23 +78,47 @@ class Network(nn.Module):
         return edits, scores[..., _KINDS:], self.anchors(asked), self.due(words)[..., 0], self.whole(asked.amax(1))
 
 
-class _HalfLinear(nn.Module):
-    """Stored in half the space, and computed in full precision."""
+class _Committee(nn.Module):
+    """The mean of its members' logits."""
+
+    def __init__(self, members: Sequence[Network]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(members)
+
+    def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        votes = zip(*(member(inputs) for member in self.members), strict=True)
+        return tuple(torch.stack(logits).mean(0) for logits in votes)
+
+
+class _ByteLinear(nn.Module):
+    """Stored as bytes with a scale for each output, and computed in full precision."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
-        self.halves, self.bias = nn.Buffer(layer.weight.detach().T.contiguous().half()), layer.bias
+        weight = layer.weight.detach().T.contiguous()
+        self.scales = nn.Buffer(weight.abs().amax(0).clamp(min=1e-8) / 127)
+        self.levels, self.bias = nn.Buffer((weight / self.scales).round().to(torch.int8)), layer.bias
 
     def forward(self, x: Tensor) -> Tensor:
-        return x @ self.halves.float() + self.bias
+        return x @ self.levels.float() * self.scales + self.bias
 
 
-def export(network: Network, centre: Tensor, basis: Tensor, example: Mapping[str, Tensor], path: Path) -> None:
-    """The network was trained on `(states - centre) @ basis`, and the graph takes the states themselves."""
-    network = deepcopy(network)
-    with torch.no_grad():
-        weight = network.states.weight @ basis.T
-        network.states.bias -= weight.half().float() @ centre
-        network.states.weight = nn.Parameter(weight)
-    replace_layers(network, lambda _, layer: _HalfLinear(layer) if isinstance(layer, nn.Linear) else None)
-    onnx.save(traced(network, example, _AXES, OUTPUTS), path)
+class _Centred(nn.Module):
+    def __init__(self, network: nn.Module, centre: Tensor) -> None:
+        super().__init__()
+        self.network, self.centre = network, nn.Buffer(centre)
+
+    def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:
+        return self.network({**inputs, "states": inputs["states"] - self.centre})
+
+
+def export(
+    members: Sequence[Network], centre: Tensor, basis: Tensor, example: Mapping[str, Tensor], path: Path
+) -> None:
+    """The networks were trained on `(states - centre) @ basis`, and the graph takes the states themselves."""
+    members = deepcopy(members)
+    for network in members:
+        network.states.weight = nn.Parameter(network.states.weight @ basis.T)
+    head = _Centred(_Committee(members), centre).eval()
+    replace_layers(head, lambda _, layer: _ByteLinear(layer) if isinstance(layer, nn.Linear) else None)
+    onnx.save(traced(head, example, _AXES, OUTPUTS), path)

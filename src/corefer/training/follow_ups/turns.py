@@ -15,9 +15,8 @@ _TUNING, _REPORTING = range(10), range(10, 32)  # of each hundred dialogues
 _LEAST_TELLING = 9  # words that two dialogues must share to be one
 _PERSONAL = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
 # Of CANARD's train, whose turns mostly put a name for "he" or "she".
-_WITH_PERSONS, _WITH_OTHERS, _UNCHANGED = 500, 3000, 400
-_OF_GECOR = 800
-_WHOLE = 30  # of each hundred turns keep their whole history
+_WITH_PERSONS, _WITH_OTHERS, _UNCHANGED = 800, 5000, 850
+_OF_GECOR = 500
 
 
 class Turn(NamedTuple):
@@ -92,16 +91,4 @@ def worth_reading(turns: Sequence[Turn]) -> list[Turn]:
         ([turn for turn in followed if turn.source == "gecor/train" and turn.grounded], _OF_GECOR),
     ]
     chosen = [turn for turn in followed if turn.source in ("canard/dev", "qrecc/train")]
-    chosen += [turn for pool, count in samples for turn in rng.sample(pool, min(count, len(pool)))]
-    return [turn if lot(turn.id) < _WHOLE else _with_less_history(turn) for turn in chosen]
-
-
-def _with_less_history(turn: Turn) -> Turn:
-    """The first message and the last exchange, where they hold all that the rewrite takes. They cost half as much."""
-
-    def taken(messages: Sequence[Message]) -> set[str]:
-        text = " ".join(message.text for message in messages)
-        return set(re.findall(r"\w{4,}", turn.rewrite.lower())) & set(re.findall(r"\w+", text.lower()))
-
-    fewer = turn.messages[:1] + turn.messages[1:][-3:]
-    return turn._replace(messages=fewer) if taken(fewer) == taken(turn.messages) else turn
+    return chosen + [turn for pool, count in samples for turn in rng.sample(pool, min(count, len(pool)))]

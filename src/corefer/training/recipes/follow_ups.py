@@ -2,7 +2,6 @@
 
 import logging
 import random
-import zlib
 from collections.abc import Sequence
 
 import torch
@@ -21,18 +20,14 @@ from corefer.training.follow_ups.made.sentences import parser_of
 from corefer.training.follow_ups.measure import measure
 from corefer.training.follow_ups.network import export
 from corefer.training.follow_ups.readings import Readings
-from corefer.training.follow_ups.turns import Turn, human_splits, lot, worth_reading
+from corefer.training.follow_ups.turns import Turn, human_splits, worth_reading
+from corefer.training.follow_ups.written import dialogues
 from corefer.training.neural.checkpoints import key_of
 from corefer.training.neural.threads import in_threads
 from corefer.training.recipes.job import Job
 
 log = logging.getLogger(__name__)
 _FOR_THE_PROJECTION = 300  # turns
-# How much of each source is read. Reading takes most of the time, and --scale 2.2 reads everything.
-_USUAL_SHARE = 0.8
-_SHARES = {"canard/train": 0.47, "gecor/train": 0.47, "canard/dev": 0.67, "qrecc/train": 1.0}
-_SHARES |= dict.fromkeys(("made/picking", "made/fragment", "made/place", "made/own affair"), 1.0)
-_FOR_TUNING = 6  # of each hundred made turns
 
 
 def build(job: Job) -> float:
@@ -40,26 +35,19 @@ def build(job: Job) -> float:
     splits, runtime = human_splits(job.data), Runtime(1)
     parse = parser_of(Model(ModelSpec("en-fast", runtime=runtime)))
     turns = worth_reading(splits.training) + Mixture(job.data, splits.training, parse).turns()
-    turns = trained_on(turns, job.scale)
+    turns = trained_on(turns + dialogues.training_turns(), job.scale)
     model = Model(ModelSpec("en", runtime=runtime))
     read = Readings(model, job.work / "readings")
     log.info("Reading %d turns", len(turns))
     list(in_threads(read.fill, list({turn.messages for turn in turns}), job.workers))
-    train(turns, read, job, Schedule())
+    train(turns, read, job, Schedule(bfloat16=job.bfloat16))
     complete = Completer(read, Head(runtime, job.output), model.language)
     return measure(splits.tuning, [complete(turn.messages).resolved for turn in splits.tuning]).f1
 
 
-def trained_on(turns: Sequence[Turn], scale: float) -> list[Turn]:
-    """In a shuffled order."""
-
-    def is_kept(turn: Turn) -> bool:
-        is_for_tuning = turn.source.startswith("made/") and lot(turn.id) < _FOR_TUNING
-        drawn = zlib.crc32(turn.id.encode()) / 2**32
-        return drawn < scale * _SHARES.get(turn.source, _USUAL_SHARE) and not is_for_tuning
-
-    kept = list(filter(is_kept, turns))
-    return random.Random(0).sample(kept, len(kept))
+def trained_on(turns: Sequence[Turn], share: float) -> list[Turn]:
+    """In a shuffled order. A larger share holds a smaller one."""
+    return random.Random(0).sample(turns, len(turns))[: round(share * len(turns))]
 
 
 def train(turns: Sequence[Turn], read: Readings, job: Job, schedule: Schedule) -> None:
@@ -69,10 +57,11 @@ def train(turns: Sequence[Turn], read: Readings, job: Job, schedule: Schedule) -
         (turn, example_of(reading, turn.rewrite, projection)) for turn in turns if (reading := read(turn.messages))
     )
     examples = [example for turn, example in labelled if is_sound(turn, example.labels)]
-    network = fit(examples, schedule, job.work / f"{key_of([list(turns), schedule])}.pt")
+    log.info("Fitting to %d turns", len(examples))
+    members = fit(examples, schedule, job.work / key_of([list(turns), schedule]), job.workers)
     job.output.mkdir(parents=True, exist_ok=True)
     centre, basis = map(torch.from_numpy, projection)
-    export(network, centre, basis, _inputs(max(sample, key=lambda reading: len(reading.states))), job.output / GRAPH)
+    export(members, centre, basis, _inputs(max(sample, key=lambda reading: len(reading.states))), job.output / GRAPH)
 
 
 def is_sound(turn: Turn, labels: Labels) -> bool:

@@ -24,6 +24,16 @@ def said(exchanges: Sequence[Fact], question: str, answered: bool = True) -> lis
     return [*messages, Message("user", question)]
 
 
+def careless(chat: Chat) -> Chat:
+    """The user types no capital and no question mark."""
+
+    def typed(text: str) -> str:
+        return text.lower().removesuffix("?")
+
+    messages = [Message(speaker, typed(text) if speaker == "user" else text) for speaker, text in chat.messages]
+    return Chat(messages, typed(chat.rewrite))
+
+
 class Chats:
     def __init__(self, parse: Parser, rng: random.Random, how_to: Sequence[str] = ()) -> None:
         """`how_to` holds openings such as *How do I change *."""

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from corefer.core.messages import Message
-from corefer.training.follow_ups.made.chats import Chat, Chats, said
+from corefer.training.follow_ups.made.chats import Chat, Chats, careless, said
 from corefer.training.follow_ups.made.fragments import Fragments
 from corefer.training.follow_ups.made.lists import Lists
 from corefer.training.follow_ups.made.sentences import Parser, sentences_of
@@ -27,7 +27,7 @@ from corefer.training.recipes.corpora import json_lines
 
 _ARTICLES = 900
 _TRIES = 12  # for each turn that is wanted
-_CARELESS = 0.15  # the share of chats whose user types no capital and no question mark
+_CARELESS = 0.15  # the share of such chats
 _COMPARATIVE = re.compile(
     r"\b(?:is (?:[a-z]{2,}er|(?:more|less) [a-z]+)|(?:has|costs|uses) (?:more|less|fewer)(?: [a-z]+)?)(?= than )"
 )
@@ -66,7 +66,7 @@ class Mixture:
             tuple(chat.messages): chat for chat in islice(filter(None, (make() for _ in range(_TRIES * count))), count)
         }
         for number, chat in enumerate(chats.values()):
-            messages, rewrite = _careless(chat) if self._rng.random() < _CARELESS else chat
+            messages, rewrite = careless(chat) if self._rng.random() < _CARELESS else chat
             yield Turn(f"{kind}/{number}", tuple(messages), rewrite, f"made/{kind}")
 
     def turns(self) -> list[Turn]:
@@ -201,11 +201,3 @@ class Mixture:
 def _comparatives(articles: Path) -> list[str]:
     text = " ".join(record["text"] for record in json_lines(articles))
     return _COMPARATIVE.findall(text) * 2 + _SUPERLATIVE.findall(text)[::3]
-
-
-def _careless(chat: Chat) -> Chat:
-    def typed(text: str) -> str:
-        return text.lower().removesuffix("?")
-
-    messages = [Message(speaker, typed(text) if speaker == "user" else text) for speaker, text in chat.messages]
-    return Chat(messages, typed(chat.rewrite))

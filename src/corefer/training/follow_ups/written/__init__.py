@@ -1,0 +1,1 @@
+"""Everyday chats that a language model wrote and labelled, of kinds that the corpora lack."""
