@@ -195,7 +195,8 @@ class _Finder:
         document = self._document
         for verb in self._history:
             is_asked = self._excerpt.passage_of[verb].role == Role.ASKER
-            if document.fine_tags[verb] == "VBG" or (document.fine_tags[verb] == "VB" and is_asked):
+            is_action = document.fine_tags[verb] == "VBG" or (document.fine_tags[verb] == "VB" and is_asked)
+            if is_action and term(document.lower[verb]):
                 later = [word for word in document.dependents(verb, *_ARGUMENTS) if word > verb]
                 for last in later[-1:] + document.dependents(verb, "obj"):
                     if last > verb and document.tags[last] != "PRON":

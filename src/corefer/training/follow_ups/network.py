@@ -9,10 +9,12 @@ import torch
 from torch import Tensor, nn
 
 from corefer.encoders.graphs import replace_layers, traced
+from corefer.encoders.weights import quantised_rows
 from corefer.languages.en.follow_ups import JOINERS
 from corefer.standalone.head import OUTPUTS
 
 _WIDTH, _HEADS, _LAYERS, _PAIR = 128, 4, 2, 64
+_LEVELS = 127  # of a weight, on either side of zero
 _KINDS = 3  # of edit
 _MATCH = 16  # the width of the product between a word and a candidate, for each kind
 _AXES = {
@@ -95,9 +97,8 @@ class _ByteLinear(nn.Module):
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
-        weight = layer.weight.detach().T.contiguous()
-        self.scales = nn.Buffer(weight.abs().amax(0).clamp(min=1e-8) / 127)
-        self.levels, self.bias = nn.Buffer((weight / self.scales).round().to(torch.int8)), layer.bias
+        levels, scales = map(torch.as_tensor, quantised_rows(layer.weight.detach().numpy(), _LEVELS))
+        self.levels, self.scales, self.bias = nn.Buffer(levels.T.contiguous()), nn.Buffer(scales), layer.bias
 
     def forward(self, x: Tensor) -> Tensor:
         return x @ self.levels.float() * self.scales + self.bias

@@ -18,6 +18,8 @@ from corefer.training.follow_ups.turns import Turn, lot
 
 SOURCE = "written"
 _FOR_TUNING = 15  # of each hundred chats
+_CARELESS = 0.25
+_COMPLETE = 0.3  # how often a question is also asked in full, and how often the subject changes in its place
 _CHANGE = re.compile(r"\{([^|]*)\|([^}]*)\}|\[([^]]*)\]")
 _INSTRUCTIONS = (
     "You are a helpful assistant.",
@@ -77,19 +79,19 @@ def _variants(history: Dialogue, last: Exchange, other: Dialogue, rng: random.Ra
     """`other` is a chat on another subject."""
     chat, unanswered = _chat(history, last), _chat(history, last, answered=False)
     needs_no_answer = due_words(_turn(unanswered)) == due_words(_turn(chat))
-    yield from [chat, unanswered] if needs_no_answer else [chat]
+    yield chat
+    is_answered = not needs_no_answer or rng.random() < 0.4
 
-    answered = not needs_no_answer or rng.random() < 0.5
-    shifted = _chat([*other[: rng.randint(1, 3)], *history], last, answered)
-    yield careless(shifted) if rng.random() < 0.25 else shifted
+    shifted = _chat([*other[: rng.randint(1, 3)], *history], last, is_answered)
+    yield careless(shifted) if rng.random() < _CARELESS else shifted
 
-    in_full = [own._replace(typed=own.rewrite) if rng.random() < 0.4 else own for own in history]
-    messages, rewrite = _chat(in_full, last, answered)
-    instructions = [Message("system", rng.choice(_INSTRUCTIONS))] * (rng.random() < 0.3)
+    in_full = [own._replace(typed=own.rewrite) if rng.random() < 0.3 else own for own in history]
+    messages, rewrite = _chat(in_full, last, answered=not (needs_no_answer and is_answered))
+    instructions = [Message("system", rng.choice(_INSTRUCTIONS))] * (rng.random() < 0.25)
     varied = Chat([*instructions, *messages], rewrite)
-    yield careless(varied) if rng.random() < 0.4 else varied
+    yield careless(varied) if rng.random() < _CARELESS else varied
 
-    if rng.random() < 0.4:
-        yield _chat(history, last._replace(typed=last.rewrite), answered)
-    if rng.random() < 0.4 and other[0] != history[0]:
-        yield _chat(history, other[0], answered)
+    if rng.random() < _COMPLETE:
+        yield _chat(history, last._replace(typed=last.rewrite), is_answered)
+    if rng.random() < _COMPLETE and other[0] != history[0]:
+        yield _chat(history, other[0], is_answered)
