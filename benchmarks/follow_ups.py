@@ -136,16 +136,14 @@ def speed(corpora, resolver):
     table(["Median CPU seconds", "Most"], rows)
 
 
-def write_sample(corpora, standalone, path):
-    """Changed questions for a reader to judge, without the human's rewrite."""
-    rng, entries = random.Random(0), []
-    while len(entries) < SAMPLED:
-        turn = rng.choice(list(corpora.values())[len(entries) % len(corpora)])
-        if (resolved := standalone(turn.messages).resolved) != turn.question and turn.id not in str(entries):
-            history = "\n".join(f"  {speaker}: {text}" for speaker, text in turn.messages[:-1])
-            entries.append(
-                f"{len(entries) + 1}. {turn.id}\n{history}\n  TYPED: {turn.question}\n  REWRITE: {resolved}\n"
-            )
+def write_sample(turns, standalone, path):
+    """Changed questions, drawn at random, for a reader to judge without the human's rewrite."""
+    changed = [turn for turn in turns if standalone(turn.messages).resolved != turn.question]
+    entries = []
+    for number, turn in enumerate(random.Random(0).sample(changed, min(SAMPLED, len(changed))), 1):
+        history = "\n".join(f"  {speaker}: {text}" for speaker, text in turn.messages[:-1])
+        resolved = standalone(turn.messages).resolved
+        entries.append(f"{number}. {turn.id}\n{history}\n  TYPED: {turn.question}\n  REWRITE: {resolved}\n")
     path.write_text("\n".join(entries), encoding="utf-8")
 
 
@@ -154,7 +152,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--work", type=Path)
-    parser.add_argument("--sample", type=Path, help=f"write {SAMPLED} rewrites there")
+    parser.add_argument("--sample", type=Path, help=f"write {SAMPLED} rewrites of CAsT there")
     parser.add_argument("--share", type=int, default=100, help="read only this percentage of the dialogues")
     options = parser.parse_args()
     left_out = human_splits(options.data).reporting
@@ -177,7 +175,7 @@ def main():
     if "speed" in options.parts:
         speed(corpora, resolver)
     if options.sample:
-        write_sample(corpora, standalone, options.sample)
+        write_sample(corpora["CAsT"], standalone, options.sample)
 
 
 if __name__ == "__main__":

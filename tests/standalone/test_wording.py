@@ -33,6 +33,14 @@ SECOND = "Is/AUX/VBZ/5/cop the/DET/DT/4/det second/ADJ/JJ/4/amod one/NOUN/NN/5/n
 WHICH = "Which/PRON/WDT/3/nsubj is/AUX/VBZ/3/cop older/ADJ/JJR/0/root"
 THERE = "Is/AUX/VBZ/2/cop it/PRON/PRP/3/expl cold/ADJ/JJ/0/root there/ADV/RB/3/advmod"
 ABOUT = f"What/PRON/WP/0/root about/ADP/IN/3/case Bergen/PROPN/NNP/1/nmod {ASKED}"
+TOWNS = (
+    "Visit/VERB/VB/0/root Oslo/PROPN/NNP/1/obj and/CCONJ/CC/4/cc Bergen/PROPN/NNP/2/conj "
+    "or/CCONJ/CC/6/cc Narvik/PROPN/NNP/2/conj"
+)
+TWO = "Compare/VERB/VB/0/root the/DET/DT/4/det {}/ADJ/JJ/4/amod two/NUM/CD/1/obj"
+WISH = "Can/AUX/MD/3/aux I/PRON/PRP/3/nsubj {}/VERB/VB/0/root {}/3/obj"
+WASH, DO_THAT = WISH.format("wash", "wool/NOUN/NN"), WISH.format("do", "that/PRON/DT") + " here/ADV/RB/3/advmod"
+OLDER = "Is/AUX/VBZ/3/cop Bergen/PROPN/NNP/3/nsubj older/ADJ/JJR/0/root"
 AND = "And/CCONJ/CC/3/cc {}/ADP/IN/3/case {}/PROPN/NNP/0/root ?/PUNCT/./3/punct"
 
 
@@ -80,6 +88,10 @@ def completed(speaker, history, question, rewrite):
         ("assistant", BEES, IS_IT, "Are bees safe?"),
         ("assistant", VISIT, SECOND, "Is Bergen big"),
         ("assistant", VISIT, WHICH, "Which of Oslo and Bergen is older"),
+        ("assistant", TOWNS, TWO.format("first"), "Compare Oslo and Bergen"),
+        ("assistant", TOWNS, TWO.format("last"), "Compare Bergen and Narvik"),
+        ("user", WASH, DO_THAT, "Can I wash wool here"),
+        ("user", TRAINS, OLDER, "Is Bergen older than Oslo"),
         ("user", TRAINS, THERE, "Is it cold in Oslo"),
         ("user", TRAINS, ABOUT, "Do trains run to Bergen?"),
         ("user", TRAINS, AND.format("from", "Bergen"), "Do trains run from Bergen?"),

@@ -17,6 +17,7 @@ from corefer.training.follow_ups.made.shortening import shortened
 from corefer.training.follow_ups.measure import measure
 from corefer.training.follow_ups.readings import Readings
 from corefer.training.follow_ups.turns import Turn, human_splits
+from corefer.training.follow_ups.written.dialogues import dialogue_of, training_turns, tuning_turns
 from corefer.training.recipes.follow_ups import train
 from corefer.training.recipes.job import Job
 
@@ -54,6 +55,21 @@ def test_a_statement_gives_questions_and_they_lose_their_topic():
     ways = {shortened(Sentence(question, {}), "tin", "metal", random.Random(seed)) for seed in range(100)}
     assert {"Name the uses", "Name its uses", "Name the uses of it", "Name the uses of the metal"} < ways
     assert not any("tin" in way for way in ways)
+
+
+def test_a_written_chat_has_its_questions_as_typed_and_in_full():
+    chat = "Name two metals.\n> - Tin\n> - Zinc\nIs {the first|tin} soft?\nWhat are the uses[ of tin]?\n> Cans.\n"
+    assert dialogue_of(chat) == [
+        ("Name two metals.", "Name two metals.", "- Tin\n- Zinc"),
+        ("Is the first soft?", "Is tin soft?", ""),
+        ("What are the uses?", "What are the uses of tin?", "Cans."),
+    ]
+
+
+def test_no_written_chat_is_both_tuned_and_trained_on():
+    trained = {message.text for own in training_turns() for message in own.messages}
+    openings = {own.messages[0].text for own in tuning_turns()}
+    assert openings and trained and openings.isdisjoint(trained)
 
 
 def test_the_exported_head_gives_what_it_was_taught(en, tmp_path):
