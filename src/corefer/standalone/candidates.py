@@ -10,7 +10,7 @@ from corefer.core.document import Document
 from corefer.languages.en.follow_ups import COMPARING, INSIDE_A_NAME, POINTERS, term
 from corefer.standalone.blocks import Kind
 from corefer.standalone.excerpt import Role
-from corefer.standalone.phrases import NOUNS, core, root_of, subtree, unbroken, with_determiner
+from corefer.standalone.phrases import NOUNS, core, is_plural, root_of, subtree, unbroken, with_determiner
 from corefer.standalone.reading import Reading
 from corefer.text.quotes import quotations
 
@@ -36,7 +36,7 @@ class Shape(IntEnum):
     CONJUNCTS = 9
     COMPARED = 10
     SUBJECTS = 11
-    TOPICS = 12  # of the last two questions
+    TOPICS = 12  # of the last question and an earlier one
     RUN = 13  # the first or the last few of a series
     WORD = 14  # this and the next are only places in an earlier question, and are never brought in
     END = 15
@@ -61,6 +61,11 @@ class Candidate(NamedTuple):
     def is_bare_verb(self, document: Document) -> bool:
         """Such as *reset the router*, which can stand in no noun's place."""
         return self.shapes == {Shape.ACTION} and document.fine_tags[self.head] == "VB"
+
+    def is_several(self, document: Document) -> bool:
+        words, head = self.pieces[0]
+        is_joined = len(self.pieces) > 1 or any(word in words for word in document.dependents(head, "conj"))
+        return is_joined or (is_plural(document, head) and head not in document.code)
 
     @property
     def is_phrase(self) -> bool:
@@ -223,8 +228,9 @@ class _Finder:
             subjects = {document.lower[head]: head for head in reversed(heads) if document.relations[head] == "nsubj"}
             if len(subjects) > 1:
                 yield Shape.SUBJECTS, [self._core(head) for head in sorted(subjects.values())]
-        if len(topics) > 1:
-            yield Shape.TOPICS, topics[-2:]
+        for earlier in topics[:-1]:
+            if document.lower[earlier.head] != document.lower[topics[-1].head]:
+                yield Shape.TOPICS, [earlier, topics[-1]]
 
     def _compared(self, heads: Sequence[int]) -> Iterator[_Found]:
         for first, second in pairwise(map(self._core, heads)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.document import Document, Floats
-from corefer.languages.en.follow_ups import JOINERS, OPENERS, PARTITIVE, POINTERS, STAND_INS, TIMES, term
+from corefer.languages.en.follow_ups import AMONG, JOINERS, OPENERS, PARTITIVE, POINTERS, STAND_INS, TIMES, term
 from corefer.standalone.candidates import Candidate
 from corefer.standalone.head import INSIDE, KEEP, UNFOUND, Scores
 from corefer.standalone.phrases import NOUNS, core
@@ -143,6 +143,8 @@ def _insertion(document: Document, candidate: Candidate, anchor: int, forms: Flo
     can_modify = not others and len(words) <= _LONGEST_MODIFIER and words.stop <= core(document, head).stop
     can_modify &= document.tags[head] in NOUNS and document.fine_tags[head] != "NNS"
     forms = _possible(document, anchor, forms)
+    if not candidate.is_several(document):
+        forms[JOINERS.index(AMONG)] = -np.inf
     form = int((forms if can_modify and document.tags[anchor] == "NOUN" else forms[:INSIDE]).argmax())
     place = core(document, anchor, ("compound",)).start if form == INSIDE else anchor + 1
     return Edit(candidate, anchor, range(place, place), (*JOINERS, "")[form], confidence)

@@ -37,7 +37,7 @@ class Scores(NamedTuple):
 
 def compressed(states: Floats) -> Floats:
     """A few of the encoder's dimensions are far larger than the rest."""
-    return np.arcsinh(2 * states)
+    return np.arcsinh(2 * states, dtype=np.float32)
 
 
 def centred(attention: Bytes) -> Floats:

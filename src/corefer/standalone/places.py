@@ -6,6 +6,7 @@ import numpy as np
 
 from corefer.core.document import Document, Mask
 from corefer.languages.en.follow_ups import (
+    CHOOSING,
     LAST,
     PICKING,
     POINTERS,
@@ -35,6 +36,7 @@ def allowed_edits(reading: Reading, candidates: Sequence[Candidate]) -> Mask:
     asked = {term(document.lower[word]) for word in excerpt.question}
     is_new = [candidate.is_phrase and not candidate.terms <= asked for candidate in candidates]
     is_insertable = np.logical_and(is_new, [candidate.shapes != {Shape.RUN} for candidate in candidates])
+    are_several = np.array([candidate.is_several(document) for candidate in candidates], np.bool_)
     is_place = [len(c.pieces) == 1 and excerpt.passage_of[c.head].role == Role.ASKER for c in candidates]
     allowed = np.zeros((len(excerpt.question), len(candidates), 3), np.bool_)
     quoted = {word for start, end in quotations(document) for word in range(start, end - 1)}
@@ -44,6 +46,8 @@ def allowed_edits(reading: Reading, candidates: Sequence[Candidate]) -> Mask:
         if may_be_replaced(document, word):
             row[:, 0] = np.logical_and(is_new, _stand_for(document, word, candidates))
         row[:, 1] = np.logical_and(is_insertable, may_be_followed(document, word))
+        if document.lower[word - (document.lower[word] in STAND_INS)] == CHOOSING:
+            row[:, 1] &= are_several
         row[:, 2] = is_place
     return allowed
 

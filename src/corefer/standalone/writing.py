@@ -202,9 +202,7 @@ class Writer:
         texts = [
             " ".join(filter(None, [self._article(piece), self._uncapitalised(piece)])) for piece in candidate.pieces
         ]
-        is_joined = bool(others) or any(word in first.words for word in document.dependents(first.head, "conj"))
-        proper = document.tags[first.head] == "PROPN" and not others
-        plural = is_joined or (is_plural(document, first.head) and first.head not in document.code)
+        proper, plural = document.tags[first.head] == "PROPN" and not others, candidate.is_several(document)
         return Name(self._grammar.conjoin(texts) if others else texts[0], first.words, first.head, proper, plural)
 
     def _uncapitalised(self, piece: Piece) -> str:

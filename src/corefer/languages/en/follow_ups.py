@@ -7,6 +7,7 @@ from itertools import pairwise
 # What may stand between a question's own words and those that are brought in. The head knows each by its place.
 JOINERS = ("", *"of in for on at to with from about during by between besides than".split())
 ARTICLE, BEFORE_AN_ACTION, PARTITIVE = "the", "to", "of"
+CHOOSING, AMONG = "which", "between"  # they need several things
 STANDS_FOR_A_VERB = "do"  # before *it*, *this* or *that*
 INDEFINITE = frozenset({"a", "an"})
 OWN = frozenset({"my", "our", "your"})  # they keep their meaning as long as the speaker stays
@@ -57,4 +58,5 @@ def count_picked(words: Sequence[str]) -> int:
 def term(word: str) -> str:
     """What a search engine would match of a word in lower case; "" for one that says nothing."""
     is_telling = word not in FUNCTION_WORDS and any(map(str.isalnum, word))
-    return (word.removesuffix("s") or word) if is_telling else ""
+    stem = word.removesuffix("s") or word
+    return (f"{stem[:-2]}y" if stem.endswith("ie") else stem) if is_telling else ""

@@ -89,12 +89,13 @@ class _Aligner:
         """Whether the rewrite is an earlier question with the end of this one in it."""
         lower, labels, rewrite = self._document.lower, self._labels, _unpunctuated(self._rewrite)
         for start in self._question[: _LONGEST_OPENER + 1]:
-            fragment = _unpunctuated(lower[start:])
-            if not fragment or not OPENERS.issuperset(_unpunctuated(lower[self._question.start : start])):
+            opener, fragment = _unpunctuated(lower[self._question.start : start]), _unpunctuated(lower[start:])
+            is_kept_whole = rewrite[: len(opener + fragment)] == opener + fragment and bool(opener)
+            if not fragment or not OPENERS.issuperset(opener) or is_kept_whole:
                 break
             if not lower[start][0].isalnum():
                 continue
-            for column in np.flatnonzero(self._allowed[:, :, FRAME].any(0)):
+            for column in np.flatnonzero(self._allowed[:, :, FRAME].any(0)).tolist():
                 candidate = self._candidates[column]
                 sentence, gone = (
                     sentence_around(self._reading, candidate.head),
@@ -167,7 +168,7 @@ class _Aligner:
         own = {term(self._document.lower[word]) for word in replaced_words(self._document, anchor)} if anchor else set()
         own &= set(map(term, self._rewrite))
         matches = np.zeros(len(self._candidates))
-        for column in np.flatnonzero(usable):
+        for column in np.flatnonzero(usable).tolist():
             all_terms = self._candidates[column].terms
             new = all_terms - self._asked
             matches[column] = 2 * len(new & terms) / (len(new) + len(terms)) - 0.01 * len(
@@ -197,7 +198,9 @@ class _Aligner:
         compares = not {"JJR", "RBR"}.isdisjoint(document.fine_tags[first:])
         joiner, anchor = _joiner(part.words, compares), part.gone.start - 1
         noun = self._noun_after(part.gone.stop) if joiner == UNKNOWN else None
-        for named in (noun, anchor):  # "the war" becomes "the Cold War" or "the war of 1812"
+        for named in (
+            [anchor] if noun is None else [noun, anchor]
+        ):  # "the war" becomes "the Cold War" or "the war of 1812"
             if named in self._question and document.tags[named] in NOUNS and may_be_replaced(document, named):
                 best = self._best(terms, REPLACE, named)
                 is_apposed = noun is None and joiner == UNKNOWN and determiner(document, named) is not None
