@@ -37,7 +37,7 @@ class Scores(NamedTuple):
 
 def compressed(states: Floats) -> Floats:
     """A few of the encoder's dimensions are far larger than the rest."""
-    return np.arcsinh(2 * states, dtype=np.float32)
+    return np.arcsinh(2 * states).astype(np.float32, copy=False)
 
 
 def centred(attention: Bytes) -> Floats:

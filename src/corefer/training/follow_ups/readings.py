@@ -25,7 +25,7 @@ class Readings:
     def path(self, messages: Sequence[Message]) -> Path:
         return self._folder / hashlib.sha256(repr([tuple(message) for message in messages]).encode()).hexdigest()[:24]
 
-    def fill(self, messages: Sequence[Message]) -> None:
+    def _fill(self, messages: Sequence[Message]) -> None:
         path = self.path(messages)
         if not path.exists():
             unfinished = path.with_suffix(".part")
@@ -33,7 +33,7 @@ class Readings:
             unfinished.replace(path)
 
     def __call__(self, messages: Sequence[Message]) -> Reading | None:
-        self.fill(messages)
+        self._fill(messages)
         stored = pickle.loads(self.path(messages).read_bytes())
         return stored and replace(stored, states=_VALUES[stored.states.view(np.uint8)])
 

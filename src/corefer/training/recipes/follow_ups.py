@@ -13,7 +13,7 @@ from corefer.standalone.completing import Completer
 from corefer.standalone.features import features_of
 from corefer.standalone.head import GRAPH, Head, compressed, graph_inputs
 from corefer.standalone.reading import Reading
-from corefer.training.follow_ups.fit import Projection, Schedule, example_of, fit
+from corefer.training.follow_ups.fit import Example, Projection, Schedule, example_of, fit
 from corefer.training.follow_ups.labels import UNKNOWN, Labels
 from corefer.training.follow_ups.made.mixture import Mixture
 from corefer.training.follow_ups.made.sentences import parser_of
@@ -38,25 +38,28 @@ def build(job: Job) -> float:
     turns = trained_on(turns + dialogues.training_turns(), job.scale)
     model = Model(ModelSpec("en", runtime=runtime))
     read = Readings(model, job.work / "readings")
-    log.info("Reading %d turns", len(turns))
-    list(in_threads(read.fill, list({turn.messages for turn in turns}), job.workers))
     train(turns, read, job, Schedule(bfloat16=job.bfloat16))
     complete = Completer(read, Head(runtime, job.output), model.language)
     return measure(splits.tuning, [complete(turn.messages).resolved for turn in splits.tuning]).f1
 
 
 def trained_on(turns: Sequence[Turn], share: float) -> list[Turn]:
-    """In a shuffled order. A larger share holds a smaller one."""
-    return random.Random(0).sample(turns, len(turns))[: round(share * len(turns))]
+    """Each chat once, in a shuffled order. A larger share holds a smaller one."""
+    distinct = list({turn.messages: turn for turn in turns}.values())
+    return random.Random(0).sample(distinct, len(distinct))[: round(share * len(distinct))]
 
 
 def train(turns: Sequence[Turn], read: Readings, job: Job, schedule: Schedule) -> None:
     sample = [reading for turn in turns[:_FOR_THE_PROJECTION] if (reading := read(turn.messages))]
     projection = Projection.of(sample)
-    labelled = (
-        (turn, example_of(reading, turn.rewrite, projection)) for turn in turns if (reading := read(turn.messages))
-    )
-    examples = [example for turn, example in labelled if is_sound(turn, example.labels)]
+
+    def labelled(turn: Turn) -> Example | None:
+        reading = read(turn.messages)
+        example = example_of(reading, turn.rewrite, projection) if reading else None
+        return example if example and is_sound(turn, example.labels) else None
+
+    log.info("Reading %d turns", len(turns))
+    examples = list(filter(None, in_threads(labelled, turns, job.workers)))
     log.info("Fitting to %d turns", len(examples))
     members = fit(examples, schedule, job.work / key_of([list(turns), schedule]), job.workers)
     job.output.mkdir(parents=True, exist_ok=True)
