@@ -14,7 +14,7 @@ from corefer.core.messages import read_message
 from corefer.languages.en.follow_ups import JOINERS, PLURAL_VERBS
 
 CASES = {case["id"]: case for case in map(json.loads, (Path(__file__).parent / "chats.jsonl").open(encoding="utf-8"))}
-KNOWN_MISSES = ("supp-05", "trav-01", "tech-03", "peop-07")
+KNOWN_MISSES = ("peop-07",)
 MISSED = pytest.mark.xfail(strict=True, reason="a known miss", raises=AssertionError)
 JOINING = {*JOINERS, *PLURAL_VERBS, *PLURAL_VERBS.values(), "the", "and", "s"}
 CHAT = [("user", "Who was Ada Lovelace?"), ("assistant", "An English mathematician."), ("user", "When did she die?")]
@@ -57,6 +57,50 @@ def test_the_value(en):
     }
     assert isinstance(found, corefer.Standalone) and isinstance(found.added[0], corefer.Addition)
     assert pickle.loads(pickle.dumps(found)) == found
+
+
+def alternating(*texts):
+    return [(("user", "assistant")[number % 2], text) for number, text in enumerate(texts)]
+
+
+RAIN = ("Does it rain in Bergen in June?", "Often.", "What about Oslo?", "Less often.")
+BUS = ("How long is the bus from Leeds to York?", "An hour.")
+TOWNS = ("Name some towns in Norway.", "1. Bergen\n2. Narvik\n3. Stavanger", "How big is the second one?", "Small.")
+
+
+@pytest.mark.parametrize(
+    ("history", "question", "resolved"),
+    [
+        (RAIN, "And in August?", "Does it rain in Oslo in August?"),
+        (RAIN, "And Narvik?", "Does it rain in Narvik in June?"),
+        (BUS, "And from Hull?", "How long is the bus from Hull to York?"),
+        (TOWNS, "And the third?", "How big is Stavanger?"),
+        (
+            ("How do I cook rice on a stove?", "Boil it."),
+            "How do I do that on a fire?",
+            "How do I cook rice on a fire?",
+        ),
+    ],
+)
+def test_a_new_part_takes_the_place_of_its_like_and_the_rest_stays(en, history, question, resolved):
+    chat = alternating(*history, question)
+    found = en.standalone(chat)
+    assert found.resolved == resolved
+    assert_copies_only(chat, found)
+
+
+def test_the_query_lacks_the_items_that_were_not_picked(en):
+    found = en.standalone(alternating(*TOWNS[:3]))
+    assert words(found.query) & {"bergen", "narvik", "stavanger"} == {"narvik"}
+
+
+@pytest.mark.parametrize("said", ["ok, got it", "No thanks"])
+def test_an_acknowledgement_stays_as_typed(en, said):
+    assert en.standalone([*CHAT[:2], ("user", said)]) == corefer.Standalone(said, said)
+
+
+def test_a_question_after_an_acknowledgement_is_completed(en):
+    assert en.standalone([*CHAT[:2], ("user", "Thanks. When did she die?")]).added[0].text == "Ada Lovelace"
 
 
 def test_any_english_resolver_gives_the_same(en):

@@ -10,24 +10,28 @@ from corefer.languages.en.follow_ups import AMONG, JOINERS, OPENERS, PARTITIVE, 
 from corefer.standalone.candidates import Candidate
 from corefer.standalone.head import INSIDE, KEEP, UNFOUND, Scores
 from corefer.standalone.phrases import NOUNS, core
-from corefer.standalone.places import replaced_words, takes_fragment
+from corefer.standalone.places import is_overruled, picks_an_item, replaced_words, takes_another_item, takes_fragment
 from corefer.standalone.reading import Reading
 from corefer.text.sentences import STOPS
 
 TAKE_NO_JOINER = ("VERB", "AUX", "ADP", "DET", "CCONJ", "SCONJ")  # the tags that a phrase can follow directly
 _LONGEST_MODIFIER = 4  # words
 _OWN_WEIGHT = 0.15  # of a candidate's own probability, beside that of all with its words
+_DUE_WEIGHT, _EVEN_CHANCE = 0.3, 0.35  # a term speaks for its candidate if it is likelier than that to be due
+_CONTENDING = 0.5  # of the best candidate's probability
 
 
 class Thresholds(NamedTuple):
     """The least confidences. They were tuned on dialogues that were left out of training."""
 
+    dependent: float = 0.5  # that the question needs its history at all
     pronoun: float = 0.25
-    phrase: float = 0.4
-    insertion: float = 0.35
+    phrase: float = 0.3
+    described: float = 0.75  # *the cheap one*, where a wrong guess is a rival's name
+    insertion: float = 0.3
     frame: float = 0.5
-    term: float = 0.25  # for the query
-    unresolved: float = 0.6
+    term: float = 0.4  # for the query
+    unresolved: float = 0.45
 
 
 class Edit(NamedTuple):
@@ -50,9 +54,10 @@ class Frame(NamedTuple):
 def chosen_frame(reading: Reading, candidates: Sequence[Candidate], scores: Scores, least: Thresholds) -> Frame | None:
     confidence = min(float(scores.frame.sum()), 1.0)
     start = reading.excerpt.question.start + int(scores.fragment_start.argmax())
-    if confidence < least.frame or not _opens_a_fragment(reading.document, start):
+    if not _opens_a_fragment(reading.document, start):
         return None
-    fitting = scores.frame * [takes_fragment(reading, candidate, start) for candidate in candidates]
+    fits = takes_fragment if confidence >= least.frame else takes_another_item
+    fitting = scores.frame * [fits(reading, candidate, start) for candidate in candidates]
     if not fitting.any():
         return None
     column = int(fitting.sum(0).argmax())
@@ -101,28 +106,39 @@ def _agreement(candidates: Sequence[Candidate], asked: set[str]) -> Floats:
     return 2 * has @ has.T / np.maximum(sizes[:, None] + sizes, 1)
 
 
+def _worth(reading: Reading, candidates: Sequence[Candidate], scores: Scores, asked: set[str]) -> Floats:
+    """How much of what each candidate would add is due, less what is not."""
+    due = dict[str, float]()
+    for form, chance in zip(reading.document.lower, scores.due.tolist(), strict=True):
+        due[term(form)] = max(due.get(term(form), 0.0), chance)
+    return np.array([sum(due[key] - _EVEN_CHANCE for key in own.terms - asked) for own in candidates], np.float32)
+
+
 def chosen_edits(
     reading: Reading, candidates: Sequence[Candidate], scores: Scores, least: Thresholds, barred: frozenset[str]
 ) -> list[Edit]:
     """Each with words that no other brings. A candidate with a `barred` term is never taken."""
-    if not candidates:
+    if not candidates or scores.dependent < least.dependent:
         return []
     document, question = reading.document, reading.excerpt.question
-    agreement = _agreement(candidates, {term(document.lower[word]) for word in question})
-    usable = np.array([candidate.terms.isdisjoint(barred) for candidate in candidates])
+    asked = {term(document.lower[word]) for word in question}
+    agreement, worth = _agreement(candidates, asked), _worth(reading, candidates, scores, asked)
+    usable = np.array([own.terms.isdisjoint(barred) and not is_overruled(reading, own) for own in candidates])
     inserted = scores.insert.sum(0)
 
     def best(own: Floats, rival: Floats) -> tuple[int, float]:
         """An edit of another kind that brings the same words speaks for this one, if it is the less likely."""
         expected = agreement @ own
-        column = int(np.where(usable & (own > 0), expected + _OWN_WEIGHT * own, -1).argmax())
+        is_contending = expected > _CONTENDING * expected.max()
+        merit = expected + _OWN_WEIGHT * own + _DUE_WEIGHT * worth * is_contending
+        column = int(np.where(usable & (own > 0), merit, -np.inf).argmax())
         support = min(float(agreement[column] @ rival), float(expected[column]))
         return column, min(float(expected[column]) + support, 1.0) * bool(usable[column] and own[column] > 0)
 
     proposed = []
     for row in np.flatnonzero(scores.replace[:, KEEP] < 1 - min(least.pronoun, least.phrase) / 2).tolist():
         anchor, (column, confidence) = question[row], best(scores.replace[row, 2:], inserted)
-        if confidence >= (least.pronoun if document.lower[anchor] in POINTERS else least.phrase):
+        if confidence >= _least_for(document, anchor, candidates[column], least):
             form = int(scores.forms[row, column].argmax())
             noun_only = form == INSIDE and document.lower[anchor] in STAND_INS
             gone = range(anchor, anchor + 1) if noun_only else replaced_words(document, anchor)
@@ -135,6 +151,13 @@ def chosen_edits(
         row = int((scores.insert @ agreement[column]).argmax())
         proposed.append(_insertion(document, candidates[column], question[row], scores.forms[row, column], confidence))
     return _compatible(proposed, question)
+
+
+def _least_for(document: Document, anchor: int, candidate: Candidate, least: Thresholds) -> float:
+    if document.lower[anchor] in POINTERS:
+        return least.pronoun
+    is_described = document.lower[anchor] in STAND_INS and not picks_an_item(document, replaced_words(document, anchor))
+    return least.described if is_described and candidate.number else least.phrase
 
 
 def _insertion(document: Document, candidate: Candidate, anchor: int, forms: Floats, confidence: float) -> Edit:
@@ -175,6 +198,14 @@ def is_unresolved(reading: Reading, scores: Scores, edits: Sequence[Edit], least
     # After an edit, a second pronoun may stand for what that brought in.
     lacking = left[:, UNFOUND] if edits else 1 - left[:, KEEP]
     return bool((lacking >= least.unresolved).any())
+
+
+def passed_over(reading: Reading, candidates: Sequence[Candidate], edits: Sequence[Edit]) -> set[str]:
+    """The terms of a list's items, where the question picks among them."""
+    passages = reading.excerpt.passage_of
+    lists = {passages[edit.candidate.head].message for edit in edits if edit.candidate.number and edit.gone}
+    items = (own for own in candidates if own.number and passages[own.head].message in lists)
+    return {key for item in items for key in item.terms}
 
 
 def likely_terms(reading: Reading, scores: Scores, resolved: set[str], least: Thresholds) -> list[str]:

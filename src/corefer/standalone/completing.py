@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from corefer.core.messages import Message
 from corefer.core.runtime import Runtime
-from corefer.languages.en.follow_ups import term
+from corefer.languages.en.follow_ups import only_acknowledges, term
 from corefer.languages.language import Language
 from corefer.model import Model
 from corefer.standalone.candidates import Candidate, candidates_of
@@ -17,6 +17,7 @@ from corefer.standalone.choosing import (
     chosen_frame,
     is_unresolved,
     likely_terms,
+    passed_over,
 )
 from corefer.standalone.excerpt import RECENT_MESSAGES, Role
 from corefer.standalone.features import Features, features_of
@@ -44,6 +45,8 @@ class Completer:
 
     def __call__(self, messages: Sequence[Message]) -> Standalone:
         typed = messages[-1].text
+        if only_acknowledges(typed):
+            return Standalone(typed, typed)
         # A few words do not tell their language, so the asker's message before them counts too.
         own = [text[:_DETECTED] for speaker, text in messages[-RECENT_MESSAGES:] if speaker == messages[-1].speaker]
         if any(foreign_parts(text, self._language).language for text in (own[-1], " ".join(own[-2:]))):
@@ -71,8 +74,9 @@ class Completer:
         text, added = writer.edited(edits)
         unresolved = is_unresolved(reading, scores, edits, self._least, framed=displaced is not None)
         is_complete = not edits and not unresolved
-        further = [] if is_complete else likely_terms(reading, scores, self._terms(text) | barred, self._least)
-        return Standalone(text, " ".join([text, *further]), added, unresolved)
+        unwanted = self._terms(text) | barred | passed_over(reading, candidates, edits)
+        further = [] if is_complete else likely_terms(reading, scores, unwanted, self._least)
+        return Standalone(text, " ".join([text, *(word for word in further if word not in text)]), added, unresolved)
 
     def _earlier_frames(
         self, messages: Sequence[Message], reading: Reading, candidates: Sequence[Candidate], frame: Frame

@@ -37,11 +37,11 @@ class Scores(NamedTuple):
 
 def compressed(states: Floats) -> Floats:
     """A few of the encoder's dimensions are far larger than the rest."""
-    return np.arcsinh(2 * states).astype(np.float32, copy=False)
+    return np.arcsinh(2 * states)
 
 
 def centred(attention: Bytes) -> Floats:
-    return np.subtract(attention, CENTRE, dtype=np.float32) / np.float32(SPREAD)
+    return np.divide(np.subtract(attention, CENTRE, dtype=np.float32), SPREAD, dtype=np.float32)
 
 
 def graph_inputs(states: Floats, attention: Bytes, features: Features) -> dict[str, np.ndarray]:

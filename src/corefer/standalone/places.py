@@ -141,12 +141,31 @@ def takes_fragment(reading: Reading, candidate: Candidate, start: int) -> bool:
         return False
     if place_in_list(document.lower[start:]) and document.lower[-1 - (document.tags[-1] == "PUNCT")] in STAND_INS:
         # An item of a list takes the place of another, or of a name.
-        return bool(gone) and (
-            document.tags[candidate.head] in ("PROPN", "PRON")
-            or place_in_list(document.lower[gone.start : gone.stop]) != 0
-        )
-    # "On Mondays" and then "on Sundays" do not add up.
-    return bool(gone) or not _has_preposition(reading, candidate.head, document.lower[start])
+        return bool(gone) and (document.tags[candidate.head] in ("PROPN", "PRON") or picks_an_item(document, gone))
+    # "From Rome" and then "from Pisa" do not add up, though "in Rome" and "in May" do.
+    is_added = not gone or (document.lower[gone.start] != document.lower[start] and classes[1] != SemanticClass.TIME)
+    return not (is_added and _has_preposition(reading, candidate.head, document.lower[start]))
+
+
+def takes_another_item(reading: Reading, candidate: Candidate, start: int) -> bool:
+    """*And the third?* after a question about *the second* can mean nothing else."""
+    document, fragment = reading.document, range(start, len(reading.document.words))
+    says_no_more = all(form in STAND_INS or place_in_list([form]) or not term(form) for form in document.lower[start:])
+    if not (says_no_more and picks_an_item(document, fragment) and takes_fragment(reading, candidate, start)):
+        return False
+    return picks_an_item(document, displaced_words(document, candidate, start))
+
+
+def picks_an_item(document: Document, words: range) -> bool:
+    return place_in_list(document.lower[words.start : words.stop]) != 0
+
+
+def is_overruled(reading: Reading, candidate: Candidate) -> bool:
+    """The question has its own phrase for a part of the action: *wash it at home*, and then *do that at work*."""
+    document, marks = reading.document, set[str]()
+    if candidate.is_bare_verb(document):
+        marks = {document.lower[word] for word in candidate.pieces[0].words if document.relations[word] == "case"}
+    return any(_has_preposition(reading, reading.excerpt.question[-1], mark) for mark in marks)
 
 
 def _last_asked(reading: Reading) -> int:

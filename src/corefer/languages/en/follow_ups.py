@@ -28,6 +28,10 @@ FUNCTION_WORDS = POINTERS | frozenset(
     please tell 's""".split()
 )
 OPENERS = FUNCTION_WORDS | frozenset("thanks thank great now same well oh cool".split())  # of *what about X?*
+_ACKNOWLEDGING = frozenset(
+    "yes yeah yep no nope ok okay sure right fine good great cool thanks thank thx bye got".split()
+)
+_WITH_THOSE = frozenset("i you it that s so very much a lot all please".split())
 
 LAST = -1
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
@@ -53,6 +57,12 @@ def count_picked(words: Sequence[str]) -> int:
     """How many items words such as *the first two* pick."""
     counts = (word for before, word in pairwise(words) if before in _PLACES and word in _CARDINALS)
     return _CARDINALS.index(next(counts, "one")) + 1
+
+
+def only_acknowledges(text: str) -> bool:
+    """Such as *OK, got it* or *No, thanks*, which ask for nothing."""
+    words = re.findall(r"\w+|\?", text.lower())
+    return bool(words) and words[0] in _ACKNOWLEDGING and (_ACKNOWLEDGING | _WITH_THOSE).issuperset(words)
 
 
 def term(word: str) -> str:

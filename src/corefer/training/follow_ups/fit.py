@@ -27,12 +27,12 @@ _COMPONENTS, _STEPS = 384, 20  # of the states; and the steps of a byte for each
 _BATCH, _SORTED_BATCHES = 32, 100
 _BARRED = -1e4
 _LEAST_VARIANCE = 0.01  # a small sample leaves some components with none
-_WARM_UP = 0.04
+_WARM_UP, _LAST_RATE = 0.08, 0.5  # shares of the steps, and of the schedule's rate
 _DUE_WEIGHT = 0.3
 
 
 class Schedule(NamedTuple):
-    epochs: int = 4
+    epochs: int = 2
     rate: float = 3e-3
     dropout: float = 0.2
     members: int = 2  # networks that differ only in their seed
@@ -191,7 +191,7 @@ def _fitted(network: Network, examples: Sequence[Example], schedule: Schedule, s
             progress = (epoch + step / len(batches)) / schedule.epochs
             for mover in movers:
                 for group in mover.param_groups:
-                    group["lr"] = schedule.rate * min(progress / _WARM_UP, 1 - progress)
+                    group["lr"] = schedule.rate * min(progress / _WARM_UP, 1 - (1 - _LAST_RATE) * progress)
                 with torch.autocast("cpu", torch.bfloat16, enabled=schedule.bfloat16):
                     mover.step()
             total += loss.item()
