@@ -92,6 +92,16 @@ def test_a_narrator_who_keeps_to_a_title_and_to_a_given_name_means_two_men():
     assert len(Text(uses).quoted("Mr. Lee").cast()) == len(Text(uses).quoted("Tom").cast()) == 1
 
 
+def test_a_fathers_name_does_not_fall_to_the_next_son():
+    text = Text({"Tom Lee": 4, "Tom": 60, "Paul Lee": 1, "Paul": 10, "St. Paul": 1, "Mr. Lee": 40})
+    assert ["Mr. Lee"] in text.cast()
+
+
+def test_two_names_that_are_run_together_join_nobody():
+    text = Text({"Dr. Bull": 30, "Bull": 9, "Shaw": 90, "Bull Shaw": 1})
+    assert text.cast() == [["Bull", "Dr. Bull"], ["Bull Shaw"], ["Shaw"]]
+
+
 def test_a_nickname_with_a_title_follows_the_nickname():
     text = Text({"Elizabeth Lee": 2, "Elizabeth": 50, "Lizzy": 20, "Miss Lizzy": 2}).scored("Elizabeth", "Lizzy", 0.2)
     assert len(text.cast()) == 1

@@ -72,7 +72,8 @@ def cast_of(all_called: Collection[Called]) -> list[Character]:
         keys = sorted(word_keys(called.name))
         near = dict.fromkeys(character for key in keys for character in under[key][-_LATEST:])
         bearers = _bearers([character for character in near if _may_bear(character, called)], called)
-        if len(bearers) > 1 and may_wait:
+        lacks_leave = not bearers and any(_is_nickname(character, called.name) for character in near)
+        if may_wait and (len(bearers) > 1 or lacks_leave):
             return False
         if len(bearers) == 1:
             (character,) = bearers
@@ -84,8 +85,11 @@ def cast_of(all_called: Collection[Called]) -> list[Character]:
                 under[key].append(character)
         return True
 
-    waiting = [called for called in _most_telling_first(all_called) if not place(called, True)]
-    for called in waiting:  # the other names may have given one of its bearers the lead
+    run_together = _run_together(all_called)
+    cast += map(Character, run_together)
+    ordered = _most_telling_first([called for called in all_called if called not in run_together])
+    waiting = [called for called in ordered if not place(called, True)]
+    for called in waiting:  # the other names may have given one of its bearers the lead, or the classifier's leave
         place(called, False)
     return sorted(cast, key=lambda character: (not character.is_main, -character.uses))
 
@@ -99,9 +103,23 @@ def may_be_one(a: Character, b: Character) -> bool:
     return (is_linked or is_related) and not (_are_two(a, b) or _are_doubted(a, b))
 
 
+def _sure_surnames(all_called: Collection[Called]) -> set[str]:
+    """Those that often stand alone after a title."""
+    names = (one.name for one in all_called if len(one.mentions) >= _HABIT)
+    return {name.surname for name in names if name.words == (name.surname,)}
+
+
+def _run_together(all_called: Collection[Called]) -> list[Called]:
+    """The *Lee Shaw* of *to Dr. Lee Shaw said nothing* is rare, and opens with the surname of someone else."""
+    surnames = _sure_surnames(all_called)
+    rare = (one for one in all_called if one.name.is_full and len(one.mentions) < _FEW)
+    return [one for one in rare if one.name.words[0] in surnames and not one.name.usual_gender]
+
+
 def _most_telling_first(all_called: Collection[Called]) -> list[Called]:
     """Given names go before surnames, which a family shares, and a daughter's title before her mother's."""
-    surnames = {called.name.surname for called in all_called}
+    given = {called.name.words[0] for called in all_called if called.name.is_full} - _sure_surnames(all_called)
+    surnames = {called.name.surname for called in all_called} - given
 
     def how_telling(called: Called) -> tuple[int, bool, bool, bool, int]:
         name = called.name
@@ -159,24 +177,28 @@ def _are_doubted(a: Character, b: Character) -> bool:
 
 def _may_bear(character: Character, called: Called) -> bool:
     name, alone = called.name, Character(called)
-    matches = _agreements(character, name)
-    if not matches or _has_other_title(character, called) or _cannot_be_one(character, alone):
+    if not _agreements(character, name) or _has_other_title(character, called) or _cannot_be_one(character, alone):
         return False
-    is_declared = any(name.words == (other.nickname,) for other in character.names)
-    is_nickname = matches == {Match.NICKNAME} and not (name.is_full or is_declared)
-    if is_nickname or _may_be_relative(character, called):
+    if _is_nickname(character, name) or _may_be_relative(character, called):
         return len(_scores(character, alone)) >= _FEW and not _are_doubted(character, alone)
     return True
 
 
+def _is_nickname(character: Character, name: Name) -> bool:
+    """By a list alone, which has many for each name."""
+    is_declared = any(name.words == (other.nickname,) for other in character.names)
+    return _agreements(character, name) == {Match.NICKNAME} and not (name.is_full or is_declared)
+
+
 def _bearers(candidates: Sequence[Character], called: Called) -> Sequence[Character]:
-    """Those that are left once the text's usage is weighed. It may rule one out, but cannot choose among sisters."""
+    """Those that are left once the text's usage is weighed. If it rules out one son, the next is no likelier."""
     alone, likeliest = Character(called), _likeliest(candidates, called.name)
     if len(likeliest) > 1:
         return likeliest
     if likeliest and not called.name.titles and Match.GIVEN_NAME in _agreements(likeliest[0], called.name):
         return likeliest  # a sentence may well go from *Ann Lee* to *Ann*
-    return _likeliest([one for one in candidates if not _are_two(one, alone)], called.name)
+    left = (one for one in candidates if one in likeliest or not one.is_main)
+    return _likeliest([one for one in left if not _are_two(one, alone)], called.name)
 
 
 def _may_be_relative(character: Character, called: Called) -> bool:
@@ -187,8 +209,8 @@ def _may_be_relative(character: Character, called: Called) -> bool:
     if not (name.titles or name.role):
         return character.gender == "feminine" and not called.gender
     is_borne = any((other.titles, other.role) == (name.titles, name.role) for other in character.names)
-    is_daughters = bool(name.marital_title) and not name.is_married
-    return not (is_borne or is_daughters or name.gender == "masculine")
+    is_ladys = name.gender == "feminine" and bool(name.titles) and not (name.has_surname or name.marital_title)
+    return (name.is_married or is_ladys or not name.gender) and not is_borne
 
 
 def _agreements(character: Character, name: Name) -> set[Match]:
@@ -220,4 +242,5 @@ def _likeliest(candidates: Sequence[Character], name: Name) -> Sequence[Characte
     given = [one for one in exact if Match.GIVEN_NAME in _agreements(one, name) and one.uses >= _FEW]
     most = max((one.uses for one in given or exact), default=0)
     # Of two Toms, the one who is called just that may well be the one whose full name is rarer.
-    return [one for one in given or exact if _CLEAR_LEAD * one.uses > most or (given and one.is_main)]
+    rivals = [one for one in given if one.is_main and one.gender != "feminine"]  # two Anns may be one who marries
+    return [one for one in given or exact if _CLEAR_LEAD * one.uses > most or one in rivals]
