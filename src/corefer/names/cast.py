@@ -1,7 +1,7 @@
 """Which of a text's personal names belong to one character, and which to two."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -67,11 +67,12 @@ def cast_of(all_called: Collection[Called]) -> list[Character]:
     """A short name joins the one character that clearly bears it, and else stands alone. The main ones come first."""
     cast: list[Character] = []
     under: dict[str, list[Character]] = defaultdict(list)
+    familiar = {one.name.whole for one in all_called if not one.name.has_surname and len(one.mentions) >= RECURS}
 
     def place(called: Called, may_wait: bool) -> bool:
         keys = sorted(word_keys(called.name))
         near = dict.fromkeys(character for key in keys for character in under[key][-_LATEST:])
-        bearers = _bearers([character for character in near if _may_bear(character, called)], called)
+        bearers = _bearers([character for character in near if _may_bear(character, called)], called, familiar)
         lacks_leave = not bearers and any(_is_nickname(character, called.name) for character in near)
         if may_wait and (len(bearers) > 1 or lacks_leave):
             return False
@@ -190,14 +191,15 @@ def _is_nickname(character: Character, name: Name) -> bool:
     return _agreements(character, name) == {Match.NICKNAME} and not (name.is_full or is_declared)
 
 
-def _bearers(candidates: Sequence[Character], called: Called) -> Sequence[Character]:
+def _bearers(candidates: Sequence[Character], called: Called, familiar: Set[str]) -> Sequence[Character]:
     """Those that are left once the text's usage is weighed. If it rules out one son, the next is no likelier."""
     alone, likeliest = Character(called), _likeliest(candidates, called.name)
     if len(likeliest) > 1:
         return likeliest
     if likeliest and not called.name.titles and Match.GIVEN_NAME in _agreements(likeliest[0], called.name):
         return likeliest  # a sentence may well go from *Ann Lee* to *Ann*
-    left = (one for one in candidates if one in likeliest or not one.is_main)
+    minor = [one for one in candidates if not one.is_main and one.names[0].words[0] not in familiar]
+    left = dict.fromkeys([*likeliest, *minor])
     return _likeliest([one for one in left if not _are_two(one, alone)], called.name)
 
 
