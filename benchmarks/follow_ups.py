@@ -8,6 +8,7 @@ are used. With --work, the encoder's output is kept there as the recipe keeps it
 
 import argparse
 import random
+import re
 import statistics
 import time
 from functools import cache
@@ -39,8 +40,10 @@ def percent(flags):
 
 
 def words(corpora, standalone):
-    rows = {}
-    for name, turns in corpora.items():
+    rows, years = {}, {}
+    for turn in corpora["CAsT"]:
+        years.setdefault(re.match(r"[a-z]+\d{4}", turn.id)[0], []).append(turn)
+    for name, turns in (corpora | years).items():
         found = [standalone(turn.messages) for turn in turns]
         ours, query = (measure(turns, [getattr(own, field) for own in found]) for field in ("resolved", "query"))
         first = measure(turns, [f"{turn.messages[0].text} {turn.question}" for turn in turns])
@@ -84,13 +87,13 @@ def complete(corpora, standalone):
 
 
 def answers_of(turns):
-    """The corpora give an answer only in the history of a later turn."""
-    return {
-        turn.messages[:place]: message.text
-        for turn in turns
-        for place, message in enumerate(turn.messages)
-        if message.speaker == "assistant"
-    }
+    """The corpora give an answer only in the history of a later turn. A dialogue that branches has several."""
+    answers = {}
+    for turn in turns:
+        for place, message in enumerate(turn.messages):
+            if message.speaker == "assistant":
+                answers.setdefault(turn.messages[:place], set()).add(message.text)
+    return answers
 
 
 def retrieval(corpora, standalone):
@@ -98,10 +101,10 @@ def retrieval(corpora, standalone):
     retrievers, rows, columns = {"BM25": bm25_scores, "MiniLM": Dense()}, {}, []
     for name in ("CAsT", "QReCC"):
         answers = answers_of(corpora[name])
-        passages = sorted(set(answers.values()))
+        passages = sorted(set().union(*answers.values()))
         turns = [turn for turn in corpora[name] if len(turn.messages) > 1 and turn.messages in answers]
-        turns = [turn for turn in turns if answers[turn.messages] not in (message.text for message in turn.messages)]
-        wanted = [[passages.index(answers[turn.messages])] for turn in turns]
+        turns = [turn for turn in turns if answers[turn.messages].isdisjoint(text for _, text in turn.messages)]
+        wanted = [sorted(map(passages.index, answers[turn.messages])) for turn in turns]
         print(f"{name}: {len(turns)} questions, {len(passages)} answers")
         queries = {
             "The question as typed": [turn.question for turn in turns],
