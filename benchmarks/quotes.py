@@ -1,8 +1,6 @@
 """How often a quotation gets the right character, on the novels of PDNC.
 
-python benchmarks/quotes.py DATA [--model en] [--words 5000] [--novels FIRST END]
-
-With --words, each novel gives a run of whole paragraphs from its middle on; 0 takes it whole.
+python benchmarks/quotes.py DATA [--model en] [--novels FIRST END]
 """
 
 import common  # noqa: F401  isort: skip
@@ -12,21 +10,12 @@ import re
 import resource
 from bisect import bisect_right
 from collections import Counter
-from itertools import islice
 from pathlib import Path
 
 import corefer
 from corefer.formats.records import read_records
 
 KINDS = ("explicit", "anaphoric", "implicit")
-
-
-def stretch_of(text, words):
-    if not words:
-        return 0, len(text)
-    start = text.index("\n\n", len(text) // 2) + 2
-    *_, last = islice(re.compile(r"\S+").finditer(text, start), words)
-    return start, text.index("\n\n", last.end()) if "\n\n" in text[last.end() :] else len(text)
 
 
 def plain(name):
@@ -39,7 +28,7 @@ def character_of(entity, aliases):
     return max(votes, key=votes.get, default=None)
 
 
-def judged(novel, start, end, result):
+def judged(novel, result):
     """The kind of each of the key's quotations, and "right", "wrong", "unnamed", "nobody" or "missed"."""
     aliases = {}
     for character in novel["characters"]:
@@ -49,15 +38,14 @@ def judged(novel, start, end, result):
     characters = {number: character_of(entity, aliases) for number, entity in speakers.items()}
     starts = [quote.start for quote in result.quotes]
     for (first, last, speaker), kind in zip(novel["quotes"], novel["quote_types"], strict=True):
-        if start <= first and last <= end:
-            middle = (first + last) // 2 - start
-            quote = result.quotes[place - 1] if (place := bisect_right(starts, middle)) else None
-            if quote is None or quote.end <= middle:
-                yield kind, "missed"
-            elif quote.speaker is None:
-                yield kind, "nobody"
-            else:
-                yield kind, {speaker: "right", None: "unnamed"}.get(characters[quote.speaker_id], "wrong")
+        middle = (first + last) // 2
+        quote = result.quotes[place - 1] if (place := bisect_right(starts, middle)) else None
+        if quote is None or quote.end <= middle:
+            yield kind, "missed"
+        elif quote.speaker is None:
+            yield kind, "nobody"
+        else:
+            yield kind, {speaker: "right", None: "unnamed"}.get(characters[quote.speaker_id], "wrong")
 
 
 def print_row(title, words, counts):
@@ -76,7 +64,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="en")
-    parser.add_argument("--words", type=int, default=5000)
     parser.add_argument("--novels", nargs=2, type=int, default=[0, 14], help="a range of their places")
     arguments = parser.parse_args()
     resolver = corefer.load(arguments.model, threads=1)
@@ -86,9 +73,8 @@ def main():
     print("|---" * 12 + "|")
     all_counts, all_words = Counter(), 0
     for novel in novels[slice(*arguments.novels)]:
-        start, end = stretch_of(novel["text"], arguments.words)
-        text = novel["text"][start:end]
-        counts = Counter(judged(novel, start, end, resolver.resolve(text)))
+        text = novel["text"]
+        counts = Counter(judged(novel, resolver.resolve(text)))
         all_counts += counts
         all_words += len(text.split())
         print_row(novel["id"], len(text.split()), counts)
