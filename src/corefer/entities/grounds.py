@@ -23,7 +23,7 @@ class Ground(Enum):
     SAME_SINGLE_NAME = "the same first name or surname, in related documents", 0.15, 0
     PART_OF_NAME = "one name is the start or the end of the other, in related documents", 0.2, 0
     SPELLING = "two spellings of a name, in closely related documents", 0.3, 5
-    SAME_NOUN = "the same noun, in closely related documents", 0.3, 5
+    SAME_NOUN = "the same noun, in closely related documents", 0.45, 5
     LINKED = "a document uses both names for it", 0.0, 0
 
     def __init__(self, wording: str, least_cosine: float, least_shared: int) -> None:
