@@ -220,6 +220,12 @@ def test_a_part_of_a_longer_name_is_no_named_entity():
     assert [bool(entity.aliases) for entity in entities] == [True, False]
 
 
+def test_a_role_of_two_words_is_no_full_name():
+    text = "The Head Coach came. Tom Lee smiled."
+    (coach,) = digest(text, [["Head Coach"], ["Tom Lee"]]).entities
+    assert (coach.name, coach.aliases) == ("Tom Lee", ("Tom Lee",))
+
+
 def test_a_couple_is_not_the_husband():
     text = "We met Mr. and Mrs. Tom Lee. Later Tom Lee sang."
     assert len(digest(text, [["Mr. and Mrs. Tom Lee"]], [["Tom Lee", 1]]).entities) == 2

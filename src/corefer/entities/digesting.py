@@ -146,7 +146,8 @@ class _Reader:
         return max(usual, key=lambda name: (not name.isupper(), self._is_full(name), uses[name]))
 
     def _is_full(self, name: str) -> bool:
-        return read_name(name, self._m.language, PERSON).is_full
+        read = read_name(name, self._m.language, PERSON)
+        return read.is_full and not read.is_generic
 
     def _is_region(self, cluster: Cluster) -> bool:
         """A model often links *the Northeast* to the country that it lies in."""
