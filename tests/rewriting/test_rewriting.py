@@ -69,6 +69,7 @@ def test_inflection(tree, expected):
         ("Patient/NN Rosa/NNP/flat-1 Delgado/NNP/flat-2", "Rosa Delgado"),
         ("Chief/JJ/amod+2 Financial/JJ/amod+1 Officer/NNP David/NNP/flat-1 Osei/NNP/flat-2", "David Osei"),
         ("Secretary/NNP of/IN/case+1 State/NNP/nmod-2 Ann/NNP/flat-3 Lee/NNP/flat-4", "Ann Lee"),
+        ('Li/NNP " ~Bo/NNP/appos-2 ~" Wei/NNP/flat-4', 'Li "Bo" Wei'),
         ("Inspector/NNP Voss/NNP/flat-1", "Inspector Voss"),
         ("Pope/NNP John/NNP/flat-1 Paul/NNP/flat-2", "Pope John Paul"),
         ("Martin/NNP Luther/NNP/flat-1 King/NNP/flat-2", "Martin Luther King"),
@@ -138,6 +139,12 @@ def test_a_chain_with_no_name_is_called_neither_by_a_bare_verb_nor_by_a_conjunct
     assert (
         Written("{Ann/NNP or/CC/cc+1 Eve/NNP/conj-2} ." + THEY_LEFT).rewriter.namer.chain_name(0).text == "Ann or Eve"
     )
+
+
+@pytest.mark.parametrize(("uses", "name"), [(20, "Mr. Lee"), (2, "Tom Lee")])
+def test_a_character_is_called_by_a_name_that_the_book_often_uses(uses, name):
+    written = Written("{Mr./NNP Lee/NNP/flat-1} . " * uses + "{Tom/NNP Lee/NNP/flat-1} ." + HE_LEFT)
+    assert written.rewriter.namer.chain_name(0).text == name
 
 
 def test_a_coordination_never_names_one_person_twice():

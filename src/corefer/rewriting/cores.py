@@ -20,6 +20,7 @@ _MODIFIERS = ("nmod:desc", "amod")
 _DESCRIBING_TAGS = ("JJ", "VBN")  # the adjective of a name, as in *British Airways*, is NNP
 _JOINERS = ("-", "&")
 _HANDLE = "@"
+_QUOTES = ('""', "“”")
 _NAMED_INDIVIDUALS = (SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.PLACE)
 # Markup, brackets, quotation marks, dashes and addresses.
 _UNPRINTABLE = regex.compile(r"""[()\[\]{}<>;:—–"“”«»*`|=\\~]|--|''|^[_#]|_$|^www\.""")
@@ -93,9 +94,19 @@ def _printable(m: Mentions, words: range) -> range | None:
         end -= 1
     if start and document.words[start - 1] == _HANDLE and not is_spaced(document, start):
         start -= 1
-    marked = any(word in document.verbatim or _UNPRINTABLE.search(document.words[word]) for word in range(start, end))
+    unquoted = [word for word in range(start, end) if word not in _nickname_marks(document, start, end)]
+    marked = any(word in document.verbatim or _UNPRINTABLE.search(document.words[word]) for word in unquoted)
     hesitates = any(document.tags[word] == "INTJ" and document.words[word].islower() for word in range(start, end))
     return range(start, end) if 0 < end - start <= _MAX_NAME_WORDS and not marked and not hesitates else None
+
+
+def _nickname_marks(document: Document, start: int, end: int) -> tuple[int, ...]:
+    """The quotation marks of *Ann "Bo" Lee*."""
+    for word in range(start + 1, end - 3):
+        given, opening, nickname, closing, surname = document.words[word - 1 : word + 4]
+        if opening + closing in _QUOTES and all(part[0].isupper() for part in (given, nickname, surname)):
+            return word, word + 2
+    return ()
 
 
 def _is_capitalised(m: Mentions, word: int) -> bool:

@@ -1,6 +1,7 @@
 """What each chain is called, and which name a mention gets at a given confidence."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import prod
@@ -22,6 +23,7 @@ from corefer.text.protection import Protection
 Confidence = Callable[[Ints, Ints], Floats]
 
 _NEAREST = 4  # the sources before a mention that it may fall back on
+_HABIT, _FEW = 20, 3  # uses; beside a person's name with the first, one with less than the second is a chance phrase
 _READS_BOTH_WAYS = 0.5  # the chance that a word which may be a common noun is someone's name
 _MAX_OWNERS = 2  # "Dan's aunt's dog"
 _PLACES = (SemanticClass.PLACE, SemanticClass.ORGANIZATION)
@@ -52,7 +54,7 @@ class _Roster:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
-        self.main = max(sources, key=lambda source: source.merit, default=None)
+        self.main = max(_usual(sources), key=lambda source: source.merit, default=None)
         self._places = [source.mention for source in sources]
         self._namesakes = [source for source in sources if self.main and _key(source) == _key(self.main)]
         self._namesake_places = [source.mention for source in self._namesakes]
@@ -66,6 +68,16 @@ class _Roster:
         nearer = [*self.sources[max(at - _NEAREST, 0) : at][::-1], *following]
         others = [source for source in nearer if _key(source) != _key(main[0])]
         return main + sorted(others, key=lambda source: source.merit, reverse=True)
+
+
+def _usual(sources: Sequence[Source]) -> Sequence[Source]:
+    """A book's character is not called *the gallant Mr. Lee*. The most used names come first."""
+    personal = [source for source in sources if source.name.proper and source.name.person]
+    uses = Counter(source.name.text for source in personal)
+    if max(uses.values(), default=0) < _HABIT:
+        return sources
+    usual = (source for source in personal if uses[source.name.text] >= _FEW or source is personal[0])
+    return sorted(usual, key=lambda source: -uses[source.name.text])
 
 
 def _key(source: Source) -> str:
