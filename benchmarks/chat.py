@@ -15,7 +15,7 @@ from rewriting import Judged, calibration_error
 
 import corefer
 from corefer.formats.records import read_records
-from corefer.rewriting.style import SURE
+from corefer.rewriting.style import MIN_CONFIDENCE
 
 PARADIGMS = {
     "he, she": "he him his himself she her hers herself".split(),
@@ -25,7 +25,7 @@ PARADIGMS = {
 PARADIGM_OF = {form: name for name, forms in PARADIGMS.items() for form in forms}
 COLUMNS = ("Linked to an earlier mention", "To an earlier noun", "To an earlier mention, or its coordination")
 TIMED_TURNS = 20
-THRESHOLDS = sorted({0, 0.5, 0.9, SURE})
+THRESHOLDS = sorted({0, 0.5, 0.9, MIN_CONFIDENCE})
 
 
 def found_mentions(resolver, dialogue):

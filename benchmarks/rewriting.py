@@ -15,11 +15,11 @@ import corefer
 from corefer.formats.records import read_corpus
 from corefer.rewriting.naming import namer_of
 from corefer.rewriting.rewriter import Rewriter
-from corefer.rewriting.style import SURE, Style
+from corefer.rewriting.style import MIN_CONFIDENCE, Style
 from corefer.text.heads import root_of
 from corefer.training.confidence import labelled
 
-THRESHOLDS = sorted({0, 0.5, 0.6, 0.7, 0.8, 0.9, SURE})
+THRESHOLDS = sorted({0, 0.5, 0.6, 0.7, 0.8, 0.9, MIN_CONFIDENCE})
 BINS = 10
 DESCRIPTION = re.compile(r"(?:[Tt]he|[Tt]his)(?: [a-z]+){1,3}")
 
@@ -97,7 +97,9 @@ def report(keys, documents, thresholds=THRESHOLDS):
         made = [edit for own in edits for edit in own]
         shares = [f"{count / max(total, 1):.1%}" for count, total in zip(reached, totals, strict=True)]
         right = sum(edit.right for edit in made) / max(len(made), 1)
-        print(f"| {least}{' (default)' * (least == SURE)} | {len(made)} | {right:.1%} | {' | '.join(shares)} |")
+        print(
+            f"| {least}{' (default)' * (least == MIN_CONFIDENCE)} | {len(made)} | {right:.1%} | {' | '.join(shares)} |"
+        )
         if not least:
             every = made
     print(f"\nExpected calibration error of all edits, over {BINS} bins: {calibration_error(every):.3f}")

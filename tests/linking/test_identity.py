@@ -17,7 +17,7 @@ from corefer.linking.sieves import UNDECIDED
 from corefer.mentions.table import find_mentions
 from corefer.rewriting.naming import namer_of
 from corefer.rewriting.rewriter import Rewriter
-from corefer.rewriting.style import SURE, Style
+from corefer.rewriting.style import MIN_CONFIDENCE, Style
 from corefer.training.confidence import Labelled, fit_confidence
 
 
@@ -45,8 +45,8 @@ def confidences(linked):
 
 def test_one_weak_link_makes_every_later_name_unsure():
     before, *after = confidences(chain([5, -0.5, 5, 5]))
-    assert before > SURE > max(after)
-    assert min(confidences(chain([5, 5, 5, 5]))) > SURE
+    assert before > MIN_CONFIDENCE > max(after)
+    assert min(confidences(chain([5, 5, 5, 5]))) > MIN_CONFIDENCE
 
 
 def test_paths():

@@ -11,7 +11,7 @@ from written import Written
 from corefer import InputError
 from corefer.rewriting.edits import Replacement, apply
 from corefer.rewriting.naming import Group
-from corefer.rewriting.style import SURE, Style
+from corefer.rewriting.style import MIN_CONFIDENCE, Style
 
 ANN = "{Ann/NNP/nsubj+1} came/VBD . "
 TOM = "{Tom/NNP/nsubj+1} came/VBD . "
@@ -260,7 +260,7 @@ KEEPER = "{Rui/NNP Baptista/NNP/flat-1} . {The/DT/det+1 keeper/NN/nsubj+1} dived
 
 
 @pytest.mark.parametrize(
-    ("least", "expected"), [(0, "Rui Baptista left."), (SURE, "The keeper left."), (0.95, "He left.")]
+    ("least", "expected"), [(0, "Rui Baptista left."), (MIN_CONFIDENCE, "The keeper left."), (0.95, "He left.")]
 )
 def test_a_sure_description_stands_in_for_an_unsure_name(least, expected):
     written = Written(KEEPER, sure={"Rui Baptista": 0.3, "The keeper": 0.9})

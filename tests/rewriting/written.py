@@ -15,7 +15,7 @@ from corefer.mentions.table import find_mentions
 from corefer.rewriting.chunks import ChunkWriter
 from corefer.rewriting.naming import Namer
 from corefer.rewriting.rewriter import Rewriter
-from corefer.rewriting.style import SURE, Style
+from corefer.rewriting.style import MIN_CONFIDENCE, Style
 from corefer.text.heads import head_in_tree
 
 WORD = re.compile(r"([{<\[]*)(~?)([^/{}<>\]]+)(?:/([A-Z$]+))?(?:/([a-z:]+)([+-]\d+))?([}>\]]*)")
@@ -48,7 +48,7 @@ class Written:
 
     def sentences(self, **options):
         """Each sentence as a chunk."""
-        style = Style.for_chunks(**{"gloss": False, "min_confidence": SURE, "pronouns_only": False} | options)
+        style = Style.for_chunks(**{"gloss": False, "min_confidence": MIN_CONFIDENCE, "pronouns_only": False} | options)
         spans = [match.span() for match in re.finditer(r"\S.*?(?<!Mr)(?<!Dr)\.(?= |$)", self.text)]
         return list(map(ChunkWriter(self.rewriter, style), spans))
 

@@ -11,7 +11,7 @@ from corefer.core.document import Span
 from corefer.errors import InputError
 from corefer.result import Result
 from corefer.rewriting.edits import Excerpt
-from corefer.rewriting.style import SURE, Style
+from corefer.rewriting.style import MIN_CONFIDENCE, Style
 from corefer.text.outline import Contexts
 
 
@@ -42,7 +42,7 @@ class Chunker:
     size: int
     overlap: int = 0
     gloss: bool = field(default=False, kw_only=True)
-    min_confidence: float = field(default=SURE, kw_only=True)
+    min_confidence: float = field(default=MIN_CONFIDENCE, kw_only=True)
     pronouns_only: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:

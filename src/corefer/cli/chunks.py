@@ -7,7 +7,7 @@ import typer
 
 from corefer.cli import options
 from corefer.cli.resolve import Prefix
-from corefer.rewriting.style import SURE
+from corefer.rewriting.style import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
     from corefer.cli.runner import Answers
@@ -38,7 +38,7 @@ def chunks(
     alias: options.Aliases = None,
     pronouns_only: PronounsOnly = False,
     gloss: options.Gloss = False,
-    min_confidence: options.MinConfidence = SURE,
+    min_confidence: options.MinConfidence = MIN_CONFIDENCE,
     text_column: options.TextColumn = "text",
     jobs: options.Jobs = None,
     rejects: options.Rejects = None,

@@ -10,7 +10,7 @@ from corefer.cli import options
 from corefer.cli.terminal import is_terminal, pretty, warn
 from corefer.errors import InputError
 from corefer.formats.files import write_parts
-from corefer.rewriting.style import SURE, Style
+from corefer.rewriting.style import MIN_CONFIDENCE, Style
 
 if TYPE_CHECKING:
     from corefer.cli.inputs import Inputs
@@ -49,7 +49,7 @@ def resolve(
     first_and_second_person: options.FirstAndSecondPerson = False,
     once_per_sentence: options.OncePerSentence = False,
     gloss: options.Gloss = False,
-    min_confidence: options.MinConfidence = SURE,
+    min_confidence: options.MinConfidence = MIN_CONFIDENCE,
     text_column: options.TextColumn = "text",
     jobs: options.Jobs = None,
     rejects: options.Rejects = None,

@@ -9,7 +9,7 @@ from corefer.errors import InputError, needing
 from corefer.integrations.chunks import Piece, Split, Transformation
 from corefer.integrations.pages import by_source
 from corefer.integrations.questions import Condenser, Wording
-from corefer.rewriting.style import SURE
+from corefer.rewriting.style import MIN_CONFIDENCE
 
 with needing("langchain"):
     from langchain_core.documents import BaseDocumentTransformer, Document
@@ -30,7 +30,7 @@ class CoreferTransformer(BaseDocumentTransformer):
         *,
         model: str = "en",
         gloss: bool = False,
-        min_confidence: float = SURE,
+        min_confidence: float = MIN_CONFIDENCE,
         pronouns_only: bool = False,
         keep_text: bool = False,
         max_length: int | None = None,

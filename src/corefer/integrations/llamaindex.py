@@ -11,7 +11,7 @@ from corefer.integrations.alignment import Aligner, Placed
 from corefer.integrations.chunks import CONTEXT, Piece, Split, Transformation
 from corefer.integrations.pages import by_source
 from corefer.integrations.questions import Condenser, Wording
-from corefer.rewriting.style import SURE
+from corefer.rewriting.style import MIN_CONFIDENCE
 
 with needing("llamaindex"):
     from llama_index.core.indices.query.query_transform.base import BaseQueryTransform
@@ -28,7 +28,7 @@ class CoreferTransform(TransformComponent):
     splitter: NodeParser | None = None
     model: str = "en"
     gloss: bool = False
-    min_confidence: float = SURE
+    min_confidence: float = MIN_CONFIDENCE
     pronouns_only: bool = False
     keep_text: bool = False
     max_length: int | None = None

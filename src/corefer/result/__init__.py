@@ -20,7 +20,7 @@ from corefer.result.values import Cluster, Mention, Quote, SplitAntecedent
 from corefer.result.view import linked_view
 from corefer.rewriting.chunks import ChunkWriter
 from corefer.rewriting.edits import Rewrite
-from corefer.rewriting.style import SURE, Style
+from corefer.rewriting.style import MIN_CONFIDENCE, Style
 from corefer.viewer.view import View, saved_fields
 
 __all__ = ["Cluster", "Given", "Mention", "Quote", "Result", "SplitAntecedent"]
@@ -131,7 +131,7 @@ class Result:
         first_and_second_person: bool = False,
         once_per_sentence: bool = False,
         gloss: bool = False,
-        min_confidence: float = SURE,
+        min_confidence: float = MIN_CONFIDENCE,
     ) -> Rewrite:
         """As `resolved`, with options, and with the edits that were made."""
         style = Style(noun_phrases, first_and_second_person, once_per_sentence, gloss, min_confidence)
@@ -142,7 +142,7 @@ class Result:
         offsets: Iterable[Sequence[int]],
         *,
         gloss: bool = False,
-        min_confidence: float = SURE,
+        min_confidence: float = MIN_CONFIDENCE,
         pronouns_only: bool = False,
     ) -> list[str]:
         """Each `(start, end)` stretch of the text, naming once each entity that was introduced outside it."""

@@ -157,7 +157,7 @@ class Namer:
         if entity in self._groups and not self._roster(mention).sources:
             yield from self._group_name(mention, self._groups[entity], least, chosen, within)
             return
-        for source, confidence in self._surest_of_each_name(mention):
+        for source, confidence in self._likeliest_of_each_name(mention):
             if confidence >= least and (choice := self._spelled(source, confidence, least, chosen, within)):
                 yield choice
         if entity in chosen and not self._roster(mention).sources:
@@ -177,16 +177,16 @@ class Namer:
             self._confidence.update(zip(unknown, self._identity(mentions, sources).tolist(), strict=True))
         return [1.0 if a == b else round(self._confidence[a, b], 4) for a, b in pairs]
 
-    def _surest_of_each_name(self, mention: int) -> Iterable[tuple[Source, float]]:
+    def _likeliest_of_each_name(self, mention: int) -> Iterable[tuple[Source, float]]:
         candidates = self.candidates(mention)
         confidences = self._estimate([(mention, source.mention) for source in candidates])
-        surest: dict[str, tuple[Source, float]] = {}
+        likeliest: dict[str, tuple[Source, float]] = {}
         for source, confidence in zip(candidates, confidences, strict=True):
             if confidence < 1 and self._m.is_he_or_she[mention] and self.sources.may_be_common_noun(source):
                 confidence *= _READS_BOTH_WAYS
-            if _key(source) not in surest or confidence > surest[_key(source)][1]:
-                surest[_key(source)] = source, confidence
-        return surest.values()
+            if _key(source) not in likeliest or confidence > likeliest[_key(source)][1]:
+                likeliest[_key(source)] = source, confidence
+        return likeliest.values()
 
     def _as_heard_at(self, source: Source, mention: int) -> Source:
         """One speaker's *my router* is *the router* in another's turn. Nobody is *the mother* in that way."""

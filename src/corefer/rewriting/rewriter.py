@@ -14,7 +14,7 @@ from corefer.rewriting.naming import Choice, Namer
 from corefer.rewriting.obstacles import Obstacle, Unwritten
 from corefer.rewriting.renaming import ProperNames
 from corefer.rewriting.slots import opens_sentence, slot_of
-from corefer.rewriting.style import SURE, Style
+from corefer.rewriting.style import MIN_CONFIDENCE, Style
 from corefer.text.protection import with_code
 
 ChosenNames = Mapping[int, str]  # a caller's own name for the chain of each mention
@@ -90,7 +90,7 @@ class Rewriter:
         if own is None or not own.name.proper or self.namer.entity(mention) in chosen:
             choices = self.namer.choices(mention, style.min_confidence, chosen)
             return next((choice for choice in choices if choice.name.proper), None)
-        for choice in self.namer.choices(mention, max(style.min_confidence, SURE), chosen):
+        for choice in self.namer.choices(mention, max(style.min_confidence, MIN_CONFIDENCE), chosen):
             if self._proper_names.completes(mention, choice.name):
                 return choice
         return Choice(own.name._replace(text=self._inflection.cite(own.name)), (mention,), 1.0)

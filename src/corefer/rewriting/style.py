@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-SURE = 0.7  # the least confidence of a default edit; docs/benchmarks.md has the curve that it was chosen on
+MIN_CONFIDENCE = 0.7  # of a default edit; docs/benchmarks.md has the curve that it was chosen on
 
 
 class Style(NamedTuple):
@@ -10,7 +10,7 @@ class Style(NamedTuple):
     first_and_second_person: bool = False
     once_per_sentence: bool = False
     gloss: bool = False
-    min_confidence: float = SURE
+    min_confidence: float = MIN_CONFIDENCE
 
     @classmethod
     def for_chunks(cls, *, gloss: bool, min_confidence: float, pronouns_only: bool) -> "Style":

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from corefer.rewriting.style import SURE
+from corefer.rewriting.style import MIN_CONFIDENCE
 
 
 class Rewriting(BaseModel):
@@ -16,7 +16,9 @@ class Rewriting(BaseModel):
     first_and_second_person: bool = Field(False, description="Replace I, we and you too.")
     once_per_sentence: bool = Field(False, description="Name an entity once in a sentence.")
     gloss: bool = Field(False, description="Add the name in brackets, and replace nothing.")
-    min_confidence: float = Field(SURE, ge=0, le=1, description="The least confidence of an edit; 0 makes all.")
+    min_confidence: float = Field(
+        MIN_CONFIDENCE, ge=0, le=1, description="The least confidence of an edit; 0 makes all."
+    )
 
 
 class Options(Rewriting):
@@ -34,7 +36,9 @@ class ChunkOptions(BaseModel):
     overlap: int = Field(0, ge=0, description="The most characters, in whole sentences, that a chunk repeats.")
     pronouns_only: bool = Field(False, description="Leave descriptions and short names as they are.")
     gloss: bool = Field(False, description="Add the name in brackets, and replace nothing.")
-    min_confidence: float = Field(SURE, ge=0, le=1, description="The least confidence of an edit; 0 makes all.")
+    min_confidence: float = Field(
+        MIN_CONFIDENCE, ge=0, le=1, description="The least confidence of an edit; 0 makes all."
+    )
     prefix: str = Field("", description="Put this before the names of a chunk's fields.")
 
 
