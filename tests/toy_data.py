@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 from dataclasses import replace
+from itertools import permutations
 
 import torch
 import transformers
@@ -25,6 +26,27 @@ _NAME_COUNTS = [
 _ARTICLES = ("Eve Lee\nEve Lee (born 1950) is a pilot.\nLife.\nEve met Ann in Rome. She flew home.",)
 _TALK = {"text": "I met Ann.\n\nIs she well?", "speakers": [[0, 10, "user"], [12, 24, "assistant"]]}
 _PROSE = ("wikipedia-2021", "wikipedia-2015", "pratham-stories", "peps", "wikinews", "openstax-us-history")
+_DEMOCRAT = """#begin document (toy); part 000
+toy 0 0 Luc (1)
+toy 0 1 sort -
+toy 0 2 de -
+toy 0 3 le (2
+toy 0 4 jardin 2)
+toy 0 5 et -
+toy 0 6 il (1)
+toy 0 7 promet -
+toy 0 8 de -
+toy 0 9 le (2)
+toy 0 10 fermer -
+
+#end document
+"""
+HINDI_STORIES = [
+    f"{first} ने {second} को बुलाया। उसने एक छोटा घर देखा। वह घर पुराना था। वह गांव गया।"
+    for first, second in permutations(["राम", "मोहन", "सोहन", "अमित", "राकेश"], 2)
+]
+_HINDI_TREEBANK = "वह/DET घर/NOUN बड़ा/ADJ है/AUX ।/PUNCT वह/PRON गया/VERB ।/PUNCT राम/PROPN ने/ADP देखा/VERB ।/PUNCT"
+_HINDI_NAMES = "राम/B-PERSON ने/O दिल्ली/B-LOCATION में/O भाजपा/B-ORGANIZATION को/O देखा।/O"
 
 
 def documents(count=4):
@@ -42,18 +64,36 @@ def _record(document):
     return {"text": document.text, "clusters": spans, "blocks": [[0, len(document.text)]]}
 
 
+def hindi_contents():
+    tagged = enumerate((word.split("/") for word in _HINDI_TREEBANK.split()), 1)
+    rows = [f"{k}\t{form}\t_\t{tag}\t_\t_\t{k - 1}\t{'dep' if k > 1 else 'root'}\t_\t_\n" for k, (form, tag) in tagged]
+    stories = "".join(json.dumps({"text": text}) + "\n" for text in HINDI_STORIES)
+    return {
+        "ud-hindi-pud/pud.conllu": "".join(rows) + "\n",
+        "hiner/dev.conll": _HINDI_NAMES.replace("/", "\t").replace(" ", "\n"),
+        "prose-hi/pratham-stories.jsonl": stories,
+        "prose-hi/xquad.jsonl": json.dumps({"text": "घर पुराना था।"}) + "\n" + stories,
+    }
+
+
+def write_files(folder, contents):
+    for name, text in contents.items():
+        path = folder / f"{name}.gz"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(gzip.compress(text.encode()))
+    return folder
+
+
 def write_data(folder):
     conllu = "".join(to_conllu(document, number) for number, document in enumerate(documents()))
     records = "".join(json.dumps(_record(document)) + "\n" for document in documents())
     problem = {"text": "Ann beat Eve because _ was fast.", "options": ["Ann", "Eve"], "answer": 0}
     couple = {"text": "Ann married Bob in June. They bought a boat. It sank."}
-    treebanks = (
-        "ontogum/train ontogum/dev gum/train gum/dev ud-english-ewt/train "
-        "ud-pt-bosque/dev ud-de-gsd/dev ud-hindi-pud/pud"
-    )
+    treebanks = "ontogum/train ontogum/dev gum/train gum/dev ud-english-ewt/train ud-pt-bosque/dev ud-de-gsd/dev"
     corpora = (
         "tne/train craft/train fantasycoref/train ancora-es/train ancora-es/dev gerdracor-de/train litbank-fr/train "
-        "litbank-quotes/train litbank-quotes/dev fantasycoref/dev gicoref/train meantime/en novels-en/novels"
+        "litbank-quotes/train litbank-quotes/dev fantasycoref/dev gicoref/train meantime/en novels-en/novels "
+        "gerdracor-de/dev meantime/nl meantime/it"
     )
     contents = {
         **{f"{name}.conllu": conllu for name in treebanks.split()},
@@ -64,13 +104,10 @@ def write_data(folder):
         "gap/development.tsv": _GAP_HEADER + _GAP_ROW,
         "gender/counts.tsv": "\n".join(["phrase\tm\tf\tn\tp", *_NAME_COUNTS]),
         "winogrande/train.jsonl": json.dumps(problem),
-        "hiner/dev.conll": "राम\tB-PERSON\nआया\tO\n\n",
+        "democrat-fr/dev.conll": _DEMOCRAT,
+        **hindi_contents(),
     }
-    for name, text in contents.items():
-        path = folder / f"{name}.gz"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(gzip.compress(text.encode()))
-    return folder
+    return write_files(folder, contents)
 
 
 def write_encoder(folder, seed=0):

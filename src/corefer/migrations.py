@@ -83,6 +83,18 @@ def graph_weights(stored: Mapping[str, Any]) -> Stored:
     return {renamed(key): value for key, value in stored.items()}
 
 
+TAGGER_FORMAT = 2
+_FIRST_TAGGER_FEATURES = 18  # those of the spelling, which still come first
+_NO_NAMES = [[0.0]]  # the weights by which no word is part of a name
+
+
+def hindi_tagger(stored: Stored) -> Stored:
+    """The arrays of `tagger.npz`. Format 1 names no format, finds no names, and has no features from the lexicon."""
+    if "format" in stored:
+        return stored
+    return stored | {"format": TAGGER_FORMAT, "names": _NO_NAMES, "features": _FIRST_TAGGER_FEATURES}
+
+
 # A language file
 
 _COPIES_OF_ENGLISH = ("8453cda12ae79660", "b15c036b470fd584")  # how their SHA-256 begins

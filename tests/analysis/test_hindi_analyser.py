@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 from conftest import texts
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 import corefer
+from corefer.analysis.hindi import tagger
 
 
 @pytest.fixture(scope="module")
@@ -106,3 +108,28 @@ def test_the_tree_has_no_cycle(hi, words):
 
 def test_a_verb_that_looks_like_the_genitive(hi):
     assert mentions(hi, "राम ने मदद की।").relation.tolist() == ["nsubj:erg", "compound:lvc"]
+
+
+@pytest.mark.parametrize(
+    ("text", "antecedent", "fires"),
+    [
+        ("मोहन ने दादी को बुलाया। उन्होंने खाना बनाया।", "मोहन", True),
+        ("एक लड़की नाना के घर गई। वे सो रहे थे।", "एक लड़की", True),
+        ("मोहन ने दादी को बुलाया। उन्होंने खाना बनाया।", "दादी", False),
+        ("मोहन ने दादी को बुलाया। उसने खाना बनाया।", "मोहन", False),
+        ("मोहन वर्मा ने दादी को बुलाया। उन्होंने खाना बनाया।", "मोहन वर्मा", False),
+        ("मोहन ने मंत्री को बुलाया। उन्होंने खाना बनाया।", "मोहन", False),
+    ],
+)
+def test_an_honorific_goes_to_the_elder(text, antecedent, fires):
+    result = corefer.load("hi", sieves=["HindiElder"]).resolve(text)
+    assert bool(result.explain(antecedent, text.split("। ")[1].split()[0]).sieve) == fires
+
+
+def test_a_tagger_of_the_first_format_reads_the_spelling_alone_and_finds_no_names(tmp_path):
+    features = tagger.hashed([tagger.word_features(["राम"], 0)])[0] % 1000
+    weights = np.zeros((1000, len(tagger.TAGS)))
+    weights[features[17], tagger.TAGS.index("PROPN")] = 1
+    weights[features[18:], tagger.TAGS.index("VERB")] = 5
+    np.savez(tmp_path / tagger.ARRAYS, tags=weights, function=np.zeros(10))
+    assert tagger.Tagger.load(tmp_path)(["राम"]) == (["PROPN"], [""])

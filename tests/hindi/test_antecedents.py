@@ -55,6 +55,24 @@ def test_a_demonstrative_that_points_to_a_clause_gets_no_name(phrase):
     assert antecedents(text)[phrase.split()[0]] == "सरकार ने नई योजना शुरू की।"
 
 
+@pytest.mark.parametrize(
+    ("sentence", "stands_for_noun"),
+    [
+        ("यह सुनकर किसान खुश हुए।", False),
+        ("यह देख कर किसान खुश हुए।", False),
+        ("यह कहते हुए किसान हंसे।", False),
+        ("यह संभव नहीं था।", False),
+        ("इससे किसान खुश हुए।", False),
+        ("किसान इससे जुड़े।", True),
+        ("यह कहती है।", True),
+        ("यह सफल रही।", True),
+    ],
+)
+def test_a_bare_demonstrative_is_no_mention_if_it_stands_for_a_clause(sentence, stands_for_noun):
+    mentions = corefer.load("hi").resolve(f"सरकार ने नई योजना शुरू की। {sentence}").linked.mentions
+    assert mentions.is_pronoun.any() == stands_for_noun
+
+
 def test_a_repeated_noun_is_recoverable():
     text = "सरकार ने नई योजना शुरू की। इस योजना से किसानों को लाभ होगा।"
     assert (annotate(text)[0].tag.letters, antecedents(text)["इस"]) == ("PDDARMN", "नई योजना")

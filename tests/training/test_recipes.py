@@ -13,7 +13,7 @@ from corefer.training.features.jim import JimParameters
 from corefer.training.recipes import english, multilingual
 
 SCALE = 0.002
-SCHEDULES = {english: ("FIRST", "SECOND", "DEFAULT", "FAST"), multilingual: ("FIRST", "SECOND")}
+SCHEDULES = {english: ("FIRST", "SECOND", "DEFAULT", "FAST"), multilingual: ("FIRST", "SECOND", "THIRD")}
 WORDS = 3000  # of each round
 TEXT = "Ann bought a lamp. She liked the lamp."
 LINKS = [[(0, 3), (19, 22)], [(11, 17), (29, 37)]]

@@ -5,11 +5,13 @@ A language overrides what it can do in `CODE/inflection.py`, as a subclass of `I
 """
 
 from collections.abc import Collection, Sequence
+from enum import IntEnum
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from corefer.core.document import Document
+from corefer.core.document import Document, Ints
+from corefer.languages.facts import Gender
 from corefer.languages.language import FOLDER, Language
 
 
@@ -41,6 +43,24 @@ class Change(NamedTuple):
     text: str
 
 
+class NumberSign(IntEnum):
+    """Whether a singular or a plural pronoun suits a mention. Stored models know these numbers."""
+
+    NONE = 0
+    SINGULAR = 1
+    PLURAL = 2
+    FAMILIAR = 3  # one who seldom gets an honorific plural, such as a child
+    RESPECTED = 4  # one who mostly does
+    ELDER = 5  # one who does, and sooner than any other of the family
+
+
+class Concord(NamedTuple):
+    """What a pronoun must agree with."""
+
+    number: NumberSign = NumberSign.NONE
+    gender: Gender = ""
+
+
 class Inflection:
     """Made for one document. Its tags and trees may be predicted, and `fine_tags` or `morphology` may be empty."""
 
@@ -53,6 +73,10 @@ class Inflection:
     def refers(self, words: range) -> bool:
         """False for a candidate that stands for no entity, and so is no mention: इसके बाद points to a clause."""
         return True
+
+    def concords(self, starts: Ints, heads: Ints) -> Sequence[Concord]:
+        """For each mention, from the words alone. Empty where the language's lists of words tell all that is known."""
+        return ()
 
     def is_impersonal(self, word: int) -> bool:
         """A pronoun that only fills the subject's place, as the words of its clause show: *es regnet*."""

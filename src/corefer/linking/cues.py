@@ -11,6 +11,7 @@ import numpy as np
 
 from corefer.core.document import Ints, Mask
 from corefer.errors import ModelError
+from corefer.languages.inflection import NumberSign
 from corefer.mentions.gender_signs import GenderSign
 from corefer.mentions.surface import ABSENT, Surface
 from corefer.names import Match, compare
@@ -145,6 +146,26 @@ _SIGNS = [sign.name.lower().replace("_", " ") for sign in GenderSign]
 @_cue(*(f"{a}, {b}" for a in _SIGNS for b in _SIGNS))
 def gender_signs(m: Surface, i: Ints, j: Ints) -> Ints:
     return m.gender_sign[i] * len(_SIGNS) + m.gender_sign[j]
+
+
+@_cue(*(f"{outcome}, with a {anaphor}" for anaphor in ("noun", "pronoun") for outcome in ("unknown", "same", "other")))
+def gender_agreement(m: Surface, i: Ints, j: Ints) -> Ints:
+    a, b = m.concord_gender[i], m.concord_gender[j]
+    return np.select([(a == 0) | (b == 0), a == b], [0, 1], 2) + 3 * (m.group[j] > 0)
+
+
+_NUMBER_SIGNS = [sign.name.lower() for sign in NumberSign]
+
+
+@_cue(
+    "no pronoun that shows its number",
+    *(f"{sign}, before a {number} pronoun" for number in ("singular", "plural") for sign in _NUMBER_SIGNS),
+)
+def number_agreement(m: Surface, i: Ints, j: Ints) -> Ints:
+    """A plural pronoun may be an honorific for one person."""
+    shows_number = (m.group[j] > 0) & (m.person[j] == 3) & (m.number_sign[j] != NumberSign.NONE)
+    plural = m.number_sign[j] == NumberSign.PLURAL
+    return shows_number * (1 + m.number_sign[i] + len(NumberSign) * plural)
 
 
 _USES = ("0", "1", "2", "3", "4 or more")

@@ -9,6 +9,7 @@ import numpy as np
 
 from corefer.core.document import Document, Ints, Mask
 from corefer.languages.language import Language
+from corefer.mentions.concord import read_concords
 from corefer.mentions.gender_signs import gender_signs
 from corefer.names import Name
 from corefer.names.finding import find_names
@@ -42,6 +43,8 @@ class Surface:
     bag: Ints  # mentions × BAG
     distinctive: Mask  # mentions × BAG: capitalised, or a number
     gender_sign: Ints  # a `GenderSign`
+    concord_gender: Ints  # 1 for masculine and 2 for feminine, by that sign or by the language's grammar
+    number_sign: Ints  # a `NumberSign`
     earlier_uses: Ints  # how many mentions before this one have its head
     proper_name: Ints  # its place in `proper_names`, or `NO_NAME`
     proper_names: Sequence[Name]  # the distinct ones, found by their capitals
@@ -158,6 +161,8 @@ def read_surface(document: Document, language: Language, start: Ints, end: Ints,
     bag, distinctive = reader.bags(start, noun_end, head)
     proper_name, proper_names = find_names(document, language, start, noun_end, head)
     voice, turn, quote = _word_columns(document)
+    gender_sign = gender_signs(document, language, start, end, head)
+    concords = read_concords(document, language, start, head, forms["group"], gender_sign)
     return Surface(
         start=start,
         end=end,
@@ -168,9 +173,10 @@ def read_surface(document: Document, language: Language, start: Ints, end: Ints,
         quote=quote[head],
         bag=bag,
         distinctive=distinctive,
-        gender_sign=gender_signs(document, language, start, end, head),
+        gender_sign=gender_sign,
         earlier_uses=_earlier_uses(forms["head_form"]),
         proper_name=proper_name,
         proper_names=proper_names,
+        **concords._asdict(),
         **forms,
     )

@@ -56,7 +56,7 @@ def _built(name: str, job: Job, teacher: str) -> float:
             return multilingual.build(job)
         case "follow-ups":
             return follow_ups.build(job)
-    return hindi.build(job.data, load(teacher), job.output, job.work, round(hindi.WORDS * job.scale))
+    return hindi.build(job.data, load(teacher), job.output, job.work, job.scale)
 
 
 def build(

@@ -80,6 +80,8 @@ def _always_apart(words: Words, index: int) -> bool:
 def _may_end_subject(words: Words, index: int) -> bool:
     """Somebody, followed by a noun that is no part of their name or office."""
     known, after = lexicon(), index + 1
+    if words.singular(index) in known.children and words.singular(after) in known.elders:
+        return True
     if is_honorific(words, after) or words.name_types[after] == PERSON or words.singular(after) in known.respected:
         return False
     if is_person(words, index) or words.singular(index) in known.animals:

@@ -9,6 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from corefer import migrations
 from corefer.core.document import Ints
 from corefer.errors import ModelError
 from corefer.languages.hi.lexicon import lexicon
@@ -16,7 +17,7 @@ from corefer.languages.hi.paradigm import forms
 from corefer.languages.hi.verbs import verb_forms
 
 ARRAYS = "tagger.npz"
-FORMAT = 2  # a file that names none has format 1: no `names`, and no features from the lexicon
+FORMAT = migrations.TAGGER_FORMAT
 TAGS = ("NOUN", "PROPN", "ADJ", "VERB", "AUX", "ADP", "PRON", "DET", "NUM", "ADV", "PART", "CCONJ", "SCONJ", "PUNCT")
 NAME_TYPES = ("", "person", "organization", "place")
 IN_PHRASE = ("NOUN", "PROPN", "ADJ", "NUM", "DET")
@@ -107,18 +108,19 @@ class Tagger:
 
     tag_weights: np.ndarray  # buckets × TAGS
     function_weights: np.ndarray  # buckets
-    name_weights: np.ndarray | None  # buckets × NAME_TYPES
+    name_weights: np.ndarray  # buckets × NAME_TYPES
+    features: int | None = None  # how many of the `word_features` the weights know, if not all
 
     @classmethod
     def load(cls, folder: Path) -> "Tagger":
         path = folder / ARRAYS
         try:
-            with np.load(path, allow_pickle=False) as stored:
-                version = int(stored.get("format", 1))
-                if version > FORMAT:
-                    raise ModelError(f"{path}: format {version} is unknown to this release; upgrade corefer")
-                names = stored["names"].astype(np.float32) if version > 1 else None
-                return cls(stored["tags"].astype(np.float32), stored["function"].astype(np.float32), names)
+            with np.load(path, allow_pickle=False) as file:
+                stored = migrations.hindi_tagger(dict(file))
+            if (version := int(stored["format"])) > FORMAT:
+                raise ModelError(f"{path}: format {version} is unknown to this release; upgrade corefer")
+            tags, function, names = (np.asarray(stored[name], np.float32) for name in ("tags", "function", "names"))
+            return cls(tags, function, names, stored.get("features"))
         except (OSError, ValueError, KeyError, BadZipFile) as error:
             raise ModelError(f"{path}: missing or damaged: {error}") from error
 
@@ -128,18 +130,17 @@ class Tagger:
         np.savez_compressed(folder / ARRAYS, allow_pickle=False, format=FORMAT, **halved)
 
     def _features(self, words: Sequence[str]) -> Iterator[Ints]:
-        features = _spelling_features if self.name_weights is None else word_features
         for low in range(0, len(words), _WORDS_AT_ONCE):
-            yield hashed([features(words, index) for index in range(low, min(low + _WORDS_AT_ONCE, len(words)))])
+            indexes = range(low, min(low + _WORDS_AT_ONCE, len(words)))
+            yield hashed([word_features(words, index)[: self.features] for index in indexes])
 
     def __call__(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
         """Each word's tag, and the type of the name that it is part of, or ""."""
         tags, types = [], []
         for features in self._features(words):
             tags += [TAGS[best] for best in _sums(self.tag_weights, features).argmax(1)]
-            if self.name_weights is not None:
-                types += [NAME_TYPES[best] for best in _sums(self.name_weights, features).argmax(1)]
-        return tags, types or [""] * len(words)
+            types += [NAME_TYPES[best] for best in _sums(self.name_weights, features).argmax(1)]
+        return tags, types
 
     def modifies(self, words: Sequence[str], tags: Sequence[str], index: int) -> bool:
         """For a demonstrative that may be a pronoun too."""

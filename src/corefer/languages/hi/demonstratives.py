@@ -7,6 +7,7 @@ from corefer.core.document import Document
 from corefer.languages.hi.lexicon import lexicon
 from corefer.languages.hi.paradigm import THEREFORE, Form, form_of
 from corefer.languages.hi.script import SENTENCE_ENDS, normal
+from corefer.languages.hi.verbs import DO, verb_forms
 
 THAT, ERGATIVE = "कि", "ने"
 NOUN_TAGS = ("NOUN", "PROPN")
@@ -83,7 +84,23 @@ def _is_judged(document: Document, index: int) -> bool:
     if verb is None or ahead[verb] not in known.copulas:
         return False
     predicate = [word for word in ahead[:verb] if known.tags.get(word) != "PART"]
-    return bool(predicate) and (predicate[-1] in known.clausal_nouns or predicate[-1] in known.general_happenings)
+    judgements = (known.clausal_nouns, known.general_happenings, known.verdicts)
+    return bool(predicate) and any(predicate[-1] in words for words in judgements)
+
+
+def _is_thought(words: Sequence[str], index: int) -> bool:
+    """The object of "having heard", "while saying" or "to know". Before a finite verb it could be the subject."""
+    known = lexicon()
+    verb, after, *_ = (*(word for word in following(words, index, 3) if word not in known.particles), "", "")
+    form = verb_forms().get(verb)
+    if form is None or form.stem not in known.verbs_of_mind:
+        return False
+    return form.shape in ("conjunctive", "infinitive") or after in (DO, "हुए")
+
+
+def _opens_a_result(form: Form, words: Sequence[str], index: int) -> bool:
+    """इससे as a sentence's first word: "as a result"."""
+    return form.proximal and form.marker == "से" and (index == 0 or words[index - 1] in SENTENCE_ENDS)
 
 
 def clause_of_pronoun(form: Form, document: Document, index: int) -> Clause | None:
@@ -91,12 +108,13 @@ def clause_of_pronoun(form: Form, document: Document, index: int) -> Clause | No
     if form.marker == THEREFORE:
         return Clause.BEFORE
     if form.kind == "oblique":
-        return Clause.BEFORE if form.number == "singular" and _has_clause_marker(form, document.words, index) else None
+        follows_up = _has_clause_marker(form, document.words, index) or _opens_a_result(form, document.words, index)
+        return Clause.BEFORE if form.number == "singular" and follows_up else None
     if not form.proximal:
         return None
     if form.number != "plural" and that_after(document, index) is not None:
         return Clause.AFTER
-    return Clause.BEFORE if _is_judged(document, index) else None
+    return Clause.BEFORE if _is_judged(document, index) or _is_thought(document.words, index) else None
 
 
 def points_to_clause(document: Document, words: range) -> bool:

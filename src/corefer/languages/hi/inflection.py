@@ -8,7 +8,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from corefer.core.document import Ints
 from corefer.languages.facts import Number
+from corefer.languages.hi.concord import concord
 from corefer.languages.hi.demonstratives import (
     NOUN_TAGS,
     VERB_TAGS,
@@ -32,7 +34,7 @@ from corefer.languages.hi.nouns import (
 from corefer.languages.hi.paradigm import form_of
 from corefer.languages.hi.script import normal
 from corefer.languages.hi.verbs import Agreement, agreement
-from corefer.languages.inflection import Change, Inflection, Name, Slot
+from corefer.languages.inflection import Change, Concord, Inflection, Name, Slot
 
 _AND, _EMPHATIC = "और", "ही"
 _VERB_REACH = 20  # words
@@ -51,6 +53,9 @@ class Inflector(Inflection):
         form = form_of(self.document.words[words[0]])
         determiner = form is not None and len(words) == 1 and surely_modifies(form, self.document.words, words[0])
         return not determiner and not points_to_clause(self.document, words)
+
+    def concords(self, starts: Ints, heads: Ints) -> Sequence[Concord]:
+        return [concord(self.document.words, *mention) for mention in zip(starts.tolist(), heads.tolist(), strict=True)]
 
     def cite(self, name: Name) -> str:
         name = self._checked(name)

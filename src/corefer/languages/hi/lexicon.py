@@ -48,6 +48,8 @@ class Lexicon:
     clause_openers: Forms
     copulas: Forms
     opinion_nouns: Forms
+    verbs_of_mind: Forms
+    verdicts: Forms
     relative_adverbs: Forms
     plural_quantifiers: Forms
     plurals: Forms
@@ -58,8 +60,10 @@ class Lexicon:
     surnames: Forms
     masculine_names: Forms
     feminine_names: Forms
-    respected: Forms
-    people: Forms  # the respected among them
+    elders: Forms
+    respected: Forms  # the elders among them
+    children: Forms
+    people: Forms  # the respected and the children among them
     animals: Forms
     bodies: Forms
     places: Forms
@@ -87,7 +91,8 @@ def _markers(markers: Iterable[str]) -> frozenset[Marker]:
 def lexicon() -> Lexicon:
     data, language = _toml(FOLDER / "lexicon.toml"), load_language("hi")
     lists = {name: _normal(words.split()) for name, words in data["words"].items()}
-    lists["people"] |= lists["respected"]
+    lists["respected"] |= lists["elders"]
+    lists["people"] |= lists["respected"] | lists["children"]
     lists["feminine"] |= _normal(language.words.feminine)
     lists["masculine"] |= _normal(language.words.masculine) | lists["declining"] | lists["unchanging"]
 

@@ -6,6 +6,7 @@ from corefer.core.document import Document, Ints, Mask
 from corefer.languages.facts import Forms
 from corefer.languages.hi.demonstratives import VERB_TAGS
 from corefer.languages.hi.lexicon import lexicon
+from corefer.languages.inflection import NumberSign
 from corefer.linking.pairs import Pairs, Side
 from corefer.linking.sieves.registry import built_in
 from corefer.mentions.attributes import SemanticClass
@@ -76,6 +77,16 @@ def HindiHonorific(pairs: Pairs) -> Mask:
     noun = pairs.antecedent
     thing = (~noun.is_person & ~noun.is_name) | (noun.semantic_class == SemanticClass.ORGANIZATION)
     return _is_third_person(pairs.anaphor) & pairs.anaphor.is_plural & noun.is_singular & thing & ~noun.is_pronoun
+
+
+@built_in("negative")
+def HindiElder(pairs: Pairs) -> Mask:
+    """An honorific, and a child or a bare name in whose sentence an elder stands: *रीना ने माँ को बुलाया। उन्होंने*."""
+    mentions = pairs.mentions
+    bare_name = mentions.is_name & (mentions.end - mentions.start == 1) & (mentions.number_sign <= NumberSign.SINGULAR)
+    younger = bare_name | (mentions.number_sign == NumberSign.FAMILIAR)
+    beside_elder = np.isin(mentions.sentence, mentions.sentence[mentions.number_sign == NumberSign.ELDER])
+    return _is_third_person(pairs.anaphor) & pairs.anaphor.is_plural & (younger & beside_elder)[pairs.i]
 
 
 @built_in("negative")

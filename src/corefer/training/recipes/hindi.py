@@ -13,7 +13,6 @@ from scipy.sparse import csr_matrix
 from corefer.analysis.hindi.analyser import HindiAnalyser
 from corefer.core.document import Floats, Ints, Marked, Mask
 from corefer.formats.files import replacing_folder
-from corefer.formats.records import read_corpus
 from corefer.languages.language import load_language
 from corefer.linking.classifiers.stored import Linear
 from corefer.linking.decoders import connect
@@ -26,14 +25,12 @@ from corefer.model import write_model
 from corefer.resolver import Resolver
 from corefer.text.words import split_words
 from corefer.training.confidence import with_confidence
-from corefer.training.recipes.hindi_labels import Label, Taught, labelled, projected, richest_passages
-from corefer.training.recipes.hindi_tagger import read_hiner, train_tagger
+from corefer.training.recipes.hindi_labels import Label, Taught, chosen_passages, labelled, projected
+from corefer.training.recipes.hindi_tagger import tagger_of
 from corefer.training.tuning import Sample, measure, tune_decoder
 
 log = logging.getLogger(__name__)
 
-WORDS = 30_000  # that the teacher reads
-_SHARES = {"pratham-stories": 0.6, "xquad": 0.4}
 _SYNTACTIC_SIEVES = ("HindiTitle", "HindiReflexive", "HindiRelative", "HindiReported")
 SETTINGS = Settings(
     analyser="hindi",
@@ -45,6 +42,7 @@ SETTINGS = Settings(
             "Span",
             "HindiNumber",
             "HindiHonorific",
+            "HindiElder",
             "HindiGender",
             "HindiCase",
             "HindiNamesakes",
@@ -196,9 +194,8 @@ def fit_settings(lessons: Sequence[Lesson]) -> tuple[Settings, float]:
     return with_confidence(samples, evidence, settings), measure(samples, evidence, settings).conll_f1
 
 
-def teach(teacher: Resolver, prose: Path, work: Path, words: int) -> list[Taught]:
-    budgets = {prose / f"{name}.jsonl.gz": round(share * words) for name, share in _SHARES.items()}
-    passages = [passage for path, budget in budgets.items() for passage in richest_passages(path, budget)]
+def teach(teacher: Resolver, data: Path, work: Path, scale: float) -> list[Taught]:
+    passages = [passage for found in chosen_passages(data, scale).values() for passage in found]
     return list(labelled(passages, teacher, work))
 
 
@@ -211,11 +208,10 @@ def lessons_of(taught: Sequence[Taught], analyser: HindiAnalyser) -> list[Lesson
     ]
 
 
-def build(data: Path, teacher: Resolver, output: Path, work: Path, words: int = WORDS) -> float:
-    language, taught = load_language("hi"), teach(teacher, data / "prose-hi", work, words)
-    treebank = [*read_corpus(data / "ud-hindi-pud/pud.conllu.gz"), *(passage.document for passage in taught)]
+def build(data: Path, teacher: Resolver, output: Path, work: Path, scale: float = 1.0) -> float:
+    language, taught = load_language("hi"), teach(teacher, data, work, scale)
     with replacing_folder(output) as folder:
-        train_tagger(treebank, read_hiner(data / "hiner/dev.conll.gz")).save(folder)
+        tagger_of(data, [passage.document for passage in taught]).save(folder)
         lessons = lessons_of(taught, HindiAnalyser(folder, language))
         fit_classifier(lessons).save(folder)
         settings, f1 = fit_settings(lessons)

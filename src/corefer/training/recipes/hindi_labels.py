@@ -3,12 +3,14 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from corefer.core.document import Document, Floats, Ints, Marked
+from corefer.formats import files
 from corefer.formats.files import replacing
 from corefer.formats.records import read_records, text_of
 from corefer.languages.hi.paradigm import form_of
@@ -21,6 +23,9 @@ log = logging.getLogger(__name__)
 
 FORMAT = 1
 _PASSAGE_WORDS = 400
+_STORY_WORDS, _WIKIPEDIA_WORDS, _NEWS_WORDS = 26_000, 14_000, 18_000
+_WORDS_FOR_A_NOUN = 5  # before the first pronoun of an item of news
+_SHORTEST_ITEM = 15  # words
 
 
 class Passage(NamedTuple):
@@ -32,9 +37,10 @@ class Passage(NamedTuple):
         return len(self.text.split())
 
     @property
-    def pronoun_share(self) -> float:
+    def pronouns(self) -> int:
+        """Of the third person."""
         forms = map(form_of, self.text.split())
-        return sum(bool(form and (form.marker or form.kind == "direct")) for form in forms) / self.length
+        return sum(bool(form and (form.marker or form.kind == "direct")) for form in forms)
 
 
 class Label(NamedTuple):
@@ -57,14 +63,42 @@ def _passages(name: str, text: str) -> Iterator[Passage]:
         yield Passage(f"{name}-{part}", "\n\n".join(paragraphs[index] for index in np.flatnonzero(parts == part)))
 
 
+def _first_words(passages: list[Passage], words: int) -> list[Passage]:
+    spent = np.cumsum([0, *(passage.length for passage in passages)])
+    return passages[: np.searchsorted(spent, words)]
+
+
 def richest_passages(path: Path, words: int) -> list[Passage]:
     """Those of a corpus that have most third-person pronouns, up to a budget of words."""
     records = enumerate(read_records(str(path)))
     passages = [passage for number, record in records for passage in _passages(str(number), text_of(record))]
-    passages.sort(key=lambda passage: -passage.pronoun_share)
-    spent = np.cumsum([0, *(passage.length for passage in passages)])
+    passages.sort(key=lambda passage: -passage.pronouns / passage.length)
     stem = path.name.partition(".")[0]
-    return [Passage(f"{stem}-{name}", text) for name, text in passages[: np.searchsorted(spent, words)]]
+    return [Passage(f"{stem}-{name}", text) for name, text in _first_words(passages, words)]
+
+
+def _stands_alone(item: Passage) -> bool:
+    """It has pronouns, and room before the first for its noun."""
+    opening = item.text.split()[:_WORDS_FOR_A_NOUN]
+    return item.length >= _SHORTEST_ITEM and item.pronouns > 0 and not any(map(form_of, opening))
+
+
+def news_items(path: Path, words: int) -> list[Passage]:
+    """HiNER's items are unrelated, and of a sentence or a few. Those with two pronouns or more come first."""
+    rows = (line.split() for _, line in files.lines(path))
+    texts = (" ".join(row[0] for row in run) for is_word, run in groupby(rows, bool) if is_word)
+    items = list(filter(_stands_alone, (Passage(f"hiner-{number}", text) for number, text in enumerate(texts))))
+    items.sort(key=lambda item: item.pronouns < 2)
+    return _first_words(items, words)
+
+
+def chosen_passages(data: Path, scale: float) -> dict[str, list[Passage]]:
+    """By their kind."""
+    return {
+        "stories": richest_passages(data / "prose-hi/pratham-stories.jsonl.gz", round(scale * _STORY_WORDS)),
+        "wikipedia": richest_passages(data / "prose-hi/xquad.jsonl.gz", round(scale * _WIKIPEDIA_WORDS)),
+        "news": news_items(data / "hiner/dev.conll.gz", round(scale * _NEWS_WORDS)),
+    }
 
 
 class Taught(NamedTuple):

@@ -10,6 +10,7 @@ from scipy.sparse import csr_matrix
 from corefer.analysis.hindi.tagger import NAME_TYPES, TAGS, Tagger, function_features, hashed, word_features
 from corefer.core.document import Document, Ints
 from corefer.errors import require
+from corefer.formats.records import read_corpus
 from corefer.languages.hi.demonstratives import surely_modifies
 from corefer.languages.hi.paradigm import forms
 from corefer.languages.hi.script import normal
@@ -83,3 +84,9 @@ def train_tagger(treebank: Sequence[Document], names: Document) -> Tagger:
         inverse_penalty=0.1,
     )
     return Tagger(tag_weights, function_weights[:, 0], name_weights)
+
+
+def tagger_of(data: Path, taught: Sequence[Document] = ()) -> Tagger:
+    """From the corpora of the data folder, and any documents that a teacher has tagged."""
+    treebank = [*read_corpus(data / "ud-hindi-pud/pud.conllu.gz"), *taught]
+    return train_tagger(treebank, read_hiner(data / "hiner/dev.conll.gz"))

@@ -1,146 +1,121 @@
 """`multi`: the path of `en-large`, over an encoder of many languages."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 import torch
 
+from corefer.analysis.hindi.analyser import HindiAnalyser
 from corefer.analysis.neural.analyser import NeuralAnalyser
 from corefer.analysis.neural.description import MEMBER
-from corefer.analysis.treebank.rules import tree_analysis
-from corefer.core.document import Document
 from corefer.core.runtime import Runtime
 from corefer.encoders.export import describe_encoder
-from corefer.formats import files
 from corefer.formats.files import replacing_folder
-from corefer.languages.language import Language, language_for, neutral_language
+from corefer.languages.language import language_for, neutral_language
 from corefer.linking.settings import Settings
-from corefer.model import AUTO
-from corefer.training.neural.examples import MAIN_SCHEME, Example, from_corpus
+from corefer.model import AUTO, write_model
+from corefer.training.neural.examples import MAIN_SCHEME
 from corefer.training.neural.export import export
 from corefer.training.neural.finish import finish
 from corefer.training.neural.fit import Schedule
-from corefer.training.neural.pretrained import over_frozen
-from corefer.training.neural.silver import parsed_by
-from corefer.training.neural.views import View, fixed_views, opening, passages, within
-from corefer.training.recipes import corpora
-from corefer.training.recipes.job import Job, Shares, frequent_labels
+from corefer.training.neural.pretrained import Trainable, over_frozen
+from corefer.training.neural.silver import Teacher, parsed_by
+from corefer.training.neural.views import View
+from corefer.training.recipes import multilingual_texts as texts
+from corefer.training.recipes.hindi_grammar import CorrectedClassifier
+from corefer.training.recipes.hindi_tagger import tagger_of
+from corefer.training.recipes.job import Job, Shares, Views, frequent_labels
 
 ENCODER = "FacebookAI/xlm-roberta-base"
 SCHEMES = (MAIN_SCHEME, "gum", "gap", MEMBER)
 CUES = (
     "mention_distance", "sentence_distance", "word_distance", "string_match", "head_inclusion", "word_overlap",
-    "acronym", "nesting", "same_voice", "turn_distance", "quoted", "persons", "repeats_between",
+    "acronym", "nesting", "same_voice", "turn_distance", "quoted", "persons", "repeats_between", "earlier_uses",
+    "names", "opening", "gender_agreement", "number_agreement",
 )  # fmt: skip
 # Agreement and binding differ between languages, so the classifier is left to judge them.
 SIEVES = ("Span", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE")
-FIRST, SECOND = Schedule(300_000), Schedule(1_000_000)
+SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.3, boundary=-0.5)
+
+FIRST = Schedule(250_000)
+SECOND = Schedule(700_000, step_words=600)
+THIRD = Schedule(1_100_000, rate=9e-4, step_words=700)
 FIRST_SHARES: Shares = {
     "gum": (0.4, 0.36), "portuguese trees": (0.22, 0.24), "german trees": (0.15, 0.17), "hindi trees": (0.2, 0.2),
     "hindi names": (0.03, 0.03),
 }  # fmt: skip
 SECOND_SHARES: Shares = {
-    "gum": (0.2, 0.2), "portuguese trees": (0.03, 0.02), "german trees": (0.025, 0.02), "hindi trees": (0.07, 0.07),
-    "hindi names": (0.015, 0.015), "spanish": (0.3, 0.32), "german": (0.17, 0.17), "french": (0.13, 0.13),
-    "gap": (0.06, 0.06),
+    "gum": (0.16, 0.16), "gap": (0.06, 0.06), "portuguese trees": (0.03, 0.02), "german trees": (0.025, 0.02),
+    "hindi trees": (0.06, 0.06), "hindi names": (0.015, 0.015), "spanish": (0.32, 0.32), "german": (0.13, 0.13),
+    "long german": (0.03, 0.03), "french": (0.06, 0.07), "french novels": (0.09, 0.09), "short spanish": (0.015, 0.015),
+    "short french": (0.005, 0.01),
 }  # fmt: skip
-_SPANISH_DEV, _ENGLISH_DEV_STEP = 35, 5  # about 12,000 and 6,000 words
-# What each corpus marks: every kind of entity, or only some.
-COMPLETE = {"spanish": True, "german": True, "french": False}
-_HINER_TYPES = {"PERSON": "person", "LOCATION": "place", "ORGANIZATION": "organization", "TIMEX": "time"}
-_HINER_SENTENCES = 10  # to a document
-# Hindi's mentions are short: a genitive, a title or a relative clause stands outside.
-_OUTSIDE_MENTIONS = {"hi": frozenset({"nmod", "acl", "appos"})}
+THIRD_SHARES: Shares = {
+    "gum": (0.11, 0.11), "gap": (0.04, 0.04), "portuguese trees": (0.025, 0.02), "german trees": (0.02, 0.015),
+    "hindi trees": (0.04, 0.04), "hindi names": (0.01, 0.01), "spanish": (0.29, 0.29), "german": (0.11, 0.11),
+    "long german": (0.03, 0.03), "french": (0.05, 0.05), "french novels": (0.08, 0.08), "short spanish": (0.015, 0.02),
+    "short french": (0.005, 0.01), "dutch": (0.025, 0.025), "italian": (0.015, 0.015), "hindi stories": (0.06, 0.06),
+    "hindi wikipedia": (0.03, 0.03), "hindi news": (0.04, 0.04),
+}  # fmt: skip
 
 
-def _fine_tag(tag: str, morphology: str) -> str:
-    """The Penn Treebank's, as far as the later stages ask: the number of a noun, and a possessive pronoun."""
-    if tag in ("NOUN", "PROPN"):
-        return ("NN" if tag == "NOUN" else "NNP") + "S" * ("Number=Plur" in morphology)
-    if tag == "PRON":
-        return "PRP$" if "Poss=Yes" in morphology else "PRP"
-    return "_"
+def _saved(models: Sequence[Trainable], folder: Path) -> Path:
+    with replacing_folder(folder) as fresh:
+        export(models, fresh)
+        write_model(fresh, SETTINGS, neutral_language(AUTO))
+    return folder
 
 
-def _treebank(path: Path, language: Language) -> Iterator[Example]:
-    """With the mentions that rules read off its trees."""
-    outside = language.words.outside_mentions | _OUTSIDE_MENTIONS.get(language.code, frozenset())
-    language = replace(language, words=replace(language.words, outside_mentions=outside))
-    for document in corpora.read_conllu(path):
-        spans = {head: (start, end) for start, end, head in tree_analysis(document, language).spans.tolist()}
-        fine_tags = list(map(_fine_tag, document.tags, document.morphology))
-        yield from passages(Example(replace(document, fine_tags=fine_tags), spans=spans, singletons=True), 250)
-
-
-def _hiner(data: Path) -> Iterator[Example]:
-    """The type of each name, at its last word."""
-    rows = (line.split() for _, line in files.lines(data / "hiner/dev.conll.gz"))
-    sentences = [list(run) for is_word, run in groupby(rows, lambda row: len(row) == 2) if is_word]
-    for first in range(0, len(sentences), _HINER_SENTENCES):
-        chosen = sentences[first : first + _HINER_SENTENCES]
-        words, labels = zip(*(row for sentence in chosen for row in sentence), strict=True)
-        types = {
-            word: _HINER_TYPES[label[2:]]
-            for word, (label, following) in enumerate(zip(labels, [*labels[1:], "O"], strict=True))
-            if label[2:] in _HINER_TYPES and not following.startswith("I-")
-        }
-        starts = list(accumulate(map(len, chosen[:-1]), initial=0))
-        yield Example(Document(words, sentence_starts=starts), types=types, true_sentences=False)
-
-
-def _marked(path: Path, language: Language, true_sentences: bool) -> Iterator[Example]:
-    """The heads are guesses until there is a parser; see `silver.parsed_by`."""
-    for record in corpora.json_lines(path):
-        example = from_corpus(corpora.marked_record(record, language), language, MAIN_SCHEME, False)
-        yield replace(example, true_sentences=true_sentences)
-
-
-def multilingual_views(data: Path, scale: float) -> dict[str, list[View]]:
-    en, es, de, fr, pt, hi = map(language_for, ("en", "es", "de", "fr", "pt", "hi"))
-    plays = _marked(data / "gerdracor-de/train.jsonl.gz", de, False)
-    novels = _marked(data / "litbank-fr/train.jsonl.gz", fr, False)
-    # Spanish's treebank holds the development documents, so Portuguese teaches the Romance syntax.
-    budgets = {
-        "gum": ((opening(example, 500) for example in corpora.gum(data, en)), en, 66_000),
-        "portuguese trees": (_treebank(data / "ud-pt-bosque/dev.conllu.gz", pt), pt, 20_000),
-        "german trees": (_treebank(data / "ud-de-gsd/dev.conllu.gz", de), de, 13_000),
-        "hindi trees": (_treebank(data / "ud-hindi-pud/pud.conllu.gz", hi), hi, 25_000),
-        "hindi names": (_hiner(data), hi, 12_000),
-        "spanish": (_marked(data / "ancora-es/train.jsonl.gz", es, True), es, 100_000),
-        "german": ((part for play in plays for part in passages(play, 650)), de, 55_000),
-        "french": ((part for novel in novels for part in passages(novel, 650)), fr, 45_000),
-        "gap": (corpora.gap(data, en), en, 25_000),
-    }
+def _parsed(parser: NeuralAnalyser, views: Views, complete: bool) -> dict[str, list[View]]:
     return {
-        name: fixed_views(within(examples, scale * words), language)
-        for name, (examples, language, words) in budgets.items()
+        name: [parsed_by(parser.for_language(view.language), view, complete) for view in corpus]
+        for name, corpus in views.items()
     }
 
 
-def development_documents(job: Job) -> list[Document]:
-    """Of Spanish, whose corpus marks every kind of entity, and of English."""
-    spanish = corpora.json_lines(job.data / "ancora-es/dev.jsonl.gz")
-    documents = [corpora.marked_record(record, language_for("es")) for record in islice(spanish, _SPANISH_DEV)]
-    return documents + job.corpus("ontogum/dev.conllu.gz")[::_ENGLISH_DEV_STEP]
+def _without_trees(view: View) -> View:
+    """Its heads stay, but the teacher's own tree and edges are better than the first parser's."""
+    document = replace(view.example.document, heads=(), relations=())
+    return view._replace(example=replace(view.example, document=document))
+
+
+def _completed(job: Job, teacher: Teacher, partial: Views) -> dict[str, list[View]]:
+    """The teacher marks what a corpus leaves out, and is overruled wherever the corpus knows better."""
+    found = {}
+    for name, corpus in partial.items():
+        own = teacher._replace(analyser=teacher.analyser.for_language(corpus[0].language))
+        found |= job.labelled(own, {name: list(map(_without_trees, corpus))})
+    return found
+
+
+def _hindi_teacher(job: Job, teacher: Teacher, folder: Path) -> Teacher:
+    hindi = language_for("hi")
+    tagger_of(job.data).save(folder)
+    classifier = CorrectedClassifier(folder, HindiAnalyser(folder, hindi))
+    return teacher._replace(analyser=teacher.analyser.for_language(hindi), classifier=classifier)
 
 
 def build(job: Job) -> float:
-    """The other languages' corpora have no trees, so a first round learns to parse them."""
-    views, any_language = multilingual_views(job.data, job.scale), neutral_language(AUTO)
-    labels = frequent_labels([view.example for found in views.values() for view in found])
+    """Three rounds. The first learns to parse the corpora that have no trees, and the second to label the rest."""
+    readers = (texts.parsed_views, texts.complete_views, texts.partial_views, texts.hindi_views)
+    views, complete, partial, hindi = (read(job.data, job.scale) for read in readers)
+    labels = frequent_labels([view.example for corpus in views.values() for view in corpus])
     encoder = job.cached(describe_encoder(ENCODER))
-    job.read_ahead(encoder, views)
+    job.read_ahead(encoder, views | complete | partial | hindi)
     torch.manual_seed(FIRST.seed)
-    sample = [view for found in views.values() for view in found[:3]]
+    sample = [view for corpus in (views | complete).values() for view in corpus[:2]]
     models = [over_frozen(encoder, labels, CUES, SCHEMES, sample)]
     job.train(models, views, FIRST_SHARES, FIRST)
-    with replacing_folder(job.work / "multi-first") as folder:
-        export(models, folder)
-    parser = NeuralAnalyser(job.work / "multi-first", any_language, Runtime(1), encoder)
-    for name, complete in COMPLETE.items():
-        views[name] = [parsed_by(parser.for_language(view.language), view, complete) for view in views[name]]
+
+    parser = NeuralAnalyser(_saved(models, job.work / "multi-first"), neutral_language(AUTO), Runtime(1), encoder)
+    partial = _parsed(parser, partial, complete=False)
+    views |= _parsed(parser, complete, complete=True) | partial
     job.train(models, views, SECOND_SHARES, SECOND)
-    settings = Settings(sieves=SIEVES, unlink_weight=0.3)
-    return finish(models, any_language, development_documents(job), settings, job.output)
+
+    second = _saved(models, job.work / "multi-second")
+    teacher = Teacher.load(second, encoder)
+    views |= _completed(job, teacher, partial) | job.labelled(_hindi_teacher(job, teacher, second), hindi)
+    job.train(models, views, THIRD_SHARES, THIRD)
+    dev, further = texts.development_documents(job.data), texts.held_out(job.data, job.scale)
+    return finish(models, neutral_language(AUTO), dev, SETTINGS, job.output, further)

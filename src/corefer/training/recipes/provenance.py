@@ -28,6 +28,7 @@ SOURCES = {
     "qrecc": "smartyfh/InfoCQR@2953c46",
     "gecor": "terryqj0107/GECOR@dc7d9d8",
     "ancora-es": "gastonbujia/pln-uba-2019@0a8587c",
+    "democrat-fr": "boberle/coreference_databases@e396e6f",
     "litbank-fr": "lattice-8094/fr-litbank@4b19789",
     "gerdracor-de": "quadrama/gerdracor-coref@3e6f6bb",
     "ud-de-gsd": "UniversalDependencies/UD_German-GSD@297fcf3",
@@ -43,12 +44,16 @@ _FOLDERS = {
     "en": _ENGLISH,
     "en-fast": _ENGLISH,
     "en-paper": "ontogum",
-    "multi": "ontogum gum gap ancora-es litbank-fr gerdracor-de ud-de-gsd ud-pt-bosque ud-hindi-pud hiner",
+    "multi": """ontogum gum gap ancora-es democrat-fr litbank-fr gerdracor-de meantime ud-de-gsd ud-pt-bosque
+        ud-hindi-pud hiner prose-hi""",
     "hi": "ud-hindi-pud hiner prose-hi",
     "follow-ups": "canard qrecc gecor prose-en talk-en",
 }
-_DEV = {"multi": "parts of AnCora dev and OntoGUM dev", "hi": "the teacher's labels, by cross-validation"}
-_DEV["follow-ups"] = "dialogues of CANARD dev and QReCC that were left out for tuning"
+_DEV = {
+    "multi": "parts of the dev sets of AnCora, GerDraCor, Democrat and OntoGUM, from tokens",
+    "hi": "the teacher's labels, by cross-validation",
+    "follow-ups": "dialogues of CANARD dev and QReCC that were left out for tuning",
+}
 _MEASURES = {"follow-ups": "added_words_f1"}
 
 
