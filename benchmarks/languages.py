@@ -1,6 +1,6 @@
-"""A model on other languages, from raw text, with mentions matched by overlap.
+"""A model on other languages, from raw text: CoNLL F1 with mentions matched by overlap, and its default edits.
 
-Usage: python benchmarks/languages.py DATA [--model multi] [--words N]
+Usage: python benchmarks/languages.py DATA [--model multi] [--languages CODE...] [--words N]
 
 `--words` reads only so many of each corpus: its last texts if they are short, and else the opening of each.
 """
@@ -11,18 +11,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from common import corpus
+from rewriting import judged_edits, pronouns_to_name
 
 import corefer
-from corefer.evaluation import predict
+from corefer.evaluation import resolve_key, response_of
 from corefer.formats.raw import raw_document
 from corefer.languages.language import language_for
+from corefer.rewriting.naming import namer_of
+from corefer.rewriting.rewriter import Rewriter
+from corefer.rewriting.style import SURE
 from corefer.scoring.compare import compare
+from corefer.training.confidence import labelled
 
 CORPORA = {
-    "Spanish": ("es", "ancora-es/dev.jsonl.gz"),
-    "French": ("fr", "democrat-fr/test.conll.gz"),
-    "German": ("de", "gerdracor-de/dev.jsonl.gz"),
-    "Dutch": ("nl", "openboek-nl"),
+    "es": ("Spanish", "ancora-es/dev.jsonl.gz"),
+    "fr": ("French", "democrat-fr/test.conll.gz"),
+    "de": ("German", "gerdracor-de/dev.jsonl.gz"),
+    "nl": ("Dutch", "openboek-nl"),
+    "hi": ("Hindi", "hdtb-coref-hi/dev.jsonl.gz"),
 }
 LEAST_OPENING = 1000  # words
 
@@ -44,20 +50,48 @@ def sample(keys, words, code):
     return chosen
 
 
+def relative_pronouns(key, language):
+    """Where they start. These corpora link them, but no rewrite would replace one."""
+    pronouns = language.pronouns
+    paradigms = {pronouns[form].group for form in language.words.relativisers if form in pronouns}
+    words = zip(key.lower, key.offsets, strict=True)
+    return {start for form, (start, _) in words if form in pronouns and pronouns[form].group in paradigms}
+
+
+def edit_counts(key, linked):
+    """The default edits, those that are right, the pronouns whose entity has a noun, and those rightly named."""
+    edits = judged_edits(labelled(linked, key), Rewriter(namer_of(linked)), SURE)
+    _, with_noun = pronouns_to_name(key, linked)
+    wanted = with_noun - relative_pronouns(key, linked.mentions.language)
+    right = {edit.start for edit in edits if edit.right}
+    return len(edits), len(right), len(wanted), len(right & wanted)
+
+
+def report(resolver, data, code, words):
+    name, path = CORPORA[code]
+    whole = corpus(data, path)
+    keys = [replace(key, name=str(number)) for number, key in enumerate(sample(whole, words, code))]
+    responses, counts, seconds = [], [], 0
+    for key in keys:
+        started = time.process_time()
+        result = resolve_key(resolver, key, raw=True)
+        seconds += time.process_time() - started
+        responses.append(response_of(result, key))
+        counts.append(edit_counts(key, result.linked))
+    edits, right, pronouns, named = map(sum, zip(*counts, strict=True))
+    read = sum(len(key.words) for key in keys)
+    print(f"{name}: {read:,} words of {len(keys)} of {len(whole)} texts, at {read / seconds:.0f} words per CPU second")
+    print(f"  CoNLL F1 {compare(keys, responses, 'overlap').conll_f1:.1f}")
+    print(f"  {right / max(edits, 1):.1%} of {edits} edits right; {named / max(pronouns, 1):.1%} of {pronouns} named")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="multi")
+    parser.add_argument("--languages", nargs="+", choices=CORPORA, default=list(CORPORA))
     parser.add_argument("--words", type=float, default=float("inf"))
     given = parser.parse_args()
     resolver = corefer.load(given.model, threads=1)
-    for name, (code, path) in CORPORA.items():
-        whole = corpus(given.data, path)
-        keys = [replace(key, name=str(number)) for number, key in enumerate(sample(whole, given.words, code))]
-        started = time.process_time()
-        responses = [predict(resolver, key, raw=True) for key in keys]
-        seconds, words = time.process_time() - started, sum(len(key.words) for key in keys)
-        f1 = compare(keys, responses, "overlap").conll_f1
-        print(
-            f"{name}: {f1:.1f} on {words:,} words of {len(keys)} of {len(whole)} texts; {words / seconds:.0f} words/s"
-        )
+    for code in given.languages:
+        report(resolver, given.data, code, given.words)

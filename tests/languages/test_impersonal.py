@@ -74,3 +74,25 @@ def test_an_il_that_refers(written):
 @pytest.mark.parametrize(("written", "expected"), [("Il y a un chat", True), ("Il y va", False), ("Luc y va", False)])
 def test_the_y_of_il_y_a(written, expected):
     assert is_impersonal(written, "y") is expected
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("Es/PRON/nsubj kamen/VERB drei Gäste/NOUN/nsubj", True),
+        ("Es/PRON/nsubj ist/VERB schön , dich zu sehen ./PUNCT", True),
+        ("Nun ist/VERB es/PRON/nsubj klar , dass er kommt", True),
+        ("Ihr gelang/VERB es/PRON/nsubj", True),
+        ("Es/PRON/nsubj kaufte/VERB drei Äpfel/NOUN/obj", False),
+        ("Es/PRON/nsubj ist/VERB schön , aber teuer ./PUNCT", False),
+        ("Es/PRON/nsubj ist/VERB hier , um zu spielen ./PUNCT", False),
+        ("Es/PRON/nsubj sagte/VERB , dass er kommt", False),
+        ("Anna/PROPN/nsubj las/VERB es/PRON/obj", False),
+    ],
+)
+def test_the_german_es(written, expected):
+    """A relation follows the tag. Every word hangs on the verb."""
+    words, tags, relations = zip(*([*part.split("/"), "X", "dep"][:3] for part in written.split()), strict=True)
+    heads = [-1 if tag == "VERB" else tags.index("VERB") for tag in tags]
+    document = Document(words, tags=tags, heads=heads, relations=relations, sentence_starts=[0])
+    assert inflection_of(document, load_language("de")).is_impersonal(document.lower.index("es")) is expected

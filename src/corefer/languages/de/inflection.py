@@ -9,12 +9,40 @@ _SINGULARS = ("er", "ihn", "ihm")
 _PLURALS = ("ihnen", "wir", "uns")
 _POLITE = ("Sie", "Ihnen", "Ihr", "Ihre", "Ihrem", "Ihren", "Ihrer", "Ihres")
 _RELATIVES = ("der", "die", "das", "dem", "den", "wer", "was", "man")
+_COPULAS = ("ist", "war", "sei", "wäre", "wird", "wurde", "bleibt", "blieb", "scheint", "schien")
+_SUBJECT_CLAUSES = ("dass", "daß", "ob")
+_ADVERBIAL_INFINITIVES = ("um", "ohne", "statt", "anstatt")
 _DECLINED_TITLES = ("herr", "herrn", "präsident", "präsidenten", "graf", "grafen")
 
 
 class Inflector(Inflection):
     last_joiner = " und "
     plural_pronouns = _PLURALS
+
+    def is_impersonal(self, word: int) -> bool:
+        if self.word_at(word) != "es" or self.document.relations[word] == "obj":
+            return super().is_impersonal(word)
+        return super().is_impersonal(word) or self._holds_the_subjects_place(word) or self._announces_a_clause(word)
+
+    def _holds_the_subjects_place(self, es: int) -> bool:
+        """Before its verb, with the real subject after it: *es kamen drei Gäste*."""
+        document = self.document
+        predicate = document.heads[es]
+        subjects = document.dependents(predicate, "nsubj", "nsubj:pass") if predicate > es else ()
+        before_verb = not {"VERB", "AUX"}.isdisjoint(document.tags[es + 1 : es + 2])
+        return before_verb and any(subject > es + 1 for subject in subjects)
+
+    def _announces_a_clause(self, es: int) -> bool:
+        """With a copula, and then *dass*, *ob* or an infinitive with *zu*: *es ist schön, dich zu sehen*."""
+        document = self.document
+        _, end = document.sentences[document.sentence_of[es]]
+        if not any(self.word_at(word) in _COPULAS for word in (es - 1, es + 1)):
+            return False
+        comma = next((word for word in range(es, end) if document.words[word] == ","), end)
+        if self.word_at(comma + 1) in _SUBJECT_CLAUSES:
+            return comma < end
+        stop = next((word for word in range(comma + 1, end) if document.tags[word] == "PUNCT"), end)
+        return comma < end and self.word_at(comma + 1) not in _ADVERBIAL_INFINITIVES and self.word_at(stop - 2) == "zu"
 
     def leaves_alone(self, slot: Slot) -> bool:
         document, word = self.document, slot.head
