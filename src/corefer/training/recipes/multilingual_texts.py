@@ -134,7 +134,7 @@ def complete_views(data: Path, scale: float) -> dict[str, list[View]]:
     plays = list(_marked(data / "gerdracor-de/train.jsonl.gz", de))
     french = _democrat(data, held_out=False)
     budgets = {
-        "spanish": _Budget(news, es, 160_000),
+        "spanish": _Budget(news, es, 140_000),
         "german": _Budget(_cut(plays), de, 55_000),
         "long german": _Budget(_cut(plays, _LONG_PASSAGE), de, 15_000),
         "french": _Budget(french, fr, 25_000),
