@@ -38,25 +38,24 @@ CUES = (
 SIEVES = ("Span", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE")
 SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.3, boundary=-0.5)
 
-FIRST = Schedule(200_000)
-SECOND = Schedule(500_000, step_words=500)
-THIRD = Schedule(900_000, rate=9e-4, step_words=600)
+FIRST = Schedule(150_000, step_words=350)
+SECOND = Schedule(400_000)
+THIRD = Schedule(700_000, rate=9e-4, step_words=500)
 FIRST_SHARES: Shares = {
     "gum": (0.4, 0.36), "portuguese trees": (0.22, 0.24), "german trees": (0.15, 0.17), "hindi trees": (0.2, 0.2),
     "hindi names": (0.03, 0.03),
 }  # fmt: skip
 SECOND_SHARES: Shares = {
-    "gum": (0.16, 0.16), "gap": (0.06, 0.06), "portuguese trees": (0.03, 0.02), "german trees": (0.025, 0.02),
-    "hindi trees": (0.06, 0.06), "hindi names": (0.015, 0.015), "spanish": (0.32, 0.32), "german": (0.13, 0.13),
-    "long german": (0.03, 0.03), "french": (0.06, 0.07), "french novels": (0.09, 0.09), "short spanish": (0.015, 0.015),
-    "short french": (0.005, 0.01),
+    "gum": (0.17, 0.17), "gap": (0.06, 0.06), "portuguese trees": (0.04, 0.03), "german trees": (0.03, 0.02),
+    "hindi trees": (0.07, 0.07), "hindi names": (0.015, 0.015), "spanish": (0.31, 0.32), "german": (0.15, 0.15),
+    "french": (0.07, 0.08), "french novels": (0.07, 0.07), "short spanish": (0.015, 0.015),
 }  # fmt: skip
 THIRD_SHARES: Shares = {
-    "gum": (0.11, 0.11), "gap": (0.04, 0.04), "portuguese trees": (0.025, 0.02), "german trees": (0.02, 0.015),
-    "hindi trees": (0.04, 0.04), "hindi names": (0.01, 0.01), "spanish": (0.29, 0.29), "german": (0.11, 0.11),
-    "long german": (0.03, 0.03), "french": (0.05, 0.05), "french novels": (0.08, 0.08), "short spanish": (0.015, 0.02),
-    "short french": (0.005, 0.01), "dutch": (0.025, 0.025), "italian": (0.015, 0.015), "hindi stories": (0.06, 0.06),
-    "hindi wikipedia": (0.03, 0.03), "hindi news": (0.04, 0.04),
+    "gum": (0.13, 0.13), "gap": (0.04, 0.04), "portuguese trees": (0.03, 0.025), "german trees": (0.02, 0.02),
+    "hindi trees": (0.045, 0.045), "hindi names": (0.01, 0.01), "spanish": (0.27, 0.27), "german": (0.14, 0.14),
+    "french": (0.06, 0.06), "french novels": (0.065, 0.065), "short spanish": (0.015, 0.02), "dutch": (0.025, 0.025),
+    "italian": (0.015, 0.015), "hindi stories": (0.06, 0.06), "hindi wikipedia": (0.03, 0.03),
+    "hindi news": (0.045, 0.045),
 }  # fmt: skip
 
 

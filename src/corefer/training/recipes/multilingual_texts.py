@@ -17,12 +17,11 @@ from corefer.training.neural.examples import MAIN_SCHEME, Example, from_corpus
 from corefer.training.neural.finish import HeldOut
 from corefer.training.neural.views import View, fixed_views, opening, passages, within
 from corefer.training.recipes import corpora
-from corefer.training.recipes.derived import excerpts
 from corefer.training.recipes.hindi_labels import chosen_passages
 
-_PASSAGE, _LONG_PASSAGE = 650, 2500  # words
-_SPANISH_DEV, _ENGLISH_DEV_STEP = 35, 5  # about 12,000 and 6,000 words
-_GERMAN_DEV_WORDS = 800  # of each act
+_PASSAGE = 650  # words
+_SPANISH_DEV, _ENGLISH_DEV_STEP = 16, 10  # about 7,000 and 3,000 words
+_GERMAN_DEV_WORDS = 500  # of each act
 _FRENCH_DEV_STEP = 5  # Democrat has no part for training, so every fifth passage of its dev is held out
 _CONTRACTIONS = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("à", "les"): "aux"}
 _HINER_TYPES = {"PERSON": "person", "LOCATION": "place", "ORGANIZATION": "organization", "TIMEX": "time"}
@@ -89,8 +88,8 @@ def _marked(path: Path, language: Language, true_sentences: bool = False) -> Ite
     return (_example(record, language, true_sentences) for record in corpora.json_lines(path))
 
 
-def _cut(examples: Iterable[Example], words: int = _PASSAGE) -> list[Example]:
-    return [passage for example in examples for passage in passages(example, words)]
+def _cut(examples: Iterable[Example]) -> list[Example]:
+    return [passage for example in examples for passage in passages(example, _PASSAGE)]
 
 
 def _contracted(example: Example) -> Example:
@@ -131,15 +130,12 @@ def complete_views(data: Path, scale: float) -> dict[str, list[View]]:
     """The corpora without trees that mark every kind of entity."""
     es, de, fr = map(language_for, ("es", "de", "fr"))
     news = list(_marked(data / "ancora-es/train.jsonl.gz", es, true_sentences=True))
-    plays = list(_marked(data / "gerdracor-de/train.jsonl.gz", de))
-    french = _democrat(data, held_out=False)
+    plays = _marked(data / "gerdracor-de/train.jsonl.gz", de)
     budgets = {
-        "spanish": _Budget(news, es, 140_000),
+        "spanish": _Budget(news, es, 120_000),
         "german": _Budget(_cut(plays), de, 55_000),
-        "long german": _Budget(_cut(plays, _LONG_PASSAGE), de, 15_000),
-        "french": _Budget(french, fr, 25_000),
-        "short spanish": _Budget((opening(text, 45) for text in news), es, 9_000),
-        "short french": _Budget(excerpts(french), fr, 5_000),
+        "french": _Budget(_democrat(data, held_out=False), fr, 25_000),
+        "short spanish": _Budget((opening(text, 45) for text in news), es, 6_000),
     }
     return _views(budgets, scale)
 
@@ -148,7 +144,7 @@ def partial_views(data: Path, scale: float) -> dict[str, list[View]]:
     """Those that mark only some kinds."""
     fr, nl, it = map(language_for, ("fr", "nl", "it"))
     budgets = {
-        "french novels": _Budget(_cut(_marked(data / "litbank-fr/train.jsonl.gz", fr)), fr, 45_000),
+        "french novels": _Budget(_cut(_marked(data / "litbank-fr/train.jsonl.gz", fr)), fr, 30_000),
         "dutch": _Budget(_marked(data / "meantime/nl.jsonl.gz", nl), nl, 12_000),
         "italian": _Budget(_marked(data / "meantime/it.jsonl.gz", it), it, 8_000),
     }
@@ -180,4 +176,4 @@ def development_documents(data: Path) -> list[Document]:
 def held_out(data: Path, scale: float) -> list[HeldOut]:
     """For the confidence, beside the development documents: the first sentences of Spanish news."""
     news = _marked(data / "ancora-es/dev.jsonl.gz", language_for("es"))
-    return [HeldOut(one.as_key(), True) for one in within((opening(text, 45) for text in news), scale * 5_000)]
+    return [HeldOut(one.as_key(), True) for one in within((opening(text, 45) for text in news), scale * 3_000)]
