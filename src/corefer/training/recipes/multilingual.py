@@ -81,7 +81,7 @@ def _without_trees(view: View) -> View:
 
 def _completed(job: Job, teacher: Teacher, partial: Views) -> dict[str, list[View]]:
     """The teacher marks what a corpus leaves out, and is overruled wherever the corpus knows better."""
-    found = {}
+    found: dict[str, list[View]] = {}
     for name, corpus in partial.items():
         own = teacher._replace(analyser=teacher.analyser.for_language(corpus[0].language))
         found |= job.labelled(own, {name: list(map(_without_trees, corpus))})
