@@ -89,7 +89,7 @@ def write_data(folder):
     records = "".join(json.dumps(_record(document)) + "\n" for document in documents())
     problem = {"text": "Ann beat Eve because _ was fast.", "options": ["Ann", "Eve"], "answer": 0}
     couple = {"text": "Ann married Bob in June. They bought a boat. It sank."}
-    treebanks = "ontogum/train ontogum/dev gum/train gum/dev ud-english-ewt/train ud-pt-bosque/dev ud-de-gsd/dev"
+    treebanks = "ontogum/train ontogum/dev gum/train gum/dev ud-english-ewt/train ud-pt-bosque/train ud-de-gsd/dev"
     corpora = (
         "tne/train craft/train fantasycoref/train ancora-es/train ancora-es/dev gerdracor-de/train litbank-fr/train "
         "litbank-quotes/train litbank-quotes/dev fantasycoref/dev gicoref/train meantime/en novels-en/novels "

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 FORMAT = 1
 _PASSAGE_WORDS = 400
-_STORY_WORDS, _WIKIPEDIA_WORDS, _NEWS_WORDS = 26_000, 14_000, 18_000
+_STORY_WORDS, _WIKIPEDIA_WORDS, _NEWS_WORDS = 34_000, 18_000, 24_000
 _WORDS_FOR_A_NOUN = 5  # before the first pronoun of an item of news
 _SHORTEST_ITEM = 15  # words
 

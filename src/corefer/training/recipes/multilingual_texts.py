@@ -19,7 +19,7 @@ from corefer.training.neural.views import View, fixed_views, opening, passages, 
 from corefer.training.recipes import corpora
 from corefer.training.recipes.hindi_labels import chosen_passages
 
-_PASSAGE = 650  # words
+_PASSAGE = 1000  # words
 _SPANISH_DEV, _ENGLISH_DEV_STEP = 16, 10  # about 7,000 and 3,000 words
 _GERMAN_DEV_WORDS = 500  # of each act
 _FRENCH_DEV_STEP = 5  # Democrat has no part for training, so every fifth passage of its dev is held out
@@ -117,11 +117,11 @@ def parsed_views(data: Path, scale: float) -> dict[str, list[View]]:
     en, de, pt, hi = map(language_for, ("en", "de", "pt", "hi"))
     budgets = {
         "gum": _Budget((opening(example, 500) for example in corpora.gum(data, en)), en, 66_000),
-        "gap": _Budget(corpora.gap(data, en), en, 25_000),
-        "portuguese trees": _Budget(_treebank(data / "ud-pt-bosque/dev.conllu.gz", pt), pt, 20_000),
+        "gap": _Budget(corpora.gap(data, en), en, 30_000),
+        "portuguese trees": _Budget(_treebank(data / "ud-pt-bosque/train.conllu.gz", pt), pt, 30_000),
         "german trees": _Budget(_treebank(data / "ud-de-gsd/dev.conllu.gz", de), de, 13_000),
         "hindi trees": _Budget(_treebank(data / "ud-hindi-pud/pud.conllu.gz", hi), hi, 25_000),
-        "hindi names": _Budget(_hiner(data), hi, 12_000),
+        "hindi names": _Budget(_hiner(data), hi, 16_000),
     }
     return _views(budgets, scale)
 
@@ -132,10 +132,10 @@ def complete_views(data: Path, scale: float) -> dict[str, list[View]]:
     news = list(_marked(data / "ancora-es/train.jsonl.gz", es, true_sentences=True))
     plays = _marked(data / "gerdracor-de/train.jsonl.gz", de)
     budgets = {
-        "spanish": _Budget(news, es, 120_000),
-        "german": _Budget(_cut(plays), de, 55_000),
+        "spanish": _Budget(news, es, 230_000),
+        "german": _Budget(_cut(plays), de, 120_000),
         "french": _Budget(_democrat(data, held_out=False), fr, 25_000),
-        "short spanish": _Budget((opening(text, 45) for text in news), es, 6_000),
+        "short spanish": _Budget((opening(text, 45) for text in news), es, 12_000),
     }
     return _views(budgets, scale)
 
@@ -144,7 +144,7 @@ def partial_views(data: Path, scale: float) -> dict[str, list[View]]:
     """Those that mark only some kinds."""
     fr, nl, it = map(language_for, ("fr", "nl", "it"))
     budgets = {
-        "french novels": _Budget(_cut(_marked(data / "litbank-fr/train.jsonl.gz", fr)), fr, 30_000),
+        "french novels": _Budget(_cut(_marked(data / "litbank-fr/train.jsonl.gz", fr)), fr, 60_000),
         "dutch": _Budget(_marked(data / "meantime/nl.jsonl.gz", nl), nl, 12_000),
         "italian": _Budget(_marked(data / "meantime/it.jsonl.gz", it), it, 8_000),
     }
