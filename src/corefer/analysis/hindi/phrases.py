@@ -143,6 +143,10 @@ def may_be_subject(words: Words, phrase: Phrase) -> bool:
     return not (phrase.marker or phrase.title or adverbial or is_light_verb_host(words, phrase.head))
 
 
+def _is_conjunct(words: Words, run: range, first: Phrase) -> bool:
+    return run.start == first.head + 2 and words.at(first.head + 1) in lexicon().and_words
+
+
 def phrases(words: Words, clause: Clause) -> list[Phrase]:
     runs = list(_runs(words, clause))
     whole = [phrase for run in runs for phrase in _cut(words, run, seeks_subject=False)]
@@ -152,5 +156,6 @@ def phrases(words: Words, clause: Clause) -> list[Phrase]:
         return whole
     found: list[Phrase] = []
     for run in runs:
-        found += _cut(words, run, seeks_subject=not any(may_be_subject(words, phrase) for phrase in found))
+        subjects = [phrase for phrase in found if may_be_subject(words, phrase)]
+        found += _cut(words, run, seeks_subject=not subjects or _is_conjunct(words, run, subjects[0]))
     return found

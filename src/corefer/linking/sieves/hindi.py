@@ -60,6 +60,14 @@ def _subject_of_clause(pairs: Pairs) -> Mask:
     return pairs.antecedent.has_relation(*_SUBJECTS) & (pairs.antecedent.governor == verb) & (verb >= 0)
 
 
+def _reports_clause(pairs: Pairs) -> Mask:
+    """The antecedent says or thinks the anaphor's clause."""
+    document = pairs.mentions.document
+    reporters = np.array([_reporting_verb(document, verb) for verb in _verbs(pairs.mentions).tolist()], np.int64)
+    verb = reporters[pairs.j]
+    return pairs.antecedent.has_relation("nsubj:erg") & (pairs.antecedent.governor == verb) & (verb >= 0)
+
+
 def _is_relative(pairs: Pairs) -> Mask:
     return pairs.anaphor.is_pronoun & np.isin(pairs.anaphor.head_word, list(lexicon().relatives))
 
@@ -83,10 +91,22 @@ def HindiHonorific(pairs: Pairs) -> Mask:
 def HindiElder(pairs: Pairs) -> Mask:
     """An honorific, and a child or a bare name in whose sentence an elder stands: *रीना ने माँ को बुलाया। उन्होंने*."""
     mentions = pairs.mentions
-    bare_name = mentions.is_name & (mentions.end - mentions.start == 1) & (mentions.number_sign <= NumberSign.SINGULAR)
-    younger = bare_name | (mentions.number_sign == NumberSign.FAMILIAR)
+    one_word = mentions.end - mentions.start == 1
+    bare_name = mentions.is_name & mentions.is_person & one_word & (mentions.number_sign <= NumberSign.SINGULAR)
+    # News names a person in full, and then by one word, with no loss of respect.
+    in_full = mentions.is_name & mentions.is_person & ~mentions.coordination & ~one_word
+    spans = zip(mentions.start[in_full].tolist(), mentions.end[in_full].tolist(), strict=True)
+    shortened = _head_in(mentions, frozenset(word for span in spans for word in mentions.document.lower[slice(*span)]))
+    younger = (bare_name | (mentions.number_sign == NumberSign.FAMILIAR)) & ~shortened
     beside_elder = np.isin(mentions.sentence, mentions.sentence[mentions.number_sign == NumberSign.ELDER])
-    return _is_third_person(pairs.anaphor) & pairs.anaphor.is_plural & (younger & beside_elder)[pairs.i]
+    honorific = _is_third_person(pairs.anaphor) & pairs.anaphor.is_plural
+    return honorific & (younger & beside_elder)[pairs.i] & (pairs.distance <= 1)
+
+
+@built_in("negative")
+def HindiPronounNumber(pairs: Pairs) -> Mask:
+    """A singular and a plural pronoun: whoever is *उसने* does not become *उन्होंने*."""
+    return _is_third_person(pairs.antecedent) & _is_third_person(pairs.anaphor) & pairs.conflict("number")
 
 
 @built_in("negative")
@@ -131,10 +151,13 @@ def HindiRelative(pairs: Pairs) -> Mask:
 @built_in("positive")
 def HindiReported(pairs: Pairs) -> Mask:
     """*मैं* in a clause with *कि*, and whoever said or thought it: Hindi reports speech without shifting person."""
-    document = pairs.mentions.document
-    reporters = np.array([_reporting_verb(document, verb) for verb in _verbs(pairs.mentions).tolist()], np.int64)
-    speaks = pairs.antecedent.has_relation("nsubj:erg") & (pairs.antecedent.governor == reporters[pairs.j])
-    return (pairs.anaphor.person == 1) & pairs.anaphor.is_singular & speaks & (reporters[pairs.j] >= 0)
+    return (pairs.anaphor.person == 1) & pairs.anaphor.is_singular & _reports_clause(pairs)
+
+
+@built_in("positive")
+def HindiReportedWe(pairs: Pairs) -> Mask:
+    """*हम* in such a clause, and whoever said it: people call themselves so, and so do parties and governments."""
+    return (pairs.anaphor.person == 1) & pairs.anaphor.is_plural & _reports_clause(pairs)
 
 
 @built_in("positive")

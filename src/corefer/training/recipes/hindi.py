@@ -32,26 +32,12 @@ from corefer.training.tuning import Sample, measure, tune_decoder
 log = logging.getLogger(__name__)
 
 _SYNTACTIC_SIEVES = ("HindiTitle", "HindiReflexive", "HindiRelative", "HindiReported")
-SETTINGS = Settings(
-    analyser="hindi",
-    classifier="linear",
-    decoder="allowed-link",
-    thr1=5,
-    sieves=(
-        *(
-            "Span",
-            "HindiNumber",
-            "HindiHonorific",
-            "HindiElder",
-            "HindiGender",
-            "HindiCase",
-            "HindiNamesakes",
-            "SpeakerAliasProFalse",
-        ),
-        *(*_SYNTACTIC_SIEVES, "SpeakerAliasPro", "SameNE", "HindiGeneralNoun", "HindiSpeaker"),
-        *("ProNonpro", "DistantPro"),
-    ),
-)
+_SIEVES = (
+    "Span", "HindiNumber", "HindiHonorific", "HindiElder", "HindiPronounNumber", "HindiGender", "HindiCase",
+    "HindiNamesakes", "SpeakerAliasProFalse", *_SYNTACTIC_SIEVES, "HindiReportedWe", "SpeakerAliasPro", "SameNE",
+    "HindiGeneralNoun", "HindiSpeaker", "ProNonpro", "DistantPro",
+)  # fmt: skip
+SETTINGS = Settings(analyser="hindi", classifier="linear", decoder="allowed-link", thr1=5, sieves=_SIEVES)
 # None of these features names a word, so that what stories teach holds for news too.
 _FOR_EACH_KIND_OF_ANAPHOR = (
     "sentence_distance",

@@ -16,10 +16,10 @@ from corefer.linking.sieves import has_verdict, named_sieves
 from corefer.mentions.table import Mentions, find_mentions
 
 SIEVES = (
-    "HindiNumber", "HindiHonorific", "HindiElder", "HindiGender", "HindiCase",
-    "HindiTitle", "HindiReflexive", "HindiRelative", "HindiReported", "HindiSpeaker",
+    "HindiNumber", "HindiHonorific", "HindiElder", "HindiPronounNumber", "HindiGender", "HindiCase",
+    "HindiTitle", "HindiReflexive", "HindiRelative", "HindiReported", "HindiReportedWe", "HindiSpeaker",
 )  # fmt: skip
-# All in log-odds. The sieves are right nine times in ten or more, so a sure network may still overrule one.
+# All in log-odds. No sieve is always right, so a sure network may still overrule one.
 _SIEVE, _OTHER_GENDER = 3.0, -3.0
 _HAS_ANTECEDENT = 0.5  # a pronoun of the third person nearly always has one
 _BEFORE_SINGULAR = {NumberSign.PLURAL: -3.0, NumberSign.RESPECTED: -1.0, NumberSign.ELDER: -1.5}
