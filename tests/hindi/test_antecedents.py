@@ -62,6 +62,7 @@ def test_a_demonstrative_that_points_to_a_clause_gets_no_name(phrase):
         ("यह देख कर किसान खुश हुए।", False),
         ("यह कहते हुए किसान हंसे।", False),
         ("यह संभव नहीं था।", False),
+        ("यह गलत है।", False),
         ("इससे किसान खुश हुए।", False),
         ("किसान इससे जुड़े।", True),
         ("यह कहती है।", True),
