@@ -7,9 +7,7 @@ from pathlib import Path
 import torch
 
 from corefer.analysis.hindi.analyser import HindiAnalyser
-from corefer.analysis.neural.analyser import NeuralAnalyser
 from corefer.analysis.neural.description import MEMBER
-from corefer.core.runtime import Runtime
 from corefer.encoders.export import describe_encoder
 from corefer.formats.files import replacing_folder
 from corefer.languages.language import language_for, neutral_language
@@ -20,6 +18,7 @@ from corefer.training.neural.export import export
 from corefer.training.neural.finish import finish
 from corefer.training.neural.fit import Schedule
 from corefer.training.neural.pretrained import Trainable, over_frozen
+from corefer.training.neural.shards import labelled_once
 from corefer.training.neural.silver import Teacher, parsed_by
 from corefer.training.neural.views import View
 from corefer.training.recipes import multilingual_texts as texts
@@ -66,11 +65,12 @@ def _saved(models: Sequence[Trainable], folder: Path) -> Path:
     return folder
 
 
-def _parsed(parser: NeuralAnalyser, views: Views, complete: bool) -> dict[str, list[View]]:
-    return {
-        name: [parsed_by(parser.for_language(view.language), view, complete) for view in corpus]
-        for name, corpus in views.items()
-    }
+def _parsed(job: Job, parser: Teacher, views: Views, complete: bool) -> dict[str, list[View]]:
+    def parse(view: View) -> View:
+        return parsed_by(parser.analyser.for_language(view.language), view, complete)
+
+    key, folder = f"{parser.fingerprint} {complete}", job.work / "parses"
+    return {name: labelled_once(corpus, parse, key, folder, job.workers) for name, corpus in views.items()}
 
 
 def _without_trees(view: View) -> View:
@@ -107,9 +107,9 @@ def build(job: Job) -> float:
     models = [over_frozen(encoder, labels, CUES, SCHEMES, sample)]
     job.train(models, views, FIRST_SHARES, FIRST)
 
-    parser = NeuralAnalyser(_saved(models, job.work / "multi-first"), neutral_language(AUTO), Runtime(1), encoder)
-    partial = _parsed(parser, partial, complete=False)
-    views |= _parsed(parser, complete, complete=True) | partial
+    parser = Teacher.load(_saved(models, job.work / "multi-first"), encoder)
+    partial = _parsed(job, parser, partial, complete=False)
+    views |= _parsed(job, parser, complete, complete=True) | partial
     job.train(models, views, SECOND_SHARES, SECOND)
 
     second = _saved(models, job.work / "multi-second")
