@@ -158,6 +158,13 @@ class Inflection:
         roots = (word for word in words if document.heads[word] not in words)
         return any(document.relations[root].startswith("nsubj") for root in roots)
 
+    def verb_after_opening(self, word: int) -> str:
+        """The verb that follows a sentence's first word, which is the finite one in German and Dutch; or ""."""
+        document = self.document
+        opens = not self.word_at(word - 1)[-1:].isalnum() and self.word_at(word - 1) != ","
+        before_verb = not {"VERB", "AUX"}.isdisjoint(document.tags[word + 1 : word + 2])
+        return self.word_at(word + 1) if opens and before_verb else ""
+
     def begins_with(self, name: Name, *tags: str) -> bool:
         """Whether the name still opens with its first word in the text, and that word has one of the tags."""
         if not name.words or self.document.tags[name.words[0]] not in tags:

@@ -9,6 +9,7 @@ _SINGULARS = ("er", "ihn", "ihm")
 _PLURALS = ("ihnen", "wir", "uns")
 _POLITE = ("Sie", "Ihnen", "Ihr", "Ihre", "Ihrem", "Ihren", "Ihrer", "Ihres")
 _RELATIVES = ("der", "die", "das", "dem", "den", "wer", "was", "man")
+_PLURAL_VERBS, _SINGULAR_VERBS = ("en", "ern", "eln", "sind", "tun"), ("schien",)  # their endings
 _COPULAS = ("ist", "war", "sei", "wäre", "wird", "wurde", "bleibt", "blieb", "scheint", "schien")
 _SUBJECT_CLAUSES = ("dass", "daß", "ob")
 _ADVERBIAL_INFINITIVES = ("um", "ohne", "statt", "anstatt")
@@ -44,6 +45,12 @@ class Inflector(Inflection):
         stop = next((word for word in range(comma + 1, end) if document.tags[word] == "PUNCT"), end)
         return comma < end and self.word_at(comma + 1) not in _ADVERBIAL_INFINITIVES and self.word_at(stop - 2) == "zu"
 
+    def may_be_several(self, pronoun: int) -> bool:
+        """*Sie können* is "they" or the polite "you", and never "she"."""
+        verb = self.verb_after_opening(pronoun)
+        plural_verb = verb.endswith(_PLURAL_VERBS) and not verb.endswith(_SINGULAR_VERBS)
+        return super().may_be_several(pronoun) or (self.word_at(pronoun) == "sie" and plural_verb)
+
     def leaves_alone(self, slot: Slot) -> bool:
         document, word = self.document, slot.head
         polite = document.words[word] in _POLITE and self.word_at(word - 1)[-1:] not in '.!?:"„»'
@@ -51,7 +58,8 @@ class Inflector(Inflection):
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         form = self.document.lower[slot.head]
-        if form not in _PERSONAL or form in (_SINGULARS if name.plural else _PLURALS) or not self.is_definite(name):
+        agrees = form not in _SINGULARS if name.plural else not self.may_be_several(slot.head)
+        if form not in _PERSONAL or not agrees or not self.is_definite(name):
             return None
         both_subjects = self.is_subject(slot.words) and self.is_subject(name.words)
         return [self.put(slot, name.text)] if both_subjects or self._is_uninflected(name) else None
