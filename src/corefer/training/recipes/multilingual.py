@@ -38,8 +38,8 @@ SIEVES = ("Span", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE")
 SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.3, boundary=-0.5)
 
 FIRST = Schedule(250_000, step_words=400)
-SECOND = Schedule(550_000, step_words=500)
-THIRD = Schedule(1_300_000, rate=9e-4, step_words=700)
+SECOND = Schedule(400_000)
+THIRD = Schedule(850_000, rate=9e-4, step_words=550)
 FIRST_SHARES: Shares = {
     "gum": (0.4, 0.36), "portuguese trees": (0.22, 0.24), "german trees": (0.15, 0.17), "hindi trees": (0.2, 0.2),
     "hindi names": (0.03, 0.03),
