@@ -1,4 +1,4 @@
-"""How well the subject pronouns that a treebank marks `expl` are told from those that refer, from raw text.
+"""How well a French *il* that a treebank marks `expl` is told from one that refers, from raw text.
 
 Usage: python benchmarks/impersonal.py DATA [--model multi]
 """
@@ -13,10 +13,7 @@ import corefer
 from corefer.languages.inflection import inflection_of
 from corefer.rewriting.slots import slot_of
 
-TREEBANKS = {
-    "French": ("fr", "ud-fr-sequoia/dev.conllu.gz", ("il", "-il", "-t-il")),
-    "German": ("de", "ud-de-gsd/dev.conllu.gz", ("es",)),
-}
+TREEBANK, FORMS = "ud-fr-sequoia/dev.conllu.gz", ("il", "-il", "-t-il")
 
 
 def nameable(result):
@@ -27,12 +24,12 @@ def nameable(result):
     return {m.document.offsets[slot.head][1] for slot in slots if slot and not inflection.is_impersonal(slot.head)}
 
 
-def outcomes(resolver, key, code, forms):
+def outcomes(resolver, key):
     """For each of the pronouns, whether it is impersonal and whether it is left alone."""
     for first, stop in key.sentences:
-        if pronouns := [word for word in range(first, stop) if key.lower[word] in forms]:
+        if pronouns := [word for word in range(first, stop) if key.lower[word] in FORMS]:
             start, end = key.offsets[first][0], key.offsets[stop - 1][1]
-            ends = nameable(resolver(key.text[start:end], language=code))
+            ends = nameable(resolver(key.text[start:end], language="fr"))
             for word in pronouns:
                 yield key.relations[word].startswith("expl"), key.offsets[word][1] - start not in ends
 
@@ -43,9 +40,7 @@ if __name__ == "__main__":
     parser.add_argument("--model", default="multi")
     given = parser.parse_args()
     resolver = corefer.load(given.model, threads=1)
-    for name, (code, path, forms) in TREEBANKS.items():
-        keys = [key.with_text() for key in corpus(given.data, path)]
-        counts = Counter(outcome for key in keys for outcome in outcomes(resolver, key, code, forms))
-        for impersonal, kind in ((True, "impersonal"), (False, "other")):
-            left, named = counts[impersonal, True], counts[impersonal, False]
-            print(f"{name}: {left} of {left + named} {kind} pronouns are left alone")
+    counts = Counter(outcome for key in corpus(given.data, TREEBANK) for outcome in outcomes(resolver, key.with_text()))
+    for impersonal, kind in ((True, "impersonal"), (False, "other")):
+        left, named = counts[impersonal, True], counts[impersonal, False]
+        print(f"{left} of {left + named} {kind} pronouns are left alone")
