@@ -33,9 +33,11 @@ CUES = (
     "acronym", "nesting", "same_voice", "turn_distance", "quoted", "persons", "repeats_between", "earlier_uses",
     "names", "opening", "gender_agreement", "number_agreement",
 )  # fmt: skip
-# Agreement and binding differ between languages, so the classifier is left to judge them.
+# Agreement differs between languages, so the classifier is left to judge it.
 SIEVES = ("Span", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE")
 SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.3, boundary=-0.5)
+# This sieve trusts the trees, so it waits for the last round's parser.
+FINAL_SETTINGS = replace(SETTINGS, sieves=("Syntax", *SIEVES))
 
 FIRST = Schedule(250_000, step_words=400)
 SECOND = Schedule(400_000)
@@ -117,4 +119,4 @@ def build(job: Job) -> float:
     views |= _completed(job, teacher, partial) | job.labelled(_hindi_teacher(job, teacher, second), hindi)
     job.train(models, views, THIRD_SHARES, THIRD)
     dev, further = texts.development_documents(job.data), texts.held_out(job.data, job.scale)
-    return finish(models, neutral_language(AUTO), dev, SETTINGS, job.output, further)
+    return finish(models, neutral_language(AUTO), dev, FINAL_SETTINGS, job.output, further)
