@@ -31,6 +31,7 @@ def is_impersonal(written, pronoun="il"):
         "Il est tard/ADV",
         "Il était dix heures",
         "Il est absurde de le croire",
+        "Il est fort/ADJ possible/ADJ que Luc dorme",
         "Il est difficile pour eux de partir",
         "Il est à craindre que Luc dorme",
         "Il a été trouvé/VERB une clé",

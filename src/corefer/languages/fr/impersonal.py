@@ -85,7 +85,7 @@ def _clause(document: Document, il: int) -> _Clause:
     _, end = document.sentences[document.sentence_of[il]]
     forms, tags = document.lower, document.tags
     after = [word for word in range(il + 1, min(end, il + _REACH)) if forms[word] not in _NEGATIONS]
-    words = [word for word in after if tags[word] != "ADV" or forms[word] in _TELLING_ADVERBS]
+    words = [word for word in after if not _is_adverb(document, word) or forms[word] in _TELLING_ADVERBS]
     if _is_inverted(document, il):
         verb = next((word for word in range(il - 1, -1, -1) if forms[word] not in ("-", "t")), 0)
         clitics = [word for word in range(max(verb - 1, 0), verb) if forms[word] in _CLITICS]
@@ -94,6 +94,12 @@ def _clause(document: Document, il: int) -> _Clause:
     spelled = [*(forms[word] for word in words), ""]
     is_verb = place < len(words) and tags[words[place]] == "VERB"
     return _Clause(spelled[:place], spelled[place], is_verb, spelled[place + 1 : -1])
+
+
+def _is_adverb(document: Document, word: int) -> bool:
+    """*Fort* is one before an adjective, whatever its tag: *il est fort possible que*."""
+    before_adjective = "ADJ" in document.tags[word + 1 : word + 2]
+    return document.tags[word] == "ADV" or (document.lower[word] == "fort" and before_adjective)
 
 
 def _is_inverted(document: Document, il: int) -> bool:
