@@ -19,7 +19,7 @@ from corefer.formats.raw import raw_document
 from corefer.languages.language import language_for
 from corefer.rewriting.naming import namer_of
 from corefer.rewriting.rewriter import Rewriter
-from corefer.rewriting.style import SURE
+from corefer.rewriting.style import MIN_CONFIDENCE
 from corefer.scoring.compare import compare
 from corefer.training.confidence import labelled
 
@@ -60,7 +60,7 @@ def relative_pronouns(key, language):
 
 def edit_counts(key, linked):
     """The default edits, those that are right, the pronouns whose entity has a noun, and those rightly named."""
-    edits = judged_edits(labelled(linked, key), Rewriter(namer_of(linked)), SURE)
+    edits = judged_edits(labelled(linked, key), Rewriter(namer_of(linked)), MIN_CONFIDENCE)
     _, with_noun = pronouns_to_name(key, linked)
     wanted = with_noun - relative_pronouns(key, linked.mentions.language)
     right = {edit.start for edit in edits if edit.right}
