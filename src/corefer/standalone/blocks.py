@@ -12,6 +12,7 @@ from corefer.text.prose import is_spaced
 from corefer.text.reading import read_text
 from corefer.text.words import split_words
 
+COLUMNS = "columns"  # opens the name of the series in a table's header
 _LONGEST_LABEL = 9  # words
 _LABEL_ENDS = frozenset(": - – — -- ( , . ; ! ? →".split())
 _MARKER = re.compile(r"([ \t]*)(?:(\d{1,3})[.)]|[-*+•])[ \t]")
@@ -147,7 +148,7 @@ class _Layout:
         is_first = "|" not in self._text[line_start : words[0].start].strip().removeprefix("|")
         if line_end > 0 and _RULE_OF_TABLE.match(self._text, line_end + 1):
             self._table = line_start
-            return Block(words, Kind.CELL) if is_first else Block(words, Kind.ITEM, f"columns {line_start}")
+            return Block(words, Kind.CELL) if is_first else Block(words, Kind.ITEM, f"{COLUMNS} {line_start}")
         return Block(words, Kind.ITEM, f"rows {self._table}") if is_first else Block(words, Kind.CELL)
 
 

@@ -6,11 +6,35 @@ from typing import NamedTuple
 import numpy as np
 
 from corefer.core.document import Document, Floats
-from corefer.languages.en.follow_ups import AMONG, JOINERS, OPENERS, PARTITIVE, POINTERS, STAND_INS, TIMES, term
+from corefer.languages.en.follow_ups import (
+    AMONG,
+    CHOOSING,
+    DEMONSTRATIVES,
+    JOINERS,
+    LOCATING,
+    ON_A_PLANET,
+    OPENERS,
+    PARTITIVE,
+    PLANETS,
+    POINTERS,
+    STAND_INS,
+    TAKING_AT_OR_ON,
+    TIMES,
+    term,
+)
 from corefer.standalone.candidates import Candidate
+from corefer.standalone.excerpt import Role
 from corefer.standalone.head import INSIDE, KEEP, UNFOUND, Scores
-from corefer.standalone.phrases import NOUNS, core
-from corefer.standalone.places import is_overruled, picks_an_item, replaced_words, takes_another_item, takes_fragment
+from corefer.standalone.phrases import NOUNS, core, determiner, preposition
+from corefer.standalone.places import (
+    heads_a_property,
+    is_overruled,
+    picks_an_item,
+    replaced_words,
+    takes_another_item,
+    takes_fragment,
+)
+from corefer.standalone.pointers import is_a_person_for_an_event, is_a_place, is_statement
 from corefer.standalone.reading import Reading
 from corefer.text.sentences import STOPS
 
@@ -18,6 +42,7 @@ TAKE_NO_JOINER = ("VERB", "AUX", "ADP", "DET", "CCONJ", "SCONJ")  # the tags tha
 _LONGEST_MODIFIER = 4  # words
 _OWN_WEIGHT = 0.15  # of a candidate's own probability, beside that of all with its words
 _DUE_WEIGHT, _EVEN_CHANCE = 0.3, 0.35  # a term speaks for its candidate if it is likelier than that to be due
+_RARELY_AT_OR_ON = 2.0  # as a logit
 _CONTENDING = 0.5  # of the best candidate's probability
 
 
@@ -26,12 +51,13 @@ class Thresholds(NamedTuple):
 
     dependent: float = 0.5  # that the question needs its history at all
     pronoun: float = 0.25
+    demonstrative: float = 0.35  # *that* often stands for a whole clause, which is no candidate
     phrase: float = 0.3
     described: float = 0.75  # *the cheap one*, where a wrong guess is a rival's name
     insertion: float = 0.3
     frame: float = 0.5
     term: float = 0.4  # for the query
-    unresolved: float = 0.45
+    unresolved: float = 0.35
 
 
 class Edit(NamedTuple):
@@ -124,7 +150,9 @@ def chosen_edits(
     asked = {term(document.lower[word]) for word in question}
     agreement, worth = _agreement(candidates, asked), _worth(reading, candidates, scores, asked)
     usable = np.array([own.terms.isdisjoint(barred) and not is_overruled(reading, own) for own in candidates])
-    inserted = scores.insert.sum(0)
+    usable &= [not heads_a_property(reading, own) for own in candidates]
+    insert = scores.insert * np.array([[not _precedes_its_object(document, word)] for word in question])
+    inserted = insert.sum(0)
 
     def best(own: Floats, rival: Floats) -> tuple[int, float]:
         """An edit of another kind that brings the same words speaks for this one, if it is the less likely."""
@@ -138,39 +166,71 @@ def chosen_edits(
     proposed = []
     for row in np.flatnonzero(scores.replace[:, KEEP] < 1 - min(least.pronoun, least.phrase) / 2).tolist():
         anchor, (column, confidence) = question[row], best(scores.replace[row, 2:], inserted)
-        if confidence >= _least_for(document, anchor, candidates[column], least):
+        is_sure = confidence >= _least_for(document, anchor, candidates[column], least)
+        if is_sure and not is_a_person_for_an_event(reading, anchor, candidates[column]):
             form = int(scores.forms[row, column].argmax())
             noun_only = form == INSIDE and document.lower[anchor] in STAND_INS
             gone = range(anchor, anchor + 1) if noun_only else replaced_words(document, anchor)
             gone = range(gone.start - candidates[column].is_bare_verb(document), gone.stop)  # with the *do* of *do it*
             proposed.append(Edit(candidates[column], anchor, gone, (*JOINERS, "")[form], confidence))
-    # Of two pronouns for one thing, the first gets the name.
-    proposed.sort(key=lambda edit: (document.lower[edit.anchor] not in POINTERS, edit.anchor))
+    # Of two pronouns for one thing, the first in a question gets the name.
+    proposed.sort(key=lambda edit: (document.lower[edit.anchor] not in POINTERS, is_statement(reading, edit.anchor)))
     column, confidence = best(inserted, scores.replace[:, 2:].max(0) * (not proposed))
-    if confidence >= least.insertion:
-        row = int((scores.insert @ agreement[column]).argmax())
-        proposed.append(_insertion(document, candidates[column], question[row], scores.forms[row, column], confidence))
+    is_sure = confidence >= (least.described if _is_a_guessed_item(reading, candidates[column]) else least.insertion)
+    if is_sure and not _lacks_its_choices(reading, [candidates[column], *(edit.candidate for edit in proposed)]):
+        row = int((insert @ agreement[column]).argmax())
+        proposed.append(_insertion(reading, candidates[column], question[row], scores.forms[row, column], confidence))
     return _compatible(proposed, question)
 
 
+def _precedes_its_object(document: Document, word: int) -> bool:
+    """Nothing goes between *worth* and *it*."""
+    return word + 1 in document.dependents(word, "obj") and document.tags[word + 1] == "PRON"
+
+
+def _is_a_guessed_item(reading: Reading, candidate: Candidate) -> bool:
+    """One of a list, which the asker has not spoken of since."""
+    passages = reading.excerpt.passage_of
+    is_item = len(candidate.pieces) == 1 and bool(passages[candidate.head].series)
+    return is_item and all(own.role != Role.ASKER for own in passages[candidate.head : reading.excerpt.question.start])
+
+
 def _least_for(document: Document, anchor: int, candidate: Candidate, least: Thresholds) -> float:
+    if document.lower[anchor] in DEMONSTRATIVES:
+        return least.demonstrative
     if document.lower[anchor] in POINTERS:
         return least.pronoun
     is_described = document.lower[anchor] in STAND_INS and not picks_an_item(document, replaced_words(document, anchor))
     return least.described if is_described and candidate.number else least.phrase
 
 
-def _insertion(document: Document, candidate: Candidate, anchor: int, forms: Floats, confidence: float) -> Edit:
+def _insertion(reading: Reading, candidate: Candidate, anchor: int, forms: Floats, confidence: float) -> Edit:
     """In the likeliest form that is grammatical."""
-    (words, head), *others = candidate.pieces
+    document, ((words, head), *others) = reading.document, candidate.pieces
     can_modify = not others and len(words) <= _LONGEST_MODIFIER and words.stop <= core(document, head).stop
     can_modify &= document.tags[head] in NOUNS and document.fine_tags[head] != "NNS"
     forms = _possible(document, anchor, forms)
     if not candidate.is_several(document):
         forms[JOINERS.index(AMONG)] = -np.inf
+    if is_a_place(reading, candidate) and term(document.lower[anchor]) not in TAKING_AT_OR_ON:
+        forms = _for_a_place(document, head, forms)
     form = int((forms if can_modify and document.tags[anchor] == "NOUN" else forms[:INSIDE]).argmax())
     place = core(document, anchor, ("compound",)).start if form == INSIDE else anchor + 1
     return Edit(candidate, anchor, range(place, place), (*JOINERS, "")[form], confidence)
+
+
+def _for_a_place(document: Document, name: int, forms: Floats) -> Floats:
+    """Of *in*, *at* and *on*, it takes the one that the chat gave it. If none, a name of one word leans to *in*."""
+    forms, locating = forms.copy(), [JOINERS.index(form) for form in LOCATING]
+    marks = (preposition(document, word) for word, form in enumerate(document.lower) if form == document.lower[name])
+    used = [JOINERS.index(document.lower[mark]) for mark in marks if mark and document.lower[mark] in LOCATING]
+    is_bare = determiner(document, name) is None and len(core(document, name)) == 1
+    used += [JOINERS.index(ON_A_PLANET)] * (document.lower[name] in PLANETS)
+    if used:
+        forms[locating], forms[used[0]] = -np.inf, forms[locating].max()
+    elif is_bare:
+        forms[locating[1:]] -= _RARELY_AT_OR_ON
+    return forms
 
 
 def _compatible(proposed: Sequence[Edit], question: range) -> list[Edit]:
@@ -189,15 +249,35 @@ def _clash(edit: Edit, other: Edit) -> bool:
     return repeats or overlaps
 
 
-def is_unresolved(reading: Reading, scores: Scores, edits: Sequence[Edit], least: Thresholds, *, framed: bool) -> bool:
+def is_unresolved(
+    reading: Reading,
+    candidates: Sequence[Candidate],
+    scores: Scores,
+    edits: Sequence[Edit],
+    least: Thresholds,
+    *,
+    framed: bool,
+) -> bool:
     """The question needs its history and got nothing, or a word of it stands for something that it has not got."""
     if not edits and not framed and scores.dependent >= least.unresolved:
+        return True
+    if _lacks_its_choices(reading, [edit.candidate for edit in edits]):
         return True
     replaced = {word for edit in edits for word in edit.gone}
     left = scores.replace[[word not in replaced for word in reading.excerpt.question]]
     # After an edit, a second pronoun may stand for what that brought in.
-    lacking = left[:, UNFOUND] if edits else 1 - left[:, KEEP]
+    brought = {key for edit in edits for key in edit.candidate.terms}
+    lacking = left[:, UNFOUND] + left[:, 2:] @ np.array([own.terms.isdisjoint(brought) for own in candidates])
     return bool((lacking >= least.unresolved).any())
+
+
+def _lacks_its_choices(reading: Reading, brought: Sequence[Candidate]) -> bool:
+    """*Which is older?* names nothing to choose from, and has been given nothing."""
+    document, question = reading.document, reading.excerpt.question
+    if document.lower[question.start] != CHOOSING or any(candidate.is_several(document) for candidate in brought):
+        return False
+    named = (word for word in question[1:] if document.tags[word] in (*NOUNS, "CCONJ"))  # or *renting or buying*
+    return all(document.lower[word] in STAND_INS for word in named)
 
 
 def passed_over(reading: Reading, candidates: Sequence[Candidate], edits: Sequence[Edit]) -> set[str]:

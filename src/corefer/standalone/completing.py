@@ -23,6 +23,7 @@ from corefer.standalone.excerpt import RECENT_MESSAGES, Role
 from corefer.standalone.features import Features, features_of
 from corefer.standalone.head import Head, Scores
 from corefer.standalone.places import displaced_words
+from corefer.standalone.pointers import without_empty_pronouns
 from corefer.standalone.reading import Reading, read_chat
 from corefer.standalone.values import Standalone
 from corefer.standalone.writing import Writer
@@ -60,7 +61,7 @@ class Completer:
             typed = messages[-1].text
             return Standalone(typed, typed, unresolved=displaced is None and any(map(str.isalnum, typed)))
         candidates = candidates_of(reading)
-        scores = self._head(reading, features_of(reading, candidates))
+        scores = without_empty_pronouns(reading, candidates, self._head(reading, features_of(reading, candidates)))
         writer = Writer(reading, messages, self._language)
         if displaced is None and (frame := chosen_frame(reading, candidates, scores, self._least)):
             # The earlier question may itself have left something out, so the new one is read in its turn.
@@ -72,7 +73,7 @@ class Completer:
         barred = displaced or frozenset()
         edits = chosen_edits(reading, candidates, scores, self._least, barred)
         text, added = writer.edited(edits)
-        unresolved = is_unresolved(reading, scores, edits, self._least, framed=displaced is not None)
+        unresolved = is_unresolved(reading, candidates, scores, edits, self._least, framed=displaced is not None)
         is_complete = not edits and not unresolved
         unwanted = self._terms(text) | barred | passed_over(reading, candidates, edits)
         further = [] if is_complete else likely_terms(reading, scores, unwanted, self._least)

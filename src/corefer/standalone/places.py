@@ -10,6 +10,7 @@ from corefer.languages.en.follow_ups import (
     LAST,
     PICKING,
     POINTERS,
+    PROPERTIES,
     SINGULAR,
     STAND_INS,
     STANDS_FOR_A_VERB,
@@ -19,7 +20,7 @@ from corefer.languages.en.follow_ups import (
     term,
 )
 from corefer.mentions.attributes import SemanticClass
-from corefer.standalone.blocks import Kind
+from corefer.standalone.blocks import COLUMNS, Kind
 from corefer.standalone.candidates import Candidate, Shape
 from corefer.standalone.excerpt import Role
 from corefer.standalone.phrases import NOUNS, core, determiner, with_determiner
@@ -136,7 +137,7 @@ def takes_fragment(reading: Reading, candidate: Candidate, start: int) -> bool:
     if len(candidate.pieces) > 1 or reading.excerpt.passage_of[candidate.head].message != _last_asked(reading):
         return False
     gone = displaced_words(document, candidate, start)
-    classes = [_class_of(reading, words) for words in (gone, range(start, len(document.words)))]
+    classes = [class_of(reading, words) for words in (gone, range(start, len(document.words)))]
     if all(classes) and classes.count(SemanticClass.TIME) == 1:
         return False
     if place_in_list(document.lower[start:]) and document.lower[-1 - (document.tags[-1] == "PUNCT")] in STAND_INS:
@@ -168,6 +169,17 @@ def is_overruled(reading: Reading, candidate: Candidate) -> bool:
     return any(_has_preposition(reading, reading.excerpt.question[-1], mark) for mark in marks)
 
 
+def heads_a_property(reading: Reading, candidate: Candidate) -> bool:
+    """*Price* is no item where a table's corner says what its rows are, as *Plan* does and *Feature* does not."""
+    excerpt, passage = reading.excerpt, reading.excerpt.passage_of[candidate.head]
+    if not passage.series.startswith(COLUMNS):
+        return False
+    first = next(own for own in excerpt.passages if (own.message, own.series) == (passage.message, passage.series))
+    corner = excerpt.passage_of[first.start - 1]
+    is_corner = corner.kind == Kind.CELL and corner.message == passage.message
+    return is_corner and PROPERTIES.isdisjoint(map(term, reading.document.lower[corner.start : corner.end]))
+
+
 def _last_asked(reading: Reading) -> int:
     """The asker's latest message that is no fragment itself, since it has a verb."""
     passages, tags = reading.excerpt.passage_of[: reading.excerpt.question.start], reading.document.tags
@@ -176,7 +188,7 @@ def _last_asked(reading: Reading) -> int:
     return max(whole or [message for message, _ in asked], default=0)
 
 
-def _class_of(reading: Reading, words: range) -> int:
+def class_of(reading: Reading, words: range) -> int:
     """That of the first mention whose head is among the words."""
     links = reading.links
     classes = (kind for head, kind in zip(links.spans[:, 2], links.attributes[:, -1], strict=True) if head in words)

@@ -168,7 +168,8 @@ class Writer:
         else:
             own, agreeing = self._grammar.put(slot, self._for_a_phrase(edit, name)), []
         opens = edit.gone.start in document.sentence_starts and document.words[edit.gone.start][0].isupper()
-        if opens and name.words.start not in document.code:
+        has_own_case = own.text[1:2].isupper()  # *iPad*
+        if opens and name.words.start not in document.code and not has_own_case:
             own = own._replace(text=own.text[0].upper() + own.text[1:])
         return [own, *agreeing, *self._plural_verb(edit.anchor, name)]
 
@@ -209,6 +210,7 @@ class Writer:
         """Without a capital that only its place gave it. The items of a list keep theirs."""
         document, text, first = self._document, self._spelled(piece.words), piece.words.start
         is_common = "PROPN" not in (document.tags[first], document.tags[piece.head]) and text[1:] == text[1:].lower()
+        is_common |= text.partition(" ")[2].isdigit() and document.lower[first] in document.words  # *Order 12*
         is_item = bool(self._reading.excerpt.passage_of[first].series) or first in document.code
         return text[0].lower() + text[1:] if is_common and first in document.sentence_starts and not is_item else text
 

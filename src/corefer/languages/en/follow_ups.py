@@ -16,6 +16,24 @@ STAND_INS = frozenset({"one", "ones"})
 PICKING = frozenset("same new particular specific above mentioned two three both".split())  # *the same plan*
 POINTERS = frozenset("he him his she her hers it its they them their theirs this that these those there".split())
 SINGULAR = frozenset("he him his she her hers it its this that".split())
+EVENTS = frozenset({"this", "that"})  # they can stand for one
+DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
+EMPTY, BEFORE_AN_EMPTY_OBJECT, THERE, WHY = "it", "worth", "there", "why"
+WISHING = frozenset("want wanted need would 'd ’d wonder wondering interested curious".split())
+BEING = frozenset({"is", "'s", "’s"})
+ASKING_THE_TIME = frozenset(("what", unit) for unit in "time day date month year season".split())
+WEATHER = frozenset(
+    """rain rains rained raining rainy snow snows snowed snowing snowy hail hailing drizzle drizzling sunny cloudy
+    overcast windy foggy stormy humid""".split()
+)
+WARMTH = frozenset("hot hotter warm warmer cold colder cool chilly freezing dark".split())  # also said of things
+LOCATING = ("in", "at", "on")  # the first suits most places
+ON_A_PLANET = "on"
+PLANETS = frozenset("earth moon mercury venus mars jupiter saturn uranus neptune pluto".split())
+TAKING_AT_OR_ON = frozenset(
+    "impact effect influence information info detail book article focu depend based attack arrive look".split()
+)  # as terms
+PROPERTIES = frozenset("feature aspect criteria criterion spec attribute property category metric factor".split())
 TIMES = frozenset("today tomorrow yesterday tonight next last this".split())  # they open a phrase with no preposition
 INSIDE_A_NAME = frozenset("of for the and & de in on to".split())
 COMPARING = frozenset("vs vs. versus than with to from or and over".split())
