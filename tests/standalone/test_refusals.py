@@ -80,3 +80,16 @@ def test_a_choice_with_nothing_to_choose_from_is_unresolved(en):
 
 def test_a_choice_that_names_its_sides_is_complete(en):
     assert not asked(en, SQUID, "Which is cheaper, renting or buying?").unresolved
+
+
+@pytest.mark.parametrize("name", ["Angela Merkel", "Queen Victoria", "Mrs. Patel"])
+def test_he_gets_no_womans_name(en, name):
+    history = (f"Who was {name}?", f"{name} was a famous person of the age.")
+    found = asked(en, history, "Where was he born?")
+    assert (found.resolved, found.unresolved) == ("Where was he born?", True)
+    assert asked(en, history, "Where was she born?").resolved == f"Where was {name} born?"
+
+
+def test_the_chats_own_pronoun_outweighs_a_given_name(en):
+    history = ("Who was George Eliot?", "George Eliot was a novelist. She wrote seven novels.")
+    assert asked(en, history, "Where was she born?").resolved == "Where was George Eliot born?"

@@ -34,7 +34,7 @@ from corefer.standalone.places import (
     takes_another_item,
     takes_fragment,
 )
-from corefer.standalone.pointers import is_a_person_for_an_event, is_a_place, is_statement
+from corefer.standalone.pointers import has_another_gender, is_a_person_for_an_event, is_a_place, is_statement
 from corefer.standalone.reading import Reading
 from corefer.text.sentences import STOPS
 
@@ -167,7 +167,8 @@ def chosen_edits(
     for row in np.flatnonzero(scores.replace[:, KEEP] < 1 - min(least.pronoun, least.phrase) / 2).tolist():
         anchor, (column, confidence) = question[row], best(scores.replace[row, 2:], inserted)
         is_sure = confidence >= _least_for(document, anchor, candidates[column], least)
-        if is_sure and not is_a_person_for_an_event(reading, anchor, candidates[column]):
+        refusals = (is_a_person_for_an_event, has_another_gender)
+        if is_sure and not any(refuses(reading, anchor, candidates[column]) for refuses in refusals):
             form = int(scores.forms[row, column].argmax())
             noun_only = form == INSIDE and document.lower[anchor] in STAND_INS
             gone = range(anchor, anchor + 1) if noun_only else replaced_words(document, anchor)
@@ -177,6 +178,8 @@ def chosen_edits(
     proposed.sort(key=lambda edit: (document.lower[edit.anchor] not in POINTERS, is_statement(reading, edit.anchor)))
     column, confidence = best(inserted, scores.replace[:, 2:].max(0) * (not proposed))
     is_sure = confidence >= (least.described if _is_a_guessed_item(reading, candidates[column]) else least.insertion)
+    unnamed = set(question) - {edit.anchor for edit in proposed}
+    is_sure &= not any(has_another_gender(reading, word, candidates[column]) for word in unnamed)
     if is_sure and not _lacks_its_choices(reading, [candidates[column], *(edit.candidate for edit in proposed)]):
         row = int((insert @ agreement[column]).argmax())
         proposed.append(_insertion(reading, candidates[column], question[row], scores.forms[row, column], confidence))

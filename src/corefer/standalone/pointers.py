@@ -1,4 +1,4 @@
-"""Pronouns that must not get a name, whatever the head says: those that point to nothing, or to no person."""
+"""Pronouns that must not get a name, whatever the head says: those that point to nothing, or to someone else."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,9 @@ import numpy as np
 
 from corefer.core.document import Document, Floats
 from corefer.languages.en import follow_ups as english
+from corefer.languages.language import language_for
 from corefer.mentions.attributes import SemanticClass
+from corefer.names.parts import PERSON, read_name
 from corefer.standalone.candidates import Candidate
 from corefer.standalone.head import KEEP, Scores
 from corefer.standalone.phrases import core
@@ -14,6 +16,7 @@ from corefer.standalone.places import class_of, sentence_around
 from corefer.standalone.reading import Reading
 
 _CLAUSES = ("csubj", "ccomp", "xcomp", "advcl")
+_OF_PEOPLE = ("masculine", "feminine")
 
 
 def is_statement(reading: Reading, word: int) -> bool:
@@ -133,3 +136,19 @@ def is_a_person_for_an_event(reading: Reading, pronoun: int, candidate: Candidat
     document = reading.document
     is_an_object = document.lower[pronoun] in english.EVENTS and document.relations[pronoun] in ("obj", "obl")
     return is_an_object and _class_of_name(reading, candidate) == SemanticClass.PERSON
+
+
+def has_another_gender(reading: Reading, pronoun: int, candidate: Candidate) -> bool:
+    """*He*, for a name with a woman's title or given name, unless the chat has said *he* before: *George Eliot*."""
+    document, language = reading.document, language_for("en")
+
+    def gender_of(word: int) -> str:
+        known = language.pronouns.get(document.lower[word])
+        return known.gender if known else ""
+
+    gender = gender_of(pronoun)
+    if gender not in _OF_PEOPLE or _class_of_name(reading, candidate) != SemanticClass.PERSON:
+        return False
+    name = read_name(" ".join(document.words[word] for word in candidate.pieces[0].words), language, PERSON)
+    is_said = gender in map(gender_of, range(reading.excerpt.question.start))
+    return (name.gender or name.usual_gender or gender) != gender and not is_said
