@@ -70,8 +70,8 @@ def plot(columns, path):
             axes.plot(*point, marker, color=colour)
             offset = (-16, 7) if name == "en-large" else (7, -3)  # it lies next to en
             axes.annotate(name, point, xytext=offset, textcoords="offset points")
-    axes.set(xscale="log", xlim=(0.4, 40), ylim=(28, 76), ylabel="CoNLL F1, OntoGUM test, raw text")
-    axes.set_xticks([0.5, 1, 2, 4, 8, 16], ["½×", "1×", "2×", "4×", "8×", "16×"])
+    axes.set(xscale="log", xlim=(0.4, 64), ylim=(28, 76), ylabel="CoNLL F1, OntoGUM test, raw text")
+    axes.set_xticks([0.5, 1, 2, 4, 8, 16, 32], ["½×", "1×", "2×", "4×", "8×", "16×", "32×"])
     axes.set_xlabel("Speed on one core, against the distilroberta-base encoder")
     axes.minorticks_off()
     figure.savefig(path, dpi=110)
