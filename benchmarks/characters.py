@@ -3,17 +3,14 @@
 python benchmarks/characters.py DATA [--model en] [--novels FIRST END]
 """
 
-import common  # noqa: F401  isort: skip
+from common import resolver_and_novels  # isort: skip
 
-import argparse
 import resource
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
 import corefer
-from corefer.formats.records import read_records
 from corefer.scoring.metrics import count, scores
 
 
@@ -48,17 +45,11 @@ def print_row(title, words, counts):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--model", default="en")
-    parser.add_argument("--novels", nargs=2, type=int, default=[0, 14], help="a range of their places")
-    arguments = parser.parse_args()
-    resolver = corefer.load(arguments.model, threads=1)
-    novels = [record.fields for record in read_records(str(arguments.data / "pdnc/dev.jsonl.gz"))]
+    resolver, novels = resolver_and_novels(__doc__)
     print("| Novel | Words | Clusters: recall | Precision | Entities: recall | Precision | Peak MB |")
     print("|---|---|---|---|---|---|---|")
     all_counts, all_words = [], 0
-    for novel in novels[slice(*arguments.novels)]:
+    for novel in novels:
         key, result, words = key_of(novel), resolver.resolve(novel["text"]), len(novel["text"].split())
         systems = result.entities(singletons=True), corefer.merge_entities([result], singletons=True)
         all_counts.append([count(key, response_of(key, entities)) for entities in systems])

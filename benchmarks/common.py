@@ -1,5 +1,6 @@
 """What the benchmarks share. Import it first: it keeps numerical libraries to one thread."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -23,6 +24,20 @@ def corpus(data, name):
     from corefer.formats.records import read_corpus
 
     return read_corpus(Path(data) / name)
+
+
+def resolver_and_novels(description):
+    """The model and the novels of PDNC that the command line asks for."""
+    import corefer
+    from corefer.formats.records import read_records
+
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", default="en")
+    parser.add_argument("--novels", nargs=2, type=int, default=[0, 14], help="a range of their places")
+    arguments = parser.parse_args()
+    novels = [record.fields for record in read_records(str(arguments.data / "pdnc/dev.jsonl.gz"))]
+    return corefer.load(arguments.model, threads=1), novels[slice(*arguments.novels)]
 
 
 def text_of_length(documents, words):

@@ -3,17 +3,12 @@
 python benchmarks/quotes.py DATA [--model en] [--novels FIRST END]
 """
 
-import common  # noqa: F401  isort: skip
+from common import resolver_and_novels  # isort: skip
 
-import argparse
 import re
 import resource
 from bisect import bisect_right
 from collections import Counter
-from pathlib import Path
-
-import corefer
-from corefer.formats.records import read_records
 
 KINDS = ("explicit", "anaphoric", "implicit")
 
@@ -61,18 +56,12 @@ def print_row(title, words, counts):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--model", default="en")
-    parser.add_argument("--novels", nargs=2, type=int, default=[0, 14], help="a range of their places")
-    arguments = parser.parse_args()
-    resolver = corefer.load(arguments.model, threads=1)
-    novels = [record.fields for record in read_records(str(arguments.data / "pdnc/dev.jsonl.gz"))]
+    resolver, novels = resolver_and_novels(__doc__)
     print("| Novel | Words | Quotations | Right | Explicit | Anaphoric | Implicit ", end="")
     print("| Another character | An entity with no name | Null | Not found | Peak MB |")
     print("|---" * 12 + "|")
     all_counts, all_words = Counter(), 0
-    for novel in novels[slice(*arguments.novels)]:
+    for novel in novels:
         text = novel["text"]
         counts = Counter(judged(novel, resolver.resolve(text)))
         all_counts += counts

@@ -21,7 +21,7 @@ _DESCRIBING_TAGS = ("JJ", "VBN")  # the adjective of a name, as in *British Airw
 _JOINERS = ("-", "&")
 _HANDLE = "@"
 _QUOTES = ('""', "“”")
-_NAMED_INDIVIDUALS = (SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.PLACE)
+CLASSES_WITH_NAMES = (SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.PLACE)
 # Markup, brackets, quotation marks, dashes and addresses.
 _UNPRINTABLE = regex.compile(r"""[()\[\]{}<>;:—–"“”«»*`|=\\~]|--|''|^[_#]|_$|^www\.""")
 
@@ -53,7 +53,8 @@ def apposed_name(m: Mentions, index: int) -> range | None:
         same_person = bracketed and m.is_person[index] and m.is_person[m.root == word].any()
         belongs = last < end or first == end or set_off or same_person
         is_full = m.is_person[index] and last + 1 - first >= FULL_NAME  # *of Leeds* may follow it
-        if proper and belongs and not document.dependents(word, "conj", *["nmod"] * (not is_full)):
+        goes_on = document.dependents(word, "conj") or (document.dependents(word, "nmod") and not is_full)
+        if proper and belongs and not goes_on:
             return _printable(m, range(first, _name_end(m, index, last)))
     return None
 
@@ -94,7 +95,8 @@ def _printable(m: Mentions, words: range) -> range | None:
         end -= 1
     if start and document.words[start - 1] == _HANDLE and not is_spaced(document, start):
         start -= 1
-    unquoted = [word for word in range(start, end) if word not in _nickname_marks(document, start, end)]
+    nickname_marks = _nickname_marks(document, start, end)
+    unquoted = [word for word in range(start, end) if word not in nickname_marks]
     marked = any(word in document.verbatim or _UNPRINTABLE.search(document.words[word]) for word in unquoted)
     hesitates = any(document.tags[word] == "INTJ" and document.words[word].islower() for word in range(start, end))
     return range(start, end) if 0 < end - start <= _MAX_NAME_WORDS and not marked and not hesitates else None
@@ -147,7 +149,7 @@ def _is_line_of_business(m: Mentions, index: int, word: int) -> bool:
 
 def _is_one_of_a_kind(m: Mentions, index: int, first: int) -> bool:
     """*A new Kindle* and *a Democrat* need an article; *a resurgent Germany* and *a Mr. Lee* do not."""
-    if m.semantic_class[index] not in _NAMED_INDIVIDUALS:
+    if m.semantic_class[index] not in CLASSES_WITH_NAMES:
         return True
     form = m.document.lower[first]
     is_personal = form in m.language.words.titles or form in given_names(m.language.code)

@@ -4,9 +4,8 @@ import numpy as np
 
 from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.table import Mentions
-from corefer.rewriting.cores import core_words
+from corefer.rewriting.cores import CLASSES_WITH_NAMES, core_words
 
-_CLASSES_WITH_NAMES = (SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.PLACE)
 # With one of these, a predicate denies, doubts, or says where or whose the subject is.
 _QUALIFIERS = ("advmod", "aux", "aux:pass", "mark", "case", "conj", "advcl")
 _OPENING_MARKS = frozenset("\"'“‘«")
@@ -62,7 +61,7 @@ def _place_of(m: Mentions, index: int) -> int | None:
 def _predicate(m: Mentions, index: int) -> int | None:
     """Both must be of one class, since *the problem is Boeing* gives the problem no name."""
     document, predicate = m.document, int(m.governor[index])
-    if m.relation[index] != "nsubj" or m.semantic_class[index] not in _CLASSES_WITH_NAMES:
+    if m.relation[index] != "nsubj" or m.semantic_class[index] not in CLASSES_WITH_NAMES:
         return None
     _, end = document.sentences[m.sentence[index]]
     is_asserted = document.relations[predicate] == "root" and document.words[end - 1] != "?"

@@ -113,7 +113,7 @@ class Inflector(Inflection):
             return False
         clause = [predicate, *document.children.get(predicate, ())]
         if document.lower[pronoun] == "it":
-            finite = min(document.dependents(predicate, "aux", "aux:pass", "cop") or [predicate])
+            finite = self._finite_verb(predicate)
             return name.plural and (document.fine_tags[finite] == "VBZ" or document.lower[finite] == "was")
         if name.plural or document.lower[pronoun] not in _SEVERAL:
             return False
@@ -223,6 +223,9 @@ class Inflector(Inflection):
                 changes.append(Change(*document.offsets[verb], cased))
         return changes
 
+    def _finite_verb(self, predicate: int) -> int:
+        return min(self.document.dependents(predicate, "aux", "aux:pass", "cop") or [predicate])
+
     def _present_verbs(self, subject: int) -> list[int]:
         """The finite verbs of a subject that would change for a singular one."""
         document = self.document
@@ -231,7 +234,7 @@ class Inflector(Inflection):
             return []
         conjuncts = document.dependents(predicate, "conj")
         shared = [verb for verb in conjuncts if not document.dependents(verb, "nsubj", "nsubj:pass", "expl")]
-        finite = [min(document.dependents(verb, "aux", "aux:pass", "cop") or [verb]) for verb in (predicate, *shared)]
+        finite = [self._finite_verb(verb) for verb in (predicate, *shared)]
 
         def agrees(word: int) -> bool:
             present = bool(document.fine_tags) and document.fine_tags[word] == "VBP"
