@@ -19,7 +19,7 @@ from corefer.standalone.head import FRAME, INSERT, KEEP, OUTPUTS, REPLACE, UNFOU
 from corefer.standalone.reading import Reading
 from corefer.training.follow_ups.labels import UNKNOWN, Labels, labels_of
 from corefer.training.follow_ups.network import Network
-from corefer.training.follow_ups.optimisers import optimisers
+from corefer.training.neural.optimisers import optimisers
 from corefer.training.neural.threads import in_threads
 
 log = logging.getLogger(__name__)

@@ -21,6 +21,7 @@ from corefer.training.neural.augment import Names, vary
 from corefer.training.neural.checkpoints import code_key, key_of, resume, save_checkpoint, views_key, weights_key
 from corefer.training.neural.losses import Reading, weighted
 from corefer.training.neural.network import seed_dropout
+from corefer.training.neural.optimisers import optimisers
 from corefer.training.neural.precision import in_bfloat16
 from corefer.training.neural.pretrained import Trainable
 from corefer.training.neural.threads import in_threads
@@ -47,6 +48,7 @@ class Schedule:
     words: int
     rate: float = 1.2e-3
     step_words: int = 450
+    muon: bool = False
     bfloat16: bool = False  # more than twice as fast on some processors, and slower on others
     device: str = "cpu"
     seed: int = 0
@@ -64,13 +66,6 @@ def _varied(course: Course, rng: random.Random) -> Iterator[View]:
         count = int(len(example.document.words) / _WORDS_PER_EXCERPT + rng.random())
         for part in (example, *(short_excerpt(example, rng) for _ in range(count))):
             yield view(vary(part, language, course.names, rng), language, rng)
-
-
-def _optimizer(model: Trainable) -> torch.optim.Optimizer:
-    learned = [parameter for parameter in model.network.parameters() if parameter.requires_grad]
-    matrices = {"params": [parameter for parameter in learned if parameter.ndim > 1], "weight_decay": 0.03}
-    others = {"params": [parameter for parameter in learned if parameter.ndim <= 1], "weight_decay": 0}
-    return torch.optim.AdamW([matrices, others], betas=(0.9, 0.99), fused=True)
 
 
 class _Lessons:
@@ -114,7 +109,7 @@ def _steps(model: Trainable, courses: Sequence[Course], schedule: Schedule, chec
     network = model.network.to(schedule.device).train()
     rng = random.Random(f"{schedule.seed} {done}")
     seed_dropout(network, rng.getrandbits(32))
-    optimizer, lessons = _optimizer(model), _Lessons(model, courses, rng)
+    movers, lessons = optimisers(network, schedule.muon), _Lessons(model, courses, rng)
     warmup = min(150, schedule.words / schedule.step_words / 10)
     totals: Counter[str] = Counter()
     reported, steps = time.monotonic(), 0
@@ -127,11 +122,12 @@ def _steps(model: Trainable, courses: Sequence[Course], schedule: Schedule, chec
             done += count
             totals.update({name: loss.item() for name, loss in losses.items()} | {"words": count})
         steps += 1
-        for group in optimizer.param_groups:
-            group["lr"] = schedule.rate * min(steps / warmup, 1, (1 - progress) / 0.7)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-        optimizer.step()
-        optimizer.zero_grad()
+        for optimiser in movers:
+            for group in optimiser.param_groups:
+                group["lr"] = schedule.rate * min(steps / warmup, 1, (1 - progress) / 0.7)
+            optimiser.step()
+        network.zero_grad()
         if time.monotonic() - reported > _REPORT_SECONDS:
             reported, seen = time.monotonic(), totals.pop("words")
             means = " ".join(f"{name} {total / seen:.3f}" for name, total in sorted(totals.items()))
