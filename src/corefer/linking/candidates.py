@@ -36,6 +36,8 @@ def _follow_ups(surface: Surface) -> Iterator[tuple[Ints, Ints]]:
 def _distant_pairs(surface: Surface, partner: Ints | None) -> Ints:
     """Pairs worth building at any distance, each coded as anaphor × count + antecedent, sorted."""
     count = len(surface)
+    if count <= NEAREST:
+        return np.zeros(0, np.int64)
     every, noun = np.arange(count), surface.group == 0
     local = ~noun & (surface.person < 3)
     names = np.column_stack([np.where(surface.distinctive, surface.bag, ABSENT), surface.initials])

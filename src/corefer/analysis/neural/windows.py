@@ -78,8 +78,8 @@ class Windower:
 
     def is_everyday_word(self, form: str) -> bool:
         """It is one token in lower case, and another with a capital. A vocabulary without capitals cannot tell."""
-        plain = list(self._ids(f" {form}"))
-        return len(plain) == 1 and plain != list(self._ids(f" {form.title()}"))
+        plain = self._word(form, " ").ids
+        return len(plain) == 1 and plain != self._word(form.title(), " ").ids
 
     def _ids(self, text: str) -> list[int]:
         encodable = text.encode("utf-8", "replace").decode()  # the tokenizer refuses lone surrogates
@@ -89,7 +89,10 @@ class Windower:
         """The spellings of its pieces."""
         return [self._tokenizer.id_to_token(piece).lstrip("▁") for piece in self._ids(text)]
 
-    def _encode(self, word: str, space: str = "") -> Pieces:
+    def _word(self, word: str, space: str = "") -> Pieces:
+        return self._cache.get(space + word) or self._encode(word, space)
+
+    def _encode(self, word: str, space: str) -> Pieces:
         if len(self._cache) > _MAX_CACHED_WORDS:
             self._cache.clear()
         plain = _PLAIN_MARKS.get(word, word[:64]).translate(_PLAIN_QUOTES)
@@ -103,7 +106,7 @@ class Windower:
         return self._ids(word)
 
     def _pieces(self, document: Document, marks: Ints) -> list[Pieces]:
-        return [self._cache.get(word) or self._encode(word) for word in document.words]
+        return list(map(self._word, document.words))
 
     def __call__(self, document: Document, limit: int = WINDOW_PIECES) -> Iterator[Window]:
         if not document.words:
@@ -158,8 +161,7 @@ class ProseWindower(Windower):
             spaced[end - 1] &= lower[end - 1] not in CLOSERS
         found = []
         for index, word in enumerate(document.words):
-            space = " " * bool(spaced[index])
-            pieces = self._cache.get(space + word) or self._encode(word, space)
+            pieces = self._word(word, " " * bool(spaced[index]))
             if index and marks[index]:
                 unstopped = lower[index - 1][-1:] not in STOPS and lower[index - 1] not in CLOSERS
                 if unstopped or marks[index] == 2:

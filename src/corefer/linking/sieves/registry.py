@@ -99,4 +99,6 @@ def first_to_fire(pairs: Pairs, sieves: Sequence[Sieve], distances: Distances) -
 
 
 def has_verdict(fired: np.ndarray, sieves: Sequence[Sieve], verdict: Verdict) -> Mask:
-    return np.isin(fired, [index for index, found in enumerate(sieves) if found.verdict == verdict])
+    """False where `fired` is negative, and so names no sieve."""
+    has_it = np.array([*(found.verdict == verdict for found in sieves), False])
+    return has_it[np.maximum(fired, UNDECIDED)]
