@@ -112,6 +112,13 @@ def test_offsets_point_into_the_text_and_results_pickle(model):
         assert pickle.loads(pickle.dumps(result)) == result
 
 
+@pytest.mark.parametrize("model", MODELS)
+def test_a_question_word_is_no_name_but_an_acronym_is(model):
+    document = resolver(model)("Who rang? WHO said that it would act. Whoever came, she left.").linked.mentions.document
+    tags = dict(zip(document.words, document.tags, strict=True))
+    assert [tags[word] for word in ("Who", "WHO", "Whoever")] == ["PRON", "PROPN", "PRON"]
+
+
 def test_one_noun_with_two_numbers_is_two_things_at_any_distance(en):
     text = "We read the 2018 budget report. It rained. Nobody came. We then read the 2019 budget report."
     linked = en.resolve(text).linked

@@ -15,6 +15,8 @@ from corefer.text.words import split_words
         ("en", "I cannot pay $1,200.50 in the U.S. today", "I can not pay $ 1,200.50 in the U.S. today"),
         ("en", "Mail a@b.org (or https://b.org/x?y=1).", "Mail a@b.org ( or https://b.org/x?y=1 ) ."),
         ("en", "J.\nSmith and I. Then", "J. Smith and I . Then"),
+        ("en", "C# and C++ run on .NET, unlike Disney+.", "C# and C++ run on .NET , unlike Disney+ ."),
+        ("en", "A+B is tagged #1.NET", "A + B is tagged # 1 . NET"),
         ("fr", "L’homme qu'il voit aujourd'hui", "L’ homme qu' il voit aujourd'hui"),
         ("fr", "C'est M. Roy lui-même, dit-il", "C' est M. Roy lui-même , dit - il"),
         ("es", "Dámelo. Quiero dárselo e irme diciéndole", "Dá me lo . Quiero dár se lo e ir me diciéndo le"),

@@ -156,10 +156,6 @@ class _Reader:
 
     def _proper_name(self, mention: Mention) -> str:
         name = self._result.proper_name(mention) or self._found_name(mention)
-        before, _, last = name.rpartition(" ")
-        is_slip = last.islower() or not (before or last.isupper())  # of the tagger, unlike *WHO* and *Doctor Who*
-        if is_slip and last.lower() in self._m.language.words.relativisers:
-            name = before
         if name and self._is_one_of_several(mention):
             return ""
         if name and self._m.is_person[mention.index]:

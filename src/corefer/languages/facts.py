@@ -66,6 +66,7 @@ class Words:
     proximal: Forms = Forms()
     quantifiers: Forms = Forms()
     vague_numbers: Forms = Forms()
+    partitives: Forms = Forms()
     indefinite_pronouns: Forms = Forms()
     collectives: Forms = Forms()
     possessive_markers: Forms = Forms()
@@ -81,6 +82,7 @@ class Words:
     place_words: Forms = Forms()
     named_places: Forms = Forms()
     name_participles: Forms = Forms()
+    possessive_names: Forms = Forms()
     institution_words: Forms = Forms()
     outside_mentions: Forms = Forms()
 

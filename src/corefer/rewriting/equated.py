@@ -4,7 +4,8 @@ import numpy as np
 
 from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.table import Mentions
-from corefer.rewriting.cores import CLASSES_WITH_NAMES, core_words
+from corefer.rewriting.bounds import CLASSES_WITH_NAMES
+from corefer.rewriting.cores import core_words
 
 # With one of these, a predicate denies, doubts, or says where or whose the subject is.
 _QUALIFIERS = ("advmod", "aux", "aux:pass", "mark", "case", "conj", "advcl")

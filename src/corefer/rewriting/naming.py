@@ -13,7 +13,8 @@ from corefer.core.document import Floats, Ints
 from corefer.languages.inflection import Name, inflection_of
 from corefer.linking.evidence import Linked
 from corefer.linking.identity import Identity
-from corefer.mentions.attributes import Kind, SemanticClass
+from corefer.mentions.attributes import Gender, Kind, SemanticClass
+from corefer.mentions.gender_signs import GenderSign
 from corefer.mentions.table import Mentions
 from corefer.rewriting.slots import slot_of
 from corefer.rewriting.sources import Source, Sources, spell
@@ -27,7 +28,8 @@ _HABIT, _FEW = 20, 3  # uses; beside a person's name with the first, one with le
 _READS_BOTH_WAYS = 0.5  # the chance that a word which may be a common noun is someone's name
 _MAX_OWNERS = 2  # "Dan's aunt's dog"
 _PLACES = (SemanticClass.PLACE, SemanticClass.ORGANIZATION)
-_SENTENCES_BACK = 1  # where a second person makes "they" a group
+_SENTENCES_BACK = 1  # where another person is a rival for a pronoun
+_NAME_SIGNS = (GenderSign.MASCULINE_NAME, GenderSign.FEMININE_NAME)
 
 
 class Group(NamedTuple):
@@ -207,12 +209,24 @@ class Namer:
             return False
         if m.is_place_adverb[mention]:
             return m.semantic_class[source.mention] in _PLACES
+        if m.is_he_or_she[mention] and self._has_likelier_bearer(mention, source):
+            return False
         is_it = m.is_pronoun[mention] and m.is_singular[mention] and not m.is_he_or_she[mention]
         if is_it and source.name.plural and not source.name.proper:
             return False
         is_collective = m.head_word[source.mention] in m.language.words.collectives
         one_person = source.name.person and not (source.name.plural or is_collective)
         return not (one_person and m.is_pronoun[mention] and self._may_be_several_people(mention))
+
+    def _has_likelier_bearer(self, pronoun: int, source: Source) -> bool:
+        """*He* for *Maria Gomez*, with a *Paul* about. Alone, a given name proves nothing: *George Eliot*."""
+        m = self._m
+        usual, unusual = _NAME_SIGNS if m.gender[pronoun] == Gender.MASCULINE else _NAME_SIGNS[::-1]
+        if m.gender_sign[source.mention] != unusual:
+            return False
+        near = np.searchsorted(m.sentence, m.sentence[pronoun] + np.array([-_SENTENCES_BACK, 1]))
+        others = (other for other in range(*near) if self.entity(other) != self.entity(pronoun))
+        return any(m.gender_sign[other] == usual and m.is_person[other] for other in others)
 
     def _would_shift(self, pronoun: int, mention: int) -> bool:
         """Whether a pronoun that stays in a name would come to mean something else where the mention stands.

@@ -11,7 +11,8 @@ from corefer.languages.inflection import Name
 from corefer.mentions.attributes import Kind
 from corefer.mentions.table import Mentions
 from corefer.names.variants import is_given_name
-from corefer.rewriting.cores import FULL_NAME, apposed_name, clause_words, core_words
+from corefer.rewriting.bounds import FULL_NAME
+from corefer.rewriting.cores import apposed_name, clause_words, core_words
 from corefer.rewriting.equated import equated_name
 from corefer.text.prose import is_spaced
 from corefer.text.protection import Protection
@@ -121,7 +122,7 @@ class Sources:
         is_quantified = first in known.quantifiers and first not in known.vague_numbers
         if not proper and (is_quantified or first in known.indefinite_pronouns):
             return None
-        if not proper and self._is_bare_role(mention, words):
+        if not proper and (self._is_bare_role(mention, words) or self._is_whole_of_a_part(mention)):
             return None
         head = int(m.head[mention]) if m.head[mention] in words else words[-1]
         plural, person = bool(m.is_plural[mention]), bool(m.is_person[mention])
@@ -145,6 +146,12 @@ class Sources:
         determined = any(document.tags[word] in ("DET", "PRON", "PART") for word in words)
         governed = document.dependents(int(m.root[mention]), "case", "mark", "cop")
         return bool(governed) and not determined and document.words[words[0]].islower()
+
+    def _is_whole_of_a_part(self, mention: int) -> bool:
+        """After *half of the students failed*, *they* may be that half, however it was linked."""
+        m = self._m
+        part = int(m.governor[mention])
+        return m.relation[mention] == "nmod" and m.document.lower[part] in m.language.words.partitives
 
     def _merit(self, mention: int, name: Name) -> Merit:
         m, document = self._m, self._m.document

@@ -52,6 +52,8 @@ def token_pattern(language: Language) -> regex.Pattern[str]:
         | (?:https?://|www\.)[^\s<>"“”()\[\]]{{1,2000}}(?<![.,;:!?'’*])
         | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+){{1,8}}
         | (?:\p{{Latin}}\.){{2,8}}+(?!\w)
+        | [A-Z][A-Za-z]{{0,20}}+(?:\+\+?+|\#)(?=[\s,.;:!?)'’]|$)  # C#, Disney+
+        | (?<![^\s(])\.[A-Z]{{2,8}}+\b  # .NET
         | (?:{_alternatives(lists.abbreviations)})\.
         | (?!(?:{_alternatives(no_initials)})\.)\p{{Lu}}\.(?=\ ?(?:\r?\n\ {{0,80}})?\p{{Lu}})
         | \d++(?:[.,:/]\d++)++

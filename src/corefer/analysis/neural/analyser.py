@@ -128,10 +128,16 @@ class NeuralAnalyser:
         tags = out["tag"].argmax(1)
         if self._language.pronouns:
             for word in np.flatnonzero(self._is_pronoun[tags]).tolist():
-                if document.lower[window.start + word] not in self._language.pronouns:
+                if not self._is_listed(document, window.start + word):
                     next_best = np.where(self._is_pronoun, -np.inf, out["tag"][word]).argmax()
                     tags[word] = next_best if self._is_name[next_best] else tags[word]
         return tags
+
+    def _is_listed(self, document: Document, word: int) -> bool:
+        """As a personal pronoun, or as one such as *what* and *who*; but *WHO* is a name."""
+        form, lists = document.lower[word], self._language.words
+        is_other = form in lists.relativisers or form in lists.indefinite_pronouns or form in lists.common
+        return form in self._language.pronouns or (is_other and not document.words[word].isupper())
 
     def _decoded(
         self, out: dict[str, Floats], document: Document, window: Window, opens: Mask, given: Sequence[Span]

@@ -1,11 +1,14 @@
 """English: the possessive *'s*, articles, clitics, verb agreement, and the preposition that *there* hides."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 
 from corefer.languages.inflection import Change, Inflection, Name, Slot
 
 _DEFINITE = {"a": "the", "an": "the", "some": "the", "any": "the", "another": "the other"}
+_A_FEW = re.compile(r"a few (?!of |more )")
+_PLURAL_ENDING = re.compile(r"[^aiosu]s$")  # of *Labs*, but not of *Texas*
 _SEVERAL = frozenset("they them their theirs 'em we us our ours".split())
 _PLURAL_TAGS = ("NNS", "NNPS")
 _PLURAL_REFLEXIVES = frozenset({"themselves", "ourselves"})
@@ -13,6 +16,9 @@ _COUNTING = ("all", "both", "each")
 _SINGULAR_VERBS = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
 _CLITICS = {"'re": ("is", "are"), "'m": ("is", "are"), "'ve": ("has", "have"), "'ll": ("will", "will")}
 _PERFECT_PARTICIPLES = ("been", "got", "had")
+_OWN_PARTICIPLES = frozenset(
+    "become bet cast come cost cut hit hurt let put quit read run set shut split spread upset".split()
+)
 _VERB_WITHIN = 4  # words after a clitic
 
 # The tagger's log-odds for a possessive that settle whether *her* is one.
@@ -45,6 +51,8 @@ class Inflector(Inflection):
     def cite(self, name: Name) -> str:
         text = name.text[0].lower() + name.text[1:] if self._has_sentence_capital(name) else name.text
         first, _, rest = text.partition(" ")
+        if few := _A_FEW.match(text):
+            return f"the {text[few.end() :]}"
         if rest and first in _DEFINITE and self.begins_with(name, "DET"):
             return f"{_DEFINITE[first]} {rest}"
         if rest and first.lower() in self.language.words.vague_numbers and not name.proper:
@@ -77,13 +85,18 @@ class Inflector(Inflection):
         if form in self.language.words.object_or_possessive:
             return self._reads_both_ways(slot)
         counted = form == "them" and self.word_at(slot.head + 1) in ("all", "both")  # no "saw the boys all"
-        return form.startswith("'") or counted or self._is_question_tag(slot.head)
+        had_or_would = (
+            self.word_at(slot.head + 1) == "'d" and self.word_at(self._verb_after(slot.head + 1)) in _OWN_PARTICIPLES
+        )
+        return form.startswith("'") or counted or had_or_would or self._is_question_tag(slot.head)
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         if self.document.lower[slot.head] in self.language.words.place_adverbs:
             return [self.put(slot, self._place(slot.head, name))]
         if slot.possessive:
             return [self.put(slot, self._possessive(name))]
+        if self.document.lower[slot.head] in _SEVERAL and name.head is not None and self._present_verbs(name.head):
+            name = name._replace(plural=True)  # the text itself says *the data are*
         return [self.put(slot, name.text), *self._clitic(slot.head, name), *self._agreement(slot.head, name)]
 
     def replace_phrase(self, slot: Slot, name: Name) -> Sequence[Change] | None:
@@ -104,7 +117,9 @@ class Inflector(Inflection):
 
     def _ends_in_plural(self, name: Name) -> bool:
         """*General Motors*"""
-        return bool(name.words and self.document.fine_tags) and self.document.fine_tags[name.words[-1]] in _PLURAL_TAGS
+        fine_tags = self.document.fine_tags
+        is_tagged = bool(name.words and fine_tags) and fine_tags[name.words[-1]] in _PLURAL_TAGS
+        return is_tagged or (len(name.words) > 1 and bool(_PLURAL_ENDING.search(name.text)))
 
     def clause_has_other_number(self, pronoun: int, name: Name) -> bool:
         """A plural name for the *it* of *it plays*, or a singular one in *they all call themselves experts*."""
@@ -197,12 +212,16 @@ class Inflector(Inflection):
         start, end = document.offsets[pronoun][1], document.offsets[clitic][1]
         return [Change(start, end, f" {plural if name.plural else singular}")]
 
+    def _verb_after(self, clitic: int) -> int:
+        document = self.document
+        following = range(clitic + 1, min(clitic + 1 + _VERB_WITHIN, len(document.words)))
+        return next((word for word in following if document.tags[word] not in ("ADV", "PART")), clitic)
+
     def _spelled_out(self, clitic: int) -> tuple[str, str] | None:
         document, form = self.document, self.document.lower[clitic]
         if form not in ("'s", "'d"):
             return _CLITICS.get(form)
-        following = range(clitic + 1, min(clitic + 1 + _VERB_WITHIN, len(document.words)))
-        verb = next((word for word in following if document.tags[word] not in ("ADV", "PART")), clitic)
+        verb = self._verb_after(clitic)
         participle = bool(document.fine_tags) and document.fine_tags[verb] in ("VBN", "VBD")
         if form == "'d":
             perfect = participle or document.lower[clitic + 1 : clitic + 2] == ["better"]
