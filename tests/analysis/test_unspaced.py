@@ -11,8 +11,8 @@ from corefer.analysis.neural.unspaced import whole_words
 from corefer.languages.language import language_for
 from corefer.text.words import split_words
 
-VOCABULARY = re.compile("他的|公司的|的价格|目的|在北京|在线|医院|さんは|もの|東京|.", re.DOTALL)
-TAGS = dict.fromkeys("李娜田中華", "PROPN") | dict.fromkeys("手机", "NOUN")
+VOCABULARY = re.compile("国会|他的|公司的|的价格|目的|在北京|在线|医院|さんは|もの|東京|.", re.DOTALL)
+TAGS = dict.fromkeys("李娜田中華陈建国", "PROPN") | dict.fromkeys("手机", "NOUN")
 
 
 def tagged(document):
@@ -34,6 +34,8 @@ def split(text, code, pieces=VOCABULARY.findall):
         ("zh", "他 的 公司 的 人"),
         ("zh", "它 的 价格"),
         ("zh", "目的"),
+        ("zh", "陈建国 会见 他"),
+        ("zh", "国会 开"),
         ("zh", "在 北京 在线"),
         ("zh", "他们 和 其他 人"),
         ("zh", "李 ， 娜"),

@@ -39,6 +39,15 @@ def is_impersonal(written, pronoun="il"):
         "Luc dort , semble - t - il",
         "Il reste du pain",
         "Il en va ainsi/ADV",
+        "Il se met à pleuvoir",
+        "Il a cessé de neiger",
+        "Il gèle",
+        "Il se fait tard/ADV",
+        "Il fait un froid de canard",
+        "Il tombe des cordes",
+        "Il est venu/VERB trois personnes",
+        "Il ne sert à rien de crier",
+        "Il est sûr que Luc dort",
     ],
 )
 def test_an_il_that_stands_for_nothing(written):
@@ -66,6 +75,12 @@ def test_an_il_that_stands_for_nothing(written):
         "Il empêche Luc de dormir",
         "Il dit que Luc dort",
         "Dort - il",
+        "Il se met à courir",
+        "Il gèle les prix",
+        "Il est venu/VERB trois fois",
+        "Il tombe de cheval",
+        "Il est sûr de gagner",
+        "Il est en train de lire",
     ],
 )
 def test_an_il_that_refers(written):

@@ -4,6 +4,7 @@ import pytest
 from written import Written
 
 PAUL, ANNE = "{Paul/NNP/nsubj+1} x/VB . ", "{Anne/NNP/nsubj+1} x/VB . "
+KINGS = "{Los/DT/det+1 reyes/NNS} . "
 
 
 @pytest.mark.parametrize(
@@ -60,6 +61,25 @@ PAUL, ANNE = "{Paul/NNP/nsubj+1} x/VB . ", "{Anne/NNP/nsubj+1} x/VB . "
         ("zh", "{一本书/NN} . {它/PRP/nsubj+1} ~好/JJ .", "它 [一本书]好."),
         ("ja", "{田中/NNP} . {彼/PRP/nsubj+2} ~は/IN/case-1 ~来た/VB .", "田中は来た."),
         ("ja", "{田中/NNP} . 僕/PRP/nmod+2 ~の/IN/case-1 {~彼女/PRP} .", "僕の彼女."),
+        ("zh", "{教授/NN/appos+1 ~陈建国/NNP} . {他/PRP/nsubj+1} ~说/VB .", "陈建国说."),
+        ("ru", "Министр/NN/nsubj+2 {Соколов/NNP/appos-1} пришёл/VB . {Он/PRP/nsubj+1} спит/VB .", "Соколов спит."),
+        # A pronoun that is counted, or that a clitic doubles.
+        ("es", KINGS + "Todos/DT/det+1 {ellos/PRP/nsubj+1} duermen/VB .", "Todos ellos [los reyes] duermen."),
+        ("es", KINGS + "{Ellos/PRP/nsubj+2} dos/CD/nummod-1 duermen/VB .", "Ellos [los reyes] dos duermen."),
+        ("es", KINGS + "Dos/CD/nsubj+3 de/IN/case+1 {ellos/PRP/nmod-2} duermen/VB .", "Dos de los reyes duermen."),
+        ("es", ANNE + "{Le/PRP/iobj+1} habló/VB a/IN/case+1 {ella/PRP/obl-2} .", "Le habló a Anne."),
+        ("es", ANNE + "{La/PRP/obj+1} miró/VB a/IN/case+1 {ella/PRP/obj-2} .", "La miró a ella [Anne]."),
+        # The polite "you".
+        ("it", ANNE + "Gentile/JJ/amod+1 [signora/NN] , {lei/PRP/nsubj+1} dorme/VB .", "Gentile signora, lei dorme."),
+        ("es", ANNE + "[Usted/PRP/nsubj+1] trae/VB {su/PRP/det+1} carné/NN/obj-2 .", "Usted trae su carné."),
+        ("es", ANNE + "[Eva/NNP/nsubj+1] trae/VB {su/PRP/det+1} carné/NN/obj-2 .", "Eva trae su [Anne] carné."),
+        ("de", ANNE + "Hallo/UH [Herr/NN Ott/NNP/flat-1] . {Ihr/PRP/det+1} Paket/NN .", "Ihr Paket."),
+        ("de", ANNE + "Da/RB [Herr/NN Ott/NNP/flat-1] . {Ihr/PRP/det+1} Paket/NN .", "Ihr [Anne] Paket."),
+        # A German gloss is in the nominative, where that is certain.
+        ("de", "{den/DT/det+2 alten/JJ/amod+1 Mann/NN} . Hilf/VB {ihm/PRP/obj-1} .", "Hilf ihm [der alte Mann]."),
+        ("de", "{der/DT/det+1 Regierung/NN} . Hilf/VB {ihr/PRP/obj-1} .", "Hilf ihr [die Regierung]."),
+        ("de", "{dem/DT/det+1 Kind/NN} . Hilf/VB {ihm/PRP/obj-1} .", "Hilf ihm [Kind]."),
+        ("de", "{den/DT/det+1 Wagen/NN} . Hol/VB {ihn/PRP/obj-1} .", "Hol ihn [den Wagen]."),
         # Impersonal pronouns, though a model links them.
         ("fr", PAUL + "{Il/PRP/nsubj+1} pleut/VB .", "Il pleut."),
         ("de", "{Das/DT/det+1 Kind/NN} . {Es/PRP/nsubj+1} regnet/VB .", "Es regnet."),

@@ -44,6 +44,7 @@ class Words:
     fused: Forms = Forms()
     unsplit: Forms = Forms()
     unspaced_scripts: Forms = Forms()
+    verbs_after_names: Forms = Forms()
 
     # Reading documents
     common: Forms = Forms()
@@ -115,6 +116,8 @@ class Words:
     impersonal_pronouns: Forms = Forms()
     impersonal_predicates: Forms = Forms()
     unnamed_pronouns: Forms = Forms()
+    polite_pronouns: Forms = Forms()
+    greetings: Forms = Forms()
     number_from_tags: Forms = Forms()
 
 

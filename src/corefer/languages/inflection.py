@@ -14,6 +14,8 @@ from corefer.core.document import Document, Ints
 from corefer.languages.facts import Gender
 from corefer.languages.language import FOLDER, Language
 
+_OPENERS = '.!?:"„“«»¿¡'
+
 
 class Name(NamedTuple):
     """What an entity is called."""
@@ -65,7 +67,7 @@ class Inflection:
     """Made for one document. Its tags and trees may be predicted, and `fine_tags` or `morphology` may be empty."""
 
     last_joiner = ", "  # before the last of several names
-    plural_pronouns: Collection[str] = ()
+    plural_pronouns: Collection[str] = ()  # beside those to which the language's file gives that number
 
     def __init__(self, document: Document, language: Language) -> None:
         self.document, self.language = document, language
@@ -102,12 +104,23 @@ class Inflection:
 
     def may_be_several(self, pronoun: int) -> bool:
         """Whether this word can stand for several people, so that one person's name might leave the others out."""
-        return self.document.lower[pronoun] in self.plural_pronouns
+        form = self.word_at(pronoun)
+        known = self.language.pronouns.get(form)
+        return form in self.plural_pronouns or (known is not None and known.number == "plural")
+
+    def may_be_polite(self, pronoun: int) -> bool:
+        """Whether this word can be the polite *you*, as Italian *lei* can."""
+        return self.word_at(pronoun) in self.language.words.polite_pronouns
+
+    def is_polite(self, pronoun: int) -> bool:
+        """It surely is, by a capital that opens no sentence."""
+        has_capital = self.document.words[pronoun][0].isupper()
+        return has_capital and self.may_be_polite(pronoun) and not self.opens_sentence(pronoun)
 
     def leaves_alone(self, slot: Slot) -> bool:
         """The pronoun gets neither a name nor a gloss, like a relative pronoun or the *'s* of *let's*."""
         form, known = self.document.lower[slot.head], self.language.words
-        return form in known.relativisers or form in known.unnamed_pronouns
+        return form in known.relativisers or form in known.unnamed_pronouns or self.is_polite(slot.head)
 
     def clause_has_other_number(self, pronoun: int, name: Name) -> bool:
         """Other words would disagree with the name, and `replace_pronoun` cannot change them."""
@@ -142,6 +155,14 @@ class Inflection:
         """In lower case; "" beyond the document."""
         return self.document.lower[word] if 0 <= word < len(self.document.words) else ""
 
+    def tag_at(self, word: int) -> str:
+        return self.document.tags[word] if 0 <= word < len(self.document.tags) else ""
+
+    def opens_sentence(self, word: int) -> bool:
+        """Or a quotation, or what follows a colon."""
+        document = self.document
+        return word == document.sentence_starts[document.sentence_of[word]] or self.word_at(word - 1)[-1] in _OPENERS
+
     def is_definite(self, name: Name) -> bool:
         """A proper name, or a description that can be said again as it is: *a lamp* would be a second lamp."""
         first = self.word_at(name.words[0]) if name.words else ""
@@ -153,17 +174,12 @@ class Inflection:
         text = name.text.lower().replace("’", "'")
         return any(text.startswith(word if word.endswith("'") else f"{word} ") for word in openers)
 
-    def is_subject(self, words: range) -> bool:
-        document = self.document
-        roots = (word for word in words if document.heads[word] not in words)
-        return any(document.relations[root].startswith("nsubj") for root in roots)
+    def roots(self, words: range) -> list[int]:
+        """Those by which the words hang in the tree."""
+        return [word for word in words if self.document.heads[word] not in words]
 
-    def verb_after_opening(self, word: int) -> str:
-        """The verb that follows a sentence's first word, which is the finite one in German and Dutch; or ""."""
-        document = self.document
-        opens = not self.word_at(word - 1)[-1:].isalnum() and self.word_at(word - 1) != ","
-        before_verb = not {"VERB", "AUX"}.isdisjoint(document.tags[word + 1 : word + 2])
-        return self.word_at(word + 1) if opens and before_verb else ""
+    def is_subject(self, words: range) -> bool:
+        return any(self.document.relations[root].startswith("nsubj") for root in self.roots(words))
 
     def begins_with(self, name: Name, *tags: str) -> bool:
         """Whether the name still opens with its first word in the text, and that word has one of the tags."""

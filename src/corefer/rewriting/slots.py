@@ -1,6 +1,9 @@
 """Where a name may be written: which words of a mention it stands for."""
 
+import numpy as np
+
 from corefer.core.document import Document
+from corefer.languages.address import is_polite_address
 from corefer.languages.inflection import Slot, inflection_of
 from corefer.mentions.table import Mentions
 from corefer.rewriting.cores import core_words
@@ -9,6 +12,7 @@ from corefer.rewriting.titles import in_titles
 _OPENING = frozenset("([{\"“‘'«„—–-*_#>•:¿¡") | {"``", "**", "--"}
 # Replacing one of these would say that someone is themselves.
 _NO_ARGUMENTS = ("compound", "appos", "vocative", "root", "xcomp", "flat")
+_ADDRESS_REACH = 10  # sentences
 
 
 def opens_sentence(document: Document, word: int) -> bool:
@@ -24,7 +28,7 @@ def _pronoun_slot(m: Mentions, index: int) -> Slot | None:
     word = int(m.head[index])
     if m.reflexive[index] or m.demonstrative[index] or _is_either_or(m, word) or _resumes_subject(m.document, word):
         return None
-    if word in in_titles(m) or _is_impersonal(m, word):
+    if word in in_titles(m) or _is_impersonal(m, word) or _may_be_the_listener(m, index):
         return None
     pronoun = m.language.pronouns.get(m.document.lower[word])
     independent = pronoun is not None and pronoun.role == "independent"
@@ -46,6 +50,16 @@ def _phrase_slot(m: Mentions, index: int) -> Slot | None:
 def _is_impersonal(m: Mentions, word: int) -> bool:
     """The tree says so, or the words of its clause do."""
     return m.document.relations[word].startswith("expl") or inflection_of(m.document, m.language).is_impersonal(word)
+
+
+def _may_be_the_listener(m: Mentions, index: int) -> bool:
+    """Italian *lei* is also the polite "you", once its speaker has addressed someone so."""
+    inflection = inflection_of(m.document, m.language)
+    if m.person[index] < 3 or not inflection.may_be_polite(int(m.head[index])):
+        return False
+    recent = range(*np.searchsorted(m.sentence, [m.sentence[index] - _ADDRESS_REACH, m.sentence[index] + 1]))
+    same_speaker = (other for other in recent if (m.voice[other], m.quote[other]) == (m.voice[index], m.quote[index]))
+    return any(is_polite_address(inflection, range(m.start[other], m.end[other])) for other in same_speaker)
 
 
 def _is_either_or(m: Mentions, word: int) -> bool:

@@ -3,7 +3,7 @@
 An encoder of many languages has most common words in its vocabulary. The tagger then tells which pieces make one name.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import regex
@@ -26,7 +26,7 @@ def whole_words(document: Document, language: Language, pieces: Pieces, tagger: 
     if not runs:
         return document
     words = (word for run in runs for word in _known_words(document.text, run, language, pieces))
-    document = joined_words(document, {place for start, end in words for place in range(start + 1, end)})
+    document = joined_words(document, _with_whole_verbs(_inner_places(words), document.text, language))
     tagged = tagger(document)
     loose = {word for first, stop in _loose_words(document, language) for word in range(first + 1, stop)}
     return joined_words(document, {document.offsets[word][0] for word in loose if _continues(tagged, word)})
@@ -63,6 +63,18 @@ def _known_words(text: str, run: Span, language: Language, pieces: Pieces) -> It
         opens = piece[0] in known.prepositions | known.possessive_markers and len(piece) > _SHORTEST_STEM
         closes = piece[-1] in known.clitics and piece not in known.unsplit
         yield start + opens, place - closes
+
+
+def _inner_places(words: Iterable[Span]) -> set[int]:
+    return {place for start, end in words for place in range(start + 1, end)}
+
+
+def _with_whole_verbs(inner: set[int], text: str, language: Language) -> set[int]:
+    """The 国会 of 陈建国会见 gives its last character to the verb, of which only 见 would be left."""
+    patterns = map(regex.escape, language.words.verbs_after_names)
+    found = (match.span() for pattern in patterns for match in regex.finditer(pattern, text))
+    verbs = [(start, end) for start, end in found if end not in inner]
+    return inner - {start for start, _ in verbs} | _inner_places(verbs)
 
 
 def _continues(tagged: Document, word: int) -> bool:

@@ -1,26 +1,40 @@
-"""Spanish: a stressed pronoun can be replaced. A clitic or a possessive would have to move."""
+"""Spanish: a clitic that doubles a stressed pronoun is one mention with it, and so gets no name of its own."""
 
 from collections.abc import Sequence
 
-from corefer.languages.inflection import Change, Inflection, Name, Slot
+from corefer.languages.inflection import Slot
+from corefer.languages.romance import RomanceInflection
 
-_STRESSED = ("él", "ella", "ellos", "ellas")
-_PLURALS = ("ellos", "ellas", "los", "las", "les", "nosotros", "nosotras", "nos")
-_EMPHATIC = ("mismo", "misma", "mismos", "mismas")
+_DOUBLES = {"él": ("lo", "le"), "ella": ("la", "le"), "ellos": ("los", "les"), "ellas": ("las", "les")}
+_DATIVES = ("le", "les")
 
 
-class Inflector(Inflection):
-    plural_pronouns = _PLURALS
+class Inflector(RomanceInflection):
+    stressed = tuple(_DOUBLES)
+    emphatic = ("mismo", "misma", "mismos", "mismas")
+    contracting_prepositions = ("a", "de")
+    contracting_articles = ("el ",)
 
     def conjoin(self, names: Sequence[str]) -> str:
         last = names[-1].lower()
         joiner = "e" if last.startswith(("i", "hi")) and not last.startswith(("hie", "hia")) else "y"
         return f"{', '.join(names[:-1])} {joiner} {names[-1]}"
 
-    def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
-        form, before = self.document.lower[slot.head], self.word_at(slot.head - 1)
-        if form not in _STRESSED or self.word_at(slot.head + 1) in _EMPHATIC:
-            return None
-        contracts = before in ("a", "de") and name.text.startswith("el ")
-        safe = self.is_definite(name) and name.plural == (form in _PLURALS) and not contracts
-        return [self.put(slot, name.text)] if safe else None
+    def leaves_alone(self, slot: Slot) -> bool:
+        start, end = self.document.sentences[self.document.sentence_of[slot.head]]
+        return any(slot.head in self._doubles(word) for word in range(start, end)) or super().leaves_alone(slot)
+
+    def is_whole_phrase(self, word: int) -> bool:
+        """*A ella la miró* and *le habló a ella* can take a name, but *la miró a ella* cannot."""
+        earlier = {self.word_at(clitic) for clitic in self._doubles(word) if clitic < word}
+        return super().is_whole_phrase(word) and earlier.issubset(_DATIVES)
+
+    def _doubles(self, word: int) -> list[int]:
+        """The clitics that agree with the pronoun in *a ella*, on its verb or on the one that governs it."""
+        if self.word_at(word) not in _DOUBLES or self.word_at(word - 1) != "a":
+            return []
+        document = self.document
+        verb = document.heads[word]
+        verbs = (verb, document.heads[verb]) if document.relations[verb] == "xcomp" else (verb,)
+        dependents = (child for verb in verbs for child in document.children.get(verb, ()))
+        return [child for child in dependents if self.word_at(child) in _DOUBLES[self.word_at(word)]]

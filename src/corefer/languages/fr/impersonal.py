@@ -1,7 +1,7 @@
 """The *il* that stands for nothing, told by the words after it. Taggers take it for an ordinary subject."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from corefer.core.document import Document
@@ -21,6 +21,15 @@ _WITH_CLAUSE = re.compile(
     rf"|ressort|(?:sembl|import){_TENSES}"
 )
 _WITH_THING = re.compile(rf"(?:rest|manqu|arriv){_TENSES}")  # il reste du pain
+_WEATHER_VERB = re.compile(rf"(?:(?:dé)?g[eè]l|vent|tonn){_TENSES}")  # but: il gèle les prix, il tonne contre
+_COMES = re.compile(rf"(?:tomb|entr){_TENSES}|(?:sur)?(?:vient|venait|vint|viendra|venu|venir)|naît|né|meurt|mort")
+_PASSES = re.compile(rf"pass{_TENSES}")
+_IS_OF_USE = re.compile(r"sert|serv(?:ait|it|ira|irait|i|ir)")
+# These take the subject of their infinitive: il commence à pleuvoir.
+_RAISING = re.compile(
+    rf"(?:(?:re)?commen[cç]|continu|cess|arrêt|risqu|mena[cç]|sembl){_TENSES}|(?:re)?(?:met|mettait|mit|mettra|mis)"
+    r"|vient|venait|fini(?:t|ssait|ra)?|train"
+)
 _SEEMS = re.compile(r"semble|semblait|semblerait|para[iî]t|paraissait")
 _IS_WORTH = re.compile(r"vaut|valait|vaudra|vaudrait")
 _MAKES = re.compile(r"fait|faisait|fit|fera|ferait|fasse|faire")
@@ -30,11 +39,17 @@ _MODAL = re.compile(r"peut|pouvait|pourra|pourrait|puisse|doit|devait|devra|devr
 _CLITICS = frozenset("ne n' me m' te t' se s' nous vous lui leur le la l' les y en".split())
 _NEGATIONS = ("pas", "plus", "jamais", "point", "guère")
 _THAT, _OF = ("que", "qu'"), ("de", "d'")
-_ARTICLES = ("un", "une", "des", "du", "quelque", "quelques", "rien", "plusieurs", "deux", "trois")
+_INDEFINITES = tuple("un une quelque quelques rien plusieurs deux trois quatre cinq six dix vingt cent mille".split())
+_ARTICLES = (*_INDEFINITES, "des", "du")  # these two are also "from the"
 _WEATHER = ("beau", "chaud", "froid", "frais", "bon", "doux", "mauvais", "jour", "nuit", "noir", "sombre", "gris")
 _TIMES = ("tard", "tôt", "midi", "minuit", "temps")
+_WEATHER_NOUNS = frozenset(
+    "temps froid chaleur soleil vent degré degrés cordes trombes hallebardes pluie neige grêle flocons gouttes".split()
+)
+_VEHICLES = ("train", "trains", "bus", "car", "tram", "métro", "voiture", "voitures", "camion", "avion", "bateau")
+_OCCASIONS = frozenset("fois peu instant moment heure heures jour jours matin soir nuit semaine mois an ans".split())
 _HOURS = ("h", "heure", "heures")
-_TELLING_ADVERBS = (*_TIMES, *_WEATHER, *_THAT, "mieux", "autrement", "ainsi", "y")
+_TELLING_ADVERBS = (*_TIMES, *_WEATHER, *_THAT, "mieux", "autrement", "ainsi", "y", "rien")
 # What is said of a fact, whose clause may come later: il est difficile pour eux de partir.
 _OF_FACTS = frozenset(
     """possible impossible difficile facile nécessaire indispensable essentiel important utile inutile urgent normal
@@ -44,8 +59,10 @@ _OF_FACTS = frozenset(
 _OF_PEOPLE = frozenset(
     """content heureux ravi fier triste désolé fâché furieux surpris étonné déçu satisfait las fatigué pressé impatient
     capable incapable libre conscient convaincu persuadé obligé forcé contraint tenu chargé accusé soupçonné suspecté
-    coupable responsable susceptible tenté prié sommé mort né revenu venu sorti parti rentré""".split()
+    coupable responsable susceptible tenté prié sommé mort né revenu venu sorti parti rentré anxieux
+    désireux soucieux digne train mesure droit état passe""".split()
 )
+_SURE = ("sûr", "certain", "assuré")  # of a person before an infinitive, and of either before *que*
 
 
 class _Clause(NamedTuple):
@@ -60,13 +77,28 @@ class _Clause(NamedTuple):
     def following(self) -> str:
         return self.rest[0] if self.rest else ""
 
+    @property
+    def has_late_subject(self) -> bool:
+        """An indefinite phrase follows, which is no time: *il est venu trois personnes*, but not *trois fois*."""
+        return self.following in _INDEFINITES and _OCCASIONS.isdisjoint(self.rest[1:3])
+
+    @property
+    def tells_weather(self) -> bool:
+        """*Un froid de canard*, *des cordes*, *30 degrés*."""
+        is_indefinite = self.following in (*_ARTICLES, *_OF) or self.following.isdigit()
+        return is_indefinite and not _WEATHER_NOUNS.isdisjoint(self.rest[1:3])
+
     def has(self, auxiliary: re.Pattern[str]) -> bool:
         return any(map(auxiliary.fullmatch, self.auxiliaries))
 
     def opens_clause(self, place: int = 0) -> bool:
         """With *que*, or with *de* and an infinitive, at that place of the rest."""
-        opener, verb = [*self.rest[place : place + 2], "", ""][:2]
-        return opener in _THAT or (opener in _OF and (verb in _CLITICS or verb.endswith(("er", "ir", "re"))))
+        opener = "".join(self.rest[place : place + 1])
+        return opener in _THAT or (opener in _OF and self.has_infinitive(place + 1))
+
+    def has_infinitive(self, place: int) -> bool:
+        verb = "".join(self.rest[place : place + 1])
+        return verb in _CLITICS or verb.endswith(("er", "ir", "re"))
 
     @property
     def has_clause(self) -> bool:
@@ -76,24 +108,35 @@ class _Clause(NamedTuple):
 def is_impersonal_il(document: Document, il: int) -> bool:
     if document.lower[il] not in _IL:
         return False
-    clause = _clause(document, il)
-    inserted = _is_inverted(document, il) and bool(_SEEMS.fullmatch(clause.predicate))  # semble-t-il
-    return inserted or _is_idiom(clause) or _has_impersonal_verb(clause) or _has_impersonal_attribute(clause)
+    clauses = list(_clauses(document, _words_after(document, il)))
+    inserted = _is_inverted(document, il) and bool(_SEEMS.fullmatch(clauses[0].predicate))  # semble-t-il
+    tests = (_is_idiom, _has_impersonal_verb, _has_impersonal_use, _has_impersonal_attribute)
+    return inserted or any(test(clause) for clause in clauses for test in tests)
 
 
-def _clause(document: Document, il: int) -> _Clause:
+def _words_after(document: Document, il: int) -> list[int]:
+    """With the verb of an inverted *il* first."""
     _, end = document.sentences[document.sentence_of[il]]
-    forms, tags = document.lower, document.tags
+    forms = document.lower
     after = [word for word in range(il + 1, min(end, il + _REACH)) if forms[word] not in _NEGATIONS]
     words = [word for word in after if not _is_adverb(document, word) or forms[word] in _TELLING_ADVERBS]
-    if _is_inverted(document, il):
-        verb = next((word for word in range(il - 1, -1, -1) if forms[word] not in ("-", "t")), 0)
-        clitics = [word for word in range(max(verb - 1, 0), verb) if forms[word] in _CLITICS]
-        words = [*clitics, verb, *words]
-    place = next((place for place, word in enumerate(words) if not _is_auxiliary(forms[word])), len(words))
-    spelled = [*(forms[word] for word in words), ""]
-    is_verb = place < len(words) and tags[words[place]] == "VERB"
-    return _Clause(spelled[:place], spelled[place], is_verb, spelled[place + 1 : -1])
+    if not _is_inverted(document, il):
+        return words
+    verb = next((word for word in range(il - 1, -1, -1) if forms[word] not in ("-", "t")), 0)
+    clitics = [word for word in range(max(verb - 1, 0), verb) if forms[word] in _CLITICS]
+    return [*clitics, verb, *words]
+
+
+def _clauses(document: Document, words: list[int]) -> Iterator[_Clause]:
+    """That of *il*, and that of an infinitive whose subject it is."""
+    spelled = [*(document.lower[word] for word in words), ""]
+    place = next(place for place, form in enumerate(spelled) if not _is_auxiliary(form))
+    is_verb = place < len(words) and document.tags[words[place]] == "VERB"
+    clause = _Clause(spelled[:place], spelled[place], is_verb, spelled[place + 1 : -1])
+    yield clause
+    opener = int(clause.following in ("à", "par", *_OF))
+    if _RAISING.fullmatch(clause.predicate) and clause.has_infinitive(opener):
+        yield from _clauses(document, words[place + 1 + opener :])
 
 
 def _is_adverb(document: Document, word: int) -> bool:
@@ -113,10 +156,11 @@ def _is_auxiliary(form: str) -> bool:
 
 
 def _is_idiom(clause: _Clause) -> bool:
-    """*Il y a*, but not *il y a vécu*; *il en va de même*; *il s'agit*; *il se peut*."""
+    """*Il y a*, but not *il y a vécu*; *il en va de même*; *il s'agit*; *il se peut*; *il se fait tard*."""
     words = [*clause.auxiliaries, clause.predicate]
     if reflexive := [place for place, form in enumerate(words) if form in ("se", "s'")]:
-        return any(map(_WITH_SE.fullmatch, words[reflexive[0] :]))
+        grows_late = clause.following in _TIMES and bool(_MAKES.fullmatch(clause.predicate))
+        return grows_late or any(map(_WITH_SE.fullmatch, words[reflexive[0] :]))
     if "y" in clause.auxiliaries:
         return not clause.is_verb and any(map(_HAS.fullmatch, words[words.index("y") :]))
     compares = clause.predicate in ("de", "ainsi", "autrement")
@@ -133,8 +177,20 @@ def _has_impersonal_verb(clause: _Clause) -> bool:
         to_do = following == "à" and verb.startswith("rest") and "".join(clause.rest[1:2]).endswith(("er", "ir", "re"))
         return clause.opens_clause() or to_do or following in _ARTICLES or following.isdigit()
     if _IS_WORTH.fullmatch(verb) or _MAKES.fullmatch(verb):
-        return following in ("mieux", *_WEATHER)
+        return following in ("mieux", *_WEATHER) or clause.tells_weather
     return bool(_ALWAYS.fullmatch(verb)) or (verb == "plu" and following != "à" and clause.auxiliaries[-1:] == ["a"])
+
+
+def _has_impersonal_use(clause: _Clause) -> bool:
+    """Of a verb that mostly has a person for its subject."""
+    verb, following = clause.predicate, clause.following
+    if _WEATHER_VERB.fullmatch(verb):
+        return following not in (*_ARTICLES, "le", "la", "l'", "les", "son", "sa", "ses", "contre", "de")
+    if _PASSES.fullmatch(verb):
+        return following in _ARTICLES and "".join(clause.rest[1:2]) in _VEHICLES
+    if _IS_OF_USE.fullmatch(verb):
+        return "rien" in clause.rest[:2] and clause.opens_clause(place=2)
+    return bool(_COMES.fullmatch(verb)) and (clause.has_late_subject or clause.tells_weather)
 
 
 def _has_impersonal_attribute(clause: _Clause) -> bool:
@@ -142,6 +198,8 @@ def _has_impersonal_attribute(clause: _Clause) -> bool:
     attribute = clause.predicate
     if not clause.has(_IS) or attribute in _OF_PEOPLE:
         return False
+    if attribute in _SURE:
+        return clause.following in _THAT
     if attribute in _TIMES or clause.following in _HOURS:
         return True
     if attribute in _OF_FACTS:

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 from corefer.languages.fr.impersonal import is_impersonal_il
-from corefer.languages.inflection import Change, Inflection, Name, Slot
+from corefer.languages.inflection import Change, Name, Slot
+from corefer.languages.romance import RomanceInflection
 
 _SUBJECTS = ("il", "elle", "ils", "elles")
-_STRESSED = ("lui", "elle", "eux", "elles")
-_PLURALS = ("ils", "elles", "eux", "les", "leur", "leurs", "-ils", "-elles", "nous", "notre", "nos")
-_UNNAMED = ("on", "-on", "-t-on", "lequel", "laquelle", "lesquels", "lesquelles")
 _ELIDED = {"qu'": "que", "lorsqu'": "lorsque", "puisqu'": "puisque", "quoiqu'": "quoique", "d'": "de"}
 _VOWELS = tuple("aeiouàâéèêîô")
 
 
-class Inflector(Inflection):
+class Inflector(RomanceInflection):
     last_joiner = " et "
-    plural_pronouns = _PLURALS
+    stressed = ("lui", "elle", "eux", "elles")
+    contracting_prepositions = ("à", "de", "d'")
+    contracting_articles = ("le ", "les ")
 
     def refers(self, words: range) -> bool:
         return len(words) > 1 or not self.is_impersonal(words[0])
@@ -27,24 +27,17 @@ class Inflector(Inflection):
         subjects = (word - 1, word - 2, word + 3, word + 5)  # il y a, il n'y a, y avait-il, y a-t-il
         return any(self.word_at(il) == "il" and is_impersonal_il(self.document, il) for il in subjects)
 
-    def leaves_alone(self, slot: Slot) -> bool:
-        return self.document.lower[slot.head] in _UNNAMED or super().leaves_alone(slot)
-
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
-        word = slot.head
-        form, before = self.document.lower[word], self.word_at(word - 1)
-        if not (form in _SUBJECTS or self._is_stressed(word)) or "-" in (before[-1:], self.word_at(word + 1)[:1]):
-            return None
-        contracts = before in ("à", "de", "d'") and name.text.lower().startswith(("le ", "les "))
-        if contracts or not self.is_definite(name) or name.plural != (form in _PLURALS):
-            return None
-        return [self.put(slot, name.text), *self._elision(word, name)]
+        changes = super().replace_pronoun(slot, name)
+        return changes and [*changes, *self._elision(slot.head, name)]
 
-    def _is_stressed(self, word: int) -> bool:
-        """*Avec lui*, but not *pour lui dire*."""
-        governed = self.word_at(word - 1) in self.language.words.prepositions
-        before_verb = not {"VERB", "AUX", "PRON"}.isdisjoint(self.document.tags[word + 1 : word + 2])
-        return self.document.lower[word] in _STRESSED and governed and not before_verb
+    def is_whole_phrase(self, word: int) -> bool:
+        """A subject that is not inverted, or *avec lui*; but not *pour lui dire*, nor *d'entre eux*."""
+        before = self.word_at(word - 1)
+        if "-" in (before[-1:], self.word_at(word + 1)[:1]) or (self.word_at(word - 2), before) == ("d'", "entre"):
+            return False
+        governed = before in self.language.words.prepositions and self.tag_at(word + 1) not in ("VERB", "AUX", "PRON")
+        return self.word_at(word) in _SUBJECTS or (governed and super().is_whole_phrase(word))
 
     def _elision(self, word: int, name: Name) -> list[Change]:
         """*Qu'il* becomes *que Paul* or *qu'Anne*, and *s'il* becomes *si Anne*."""

@@ -12,4 +12,4 @@ class Inflector(UnspacedInflection):
 
     def leaves_alone(self, slot: Slot) -> bool:
         """With an owner, 彼 and 彼女 are nouns: 僕の彼女 is *my girlfriend*."""
-        return self.word_at(slot.head - 1) in self.language.words.possessive_markers
+        return self.word_at(slot.head - 1) in self.language.words.possessive_markers or super().leaves_alone(slot)

@@ -2,31 +2,23 @@
 
 from collections.abc import Sequence
 
-from corefer.languages.inflection import Change, Inflection, Name, Slot
+from corefer.languages.germanic import GermanicInflection
+from corefer.languages.inflection import Change, Name, Slot
 
 _SINGULARS = ("hij", "hem", "haar")
-_EITHER = ("zij", "ze")  # "she" or "they"
-_PLURALS = ("hen", "hun", "hunne", "wij", "we", "ons", "onze")
-_PLURAL_VERBS, _SINGULAR_VERBS = ("en", "aan", "zijn"), ("een",)  # their endings: *komen*, but *verdween*
 
 
-class Inflector(Inflection):
+class Inflector(GermanicInflection):
     last_joiner = " en "
-    plural_pronouns = _PLURALS
-
-    def may_be_several(self, pronoun: int) -> bool:
-        verb = self.verb_after_opening(pronoun)
-        plural_verb = verb.endswith(_PLURAL_VERBS) and not verb.endswith(_SINGULAR_VERBS)
-        return super().may_be_several(pronoun) or (self.word_at(pronoun) in _EITHER and plural_verb)
-
-    def leaves_alone(self, slot: Slot) -> bool:
-        return self.document.lower[slot.head] == "men" or super().leaves_alone(slot)
+    she_or_they = ("zij", "ze")
+    plural_endings = ("en", "aan", "zijn")
+    singular_endings = ("een",)  # verdween
 
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         form = self.document.lower[slot.head]
-        singular = form in (*_SINGULARS, *_EITHER) and not self.may_be_several(slot.head)
-        agrees = form in ("hen", *_EITHER) if name.plural else singular
+        singular = form in (*_SINGULARS, *self.she_or_they) and not self.may_be_several(slot.head)
+        agrees = form in ("hen", *self.she_or_they) if name.plural else singular
         # Before a noun, "haar" may be its owner, whatever the tree says.
-        modifies = form == "haar" and not {"NOUN", "ADJ"}.isdisjoint(self.document.tags[slot.head + 1 : slot.head + 2])
+        modifies = form == "haar" and self.tag_at(slot.head + 1) in ("NOUN", "ADJ")
         safe = agrees and self.is_definite(name) and not slot.possessive and not modifies
         return [self.put(slot, name.text)] if safe else None

@@ -11,13 +11,11 @@ _OBLIQUE_ENDINGS = {
     "оно": ("а", "я", "у", "ю", "и", "м"),
     "они": ("ов", "ев", "ей", "м", "ми", "х"),
 }
-_PLURALS = ("они", "их", "них", "ими", "ними", "мы", "нас", "нам", "нами")
 _COUNTING = ("все", "оба", "обе")
 
 
 class Inflector(Inflection):
     last_joiner = " и "
-    plural_pronouns = _PLURALS
 
     def refers(self, words: range) -> bool:
         """In *министр Иван Соколов*, the role is no second person."""
@@ -36,8 +34,17 @@ class Inflector(Inflection):
     def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
         form = self.word_at(slot.head)
         counted = self.word_at(slot.head - 1) in _COUNTING or self.word_at(slot.head + 1) in _COUNTING
-        if form not in _OBLIQUE_ENDINGS or counted or name.head is None or name.plural != (form in _PLURALS):
+        agrees = name.plural == self.may_be_several(slot.head)
+        if form not in _OBLIQUE_ENDINGS or counted or name.head is None or not agrees:
             return None
-        nominative = self.is_subject(name.words) and not self.word_at(name.head).endswith(_OBLIQUE_ENDINGS[form])
+        nominative = self._names_subject(name) and not self.word_at(name.head).endswith(_OBLIQUE_ENDINGS[form])
         indefinite = self.begins_with(name, "NUM", "DET")
         return [self.put(slot, name.text)] if nominative and not indefinite else None
+
+    def _names_subject(self, name: Name) -> bool:
+        """It is the subject, or shares the case of a role that is: *министр Иван Соколов*."""
+        document, known = self.document, self.language.words
+        apposed = (root for root in self.roots(name.words) if document.relations[root].startswith(("appos", "flat")))
+        nouns = (document.heads[root] for root in apposed)
+        roles = (noun for noun in nouns if self.word_at(noun) in known.roles | known.titles)
+        return self.is_subject(name.words) or any(self.is_subject(range(role, role + 1)) for role in roles)
