@@ -60,6 +60,28 @@ def test_a_pronoun_that_the_reviewer_gives_no_noun_gets_none(tmp_path, ending, c
     assert chain_of(result, "उसने") == ["उसने"] and "उसने खाना" in result.rewrite(min_confidence=0).text
 
 
+@pytest.mark.parametrize("ending", ROUTES)
+def test_a_row_can_be_confirmed_as_it_is(tmp_path, ending):
+    loop = Loop(tmp_path, ending)
+    before = row_of(loop.rows())
+    loop.edit(rule="Review")
+    row = row_of(loop.rows(loop.corrected))
+    assert (row["letters"], row["antecedent"], row["rule"]) == (before["letters"], before["antecedent"], "review")
+    assert "मोहन ने खाना" in resolved(loop.corrected).rewrite(min_confidence=0.999).text
+
+
+def test_letters_that_are_left_follow_an_antecedent_that_is_taken_away(tmp_path):
+    loop = Loop(tmp_path, "jsonl")
+    loop.edit(antecedent="_")
+    assert row_of(loop.rows(loop.corrected))["letters"] == "DPN0RHO"
+
+
+def test_a_pronoun_that_is_made_a_modifier_leaves_its_chain(tmp_path):
+    loop = Loop(tmp_path, "jsonl")
+    loop.edit(letters="DDN0RMO")
+    assert chain_of(resolved(loop.corrected), "उसने") == ["उसने"]
+
+
 def test_a_modifier_moves_with_its_phrase(tmp_path):
     loop = Loop(tmp_path, "jsonl")
     loop.edit("इस", letters="PDDARMN", antecedent="खाना")

@@ -107,6 +107,8 @@ def with_corrections(constraints: Constraints, annotated: Annotated, linked: Lin
         if antecedent and antecedent != anaphor:
             together.append((anaphor, antecedent))
         apart += chains.left_behind(anaphor, antecedent)
+        if (word := chains.headed_by(found.span)) and word != anaphor:  # the model took a modifier for a pronoun
+            apart += chains.left_behind(word, None)
     return replace(
         constraints, must_link=together, cannot_link=[*constraints.cannot_link, *_consistent(apart, together)]
     )

@@ -50,6 +50,11 @@ class Correction(NamedTuple):
     def strikes(self) -> bool:
         return self.row.cells.get("letters", "").lower() == STRIKE
 
+    @property
+    def confirms(self) -> bool:
+        """The reviewer vouches for the row as it is."""
+        return _cells(self.record, ("rule",)).get("rule", "").lower() == REVIEWED
+
 
 def _cells(record: Record, names: Sequence[str]) -> dict[str, str]:
     return {name: " ".join(record.get(name).split()) for name in names if record.key(name)}
@@ -116,12 +121,25 @@ def _located(words: str, text: str, found: Demonstrative, direction: Direction) 
     return min(places, key=remoteness)
 
 
-def pointing_at_antecedent(found: Demonstrative) -> Demonstrative:
+def _pointing_at_antecedent(found: Demonstrative) -> Demonstrative:
     """With the feature 4 that the place of its antecedent tells."""
     if found.antecedent is None or found.tag.antecedent_type is AntecedentType.NONE:
         return found
     side = Direction.CATAPHORIC if found.antecedent[0] > found.start else Direction.ANAPHORIC
     return replace(found, tag=replace(found.tag, direction=side))
+
+
+def following_antecedent(found: Demonstrative) -> Demonstrative:
+    """With the letters that its antecedent tells, or its lack of one."""
+    if found.antecedent:
+        return _pointing_at_antecedent(found)
+    tag = replace(
+        found.tag,
+        recoverability=Recoverability.NON_RECOVERABLE,
+        direction=Direction.NOT_APPLICABLE,
+        antecedent_type=AntecedentType.NONE,
+    )
+    return replace(found, tag=tag)
 
 
 def _contradiction(word: str, new: Demonstrative, old: Demonstrative | None) -> str:
@@ -138,9 +156,9 @@ def _contradiction(word: str, new: Demonstrative, old: Demonstrative | None) -> 
         return ""
     if tag.antecedent_type is AntecedentType.NONE:
         nominal = replace(tag, recoverability=Recoverability.DIRECT, antecedent_type=AntecedentType.NOMINAL)
-        letters = pointing_at_antecedent(replace(new, tag=nominal)).tag.letters
+        letters = _pointing_at_antecedent(replace(new, tag=nominal)).tag.letters
         return f"the row has an antecedent, but its letters {tag.letters} deny one; for a noun, write {letters}"
-    if (fitting := pointing_at_antecedent(new).tag) != tag:
+    if (fitting := _pointing_at_antecedent(new).tag) != tag:
         side = "follows" if fitting.direction is Direction.CATAPHORIC else "precedes"
         return f"the antecedent {side} {word}, but feature 4 is {tag.direction.value}; write {fitting.letters}"
     return ""
@@ -189,11 +207,11 @@ class _Merger:
         tag = self._tag(found.tag, row.cells)
         antecedent = self._antecedent(annotated.text, found, tag, correction)
         case = _one_of(row.cells.get("case") or found.case, self._cases, "case", "--markers") or ""
-        if old and (tag, antecedent, case) == (old.tag, old.antecedent, old.case):
+        if old and (tag, antecedent, case) == (old.tag, old.antecedent, old.case) and not correction.confirms:
             return old
         new = replace(found, tag=tag, antecedent=antecedent, case=case, rule=REVIEWED, confidence=1.0)
         if old and row.checked and tag.letters == old.tag.letters and antecedent != old.antecedent:
-            new = pointing_at_antecedent(new)
+            new = following_antecedent(new)
         if self._checks and (contradiction := _contradiction(annotated.word(new), new, old)):
             if row.checked:
                 raise InputError(contradiction)

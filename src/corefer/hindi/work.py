@@ -10,7 +10,7 @@ from corefer.errors import InputError
 from corefer.formats import emille, files
 from corefer.formats.records import records_of
 from corefer.hindi.annotation import REVIEWED, Annotated, Demonstrative
-from corefer.hindi.corrections import merged, pointing_at_antecedent
+from corefer.hindi.corrections import following_antecedent, merged
 from corefer.hindi.grammar import Grammar
 from corefer.hindi.records import FIELD, read
 from corefer.hindi.sheet import COLUMNS
@@ -44,11 +44,12 @@ def tags_in(path: Path) -> Tags:
 
 
 def _is_merged(found: Demonstrative, corrected: Demonstrative) -> bool:
-    """A cell may still show what another overruled: an antecedent that the letters deny, or the old direction."""
+    """A cell may still show what another overruled: an antecedent that the letters deny, or the old letters."""
     if corrected == found or found.rule != REVIEWED:
         return corrected == found
     denied = found.tag.antecedent_type is AntecedentType.NONE
-    same_tag = (pointing_at_antecedent(corrected).tag, corrected.case) == (found.tag, found.case)
+    followed = corrected.tag, following_antecedent(corrected).tag
+    same_tag = found.tag in followed and corrected.case == found.case
     return same_tag and (denied or corrected.antecedent == found.antecedent)
 
 
