@@ -17,10 +17,15 @@ MODEL_FORMAT = 3
 _RENAMED_SIEVES = {"pronounagreement": "Agreement", "relatives": "ConflictingNames"}
 _MIXTURE_SUM, _LEAST_MIXTURE = 0.88, 0.05
 _SIGNALS_OF_ODDS = ("direct", "weakest_link", "path_product", "source_mean_link")
+_SIEVES_OF_LINEAR_HINDI = """
+    Span HindiNumber HindiHonorific HindiElder HindiPronounNumber HindiGender HindiCase HindiNamesakes HindiTitle
+    HindiReflexive HindiRelative HindiReported HindiReportedWe HindiGeneralNoun HindiSpeaker SpeakerAliasProFalse
+    SpeakerAliasPro Pronouns SameNE ProNonpro DistantPro""".split()
+_CHOICES_OF_LINEAR_HINDI = {"language": "hi", "thr1": 5, "thr2": 4, "all_pairs": False, "decoder": "allowed-link"}
 
 
-def model_settings(stored: Stored, version: int) -> Stored:
-    """The keys of a `model.json` of any format up to `MODEL_FORMAT`."""
+def model_settings(stored: Stored, version: int, bundled: Path) -> Stored:
+    """The keys of a `model.json` of any format up to `MODEL_FORMAT`. `bundled` holds today's models."""
     if version < 2:
         stored = stored | {"language": "language.toml"}
     if version < 3:
@@ -28,7 +33,19 @@ def model_settings(stored: Stored, version: int) -> Stored:
         if isinstance(stored.get("sieves"), list):
             stored["sieves"] = list(dict.fromkeys(map(sieve_name, stored["sieves"])))
         stored = _with_one_confidence(stored)
-    return stored
+    return _over_the_hindi_network(stored, bundled / "hi") if stored.get("analyser") == "hindi" else stored
+
+
+def _over_the_hindi_network(stored: Stored, folder: Path) -> Stored:
+    """Up to 0.3.0 `hi` had a tagger and phrase rules, and a linear classifier that knows only their tags.
+
+    Today's network stands in for both, with its boundary and confidence. What the user chose beside them stays.
+    """
+    today = json.loads((folder / "model.json").read_text(encoding="utf-8"))
+    del today["format"]
+    added = [name for name in stored.get("sieves", ()) if name not in (*_SIEVES_OF_LINEAR_HINDI, *today["sieves"])]
+    chosen = {key: stored[key] for key, usual in _CHOICES_OF_LINEAR_HINDI.items() if stored.get(key, usual) != usual}
+    return today | chosen | {"analyser_folder": str(folder), "sieves": [*added, *today["sieves"]]}
 
 
 def _with_one_confidence(stored: Stored) -> Stored:
@@ -81,18 +98,6 @@ def graph_weights(stored: Mapping[str, Any]) -> Stored:
         return f"networks.0.{name}" if kind else key
 
     return {renamed(key): value for key, value in stored.items()}
-
-
-TAGGER_FORMAT = 2
-_FIRST_TAGGER_FEATURES = 18  # those of the spelling, which still come first
-_NO_NAMES = [[0.0]]  # the weights by which no word is part of a name
-
-
-def hindi_tagger(stored: Stored) -> Stored:
-    """The arrays of `tagger.npz`. Format 1 names no format, finds no names, and has no features from the lexicon."""
-    if "format" in stored:
-        return stored
-    return stored | {"format": TAGGER_FORMAT, "names": _NO_NAMES, "features": _FIRST_TAGGER_FEATURES}
 
 
 # A language file

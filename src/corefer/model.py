@@ -66,7 +66,7 @@ def read_model(folder: Path) -> tuple[Settings, Language]:
             raise ModelError(
                 f"{path}: format {version} is unknown to this release, which reads 1 to {FORMAT}; upgrade corefer"
             )
-        stored = migrations.model_settings(stored, version)
+        stored = migrations.model_settings(stored, version, BUNDLED)
         language = _language_of(folder, stored.pop("language"))
         return Settings.from_json(stored), language
     except KeyError as error:
@@ -103,10 +103,6 @@ def load_analyser(folder: Path, settings: Settings, language: Language, runtime:
         from corefer.analysis.neural.analyser import NeuralAnalyser
 
         return NeuralAnalyser(folder / settings.analyser_folder, language, runtime)
-    if settings.analyser == "hindi":
-        from corefer.analysis.hindi.analyser import HindiAnalyser
-
-        return HindiAnalyser(folder, language)
     return None
 
 
@@ -114,7 +110,7 @@ def _load_classifier(folder: Path, settings: Settings, runtime: Runtime) -> Clas
     if settings.classifier == "neural":
         from corefer.linking.classifiers.neural import NeuralClassifier
 
-        return NeuralClassifier(folder, runtime)
+        return NeuralClassifier(folder / settings.analyser_folder, runtime)  # it reads that analyser's vectors
     from corefer.linking.classifiers.stored import load_classifier
 
     return load_classifier(folder, settings.classifier)

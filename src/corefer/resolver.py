@@ -1,6 +1,7 @@
 """The path from a text to its result."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from corefer.entities.merging import MergedEntity, merge_entities
 from corefer.entities.session import Session
 from corefer.errors import InputError
 from corefer.formats.records import read_document
+from corefer.languages.inflection import inflection_of
 from corefer.languages.language import UNDETERMINED, Language
 from corefer.linking.attribution.head import chains_without_parties
 from corefer.linking.attribution.links import with_speakers
@@ -49,6 +51,8 @@ def mentions_of(
     """The first two stages."""
     analysis: Analysis
     if analyser is not None:
+        if norms := inflection_of(document, language).norms():
+            document = replace(document, norms=norms)
         analysis = analyser.for_language(language)(document, sorted(given), progress)
         document = analysis.document
     if analyser is None or settings.mentions == "rules":

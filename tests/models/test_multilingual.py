@@ -17,7 +17,7 @@ HINDI = [name for name, case in CASES.items() if case["kind"] in ("hindi", "wron
 OTHERS = [name for name, case in CASES.items() if case["kind"] in ("false-edit", "name", "left-alone")]
 MODELS = ("hi", "multi")
 # The link is right, but less sure than an edit must be by default.
-KNOWN_MISSES = {("hi", "noun-of-light-verb"), ("multi", "noun-of-light-verb"), ("hi", "hi-elder-reads")}
+KNOWN_MISSES = {("multi", "noun-of-light-verb")}
 MISS = pytest.mark.xfail(strict=True, reason="a known miss", raises=AssertionError)
 
 

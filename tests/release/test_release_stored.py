@@ -65,6 +65,16 @@ def test_a_job_with_other_options_starts_again(tmp_path, stored):
 
 
 @EACH_RELEASE
+def test_a_hindi_model_opens_over_todays_network_with_its_owners_sieves(tmp_path, stored):
+    folder = shutil.copytree(stored / "models/hindi", tmp_path / "model")
+    settings = read_json(folder / "model.json")
+    (folder / "model.json").write_text(json.dumps(settings | {"sieves": ["PronounAgreement", *settings["sieves"]]}))
+    result = corefer.load(folder).resolve("लड़का आया। उसने खाना खाया। लड़का सोया।")
+    assert result.resolved == "लड़का आया। लड़के ने खाना खाया। लड़का सोया।"
+    assert result.linked.settings.sieves[0] == "Agreement"
+
+
+@EACH_RELEASE
 def test_an_edited_review_sheet_merges(tmp_path, stored):
     folder = stored / "review"
     corefer_command("hindi", "merge", "annotated.sgm", "sheet.csv", "-o", tmp_path / "corrected.sgm", cwd=folder)

@@ -343,7 +343,8 @@ def test_the_bundled_linear_model_explains_itself():
 
 
 def test_damaged_and_newer_models_are_refused(tmp_path):
-    folder = shutil.copytree(BUNDLED / "hi", tmp_path / "model")
+    folder = shutil.copytree(BUNDLED / "en-paper", tmp_path / "model")
+    (tmp_path / "en").symlink_to(BUNDLED / "en")
     np.savez(folder / "classifier.npz", keys=np.array([replace], object))
     with pytest.raises(corefer.ModelError, match="damaged"):
         corefer.load(folder)

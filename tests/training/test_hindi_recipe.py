@@ -1,43 +1,38 @@
-"""The recipe of `hi`, on a few written sentences and with `hi` itself as the teacher."""
+"""The texts that `hi` and `multi` learn Hindi from, and the grammar that corrects their teacher."""
 
 import numpy as np
 import pytest
-from conftest import texts
 from toy_data import HINDI_STORIES, hindi_contents, write_files
 
 import corefer
 from corefer.linking.pairs import Pairs
-from corefer.training.recipes import hindi
 from corefer.training.recipes.hindi_grammar import agreement_odds
-from corefer.training.recipes.hindi_labels import Label, news_items, projected, richest_passages
+from corefer.training.recipes.hindi_news import stitched_reports, without_stubs
+from corefer.training.recipes.hindi_texts import news_items, richest_passages, short_texts
 
 
-@pytest.fixture
-def data(tmp_path):
-    return write_files(tmp_path, hindi_contents())
-
-
-def test_the_student_learns_and_the_labels_are_kept_without_text(data, monkeypatch):
-    teacher = corefer.load("hi")
-    hindi.build(data, teacher, data / "model", data / "work", scale=0.03)
-    assert texts(corefer.load(data / "model").resolve("रवि ने अजय को बुलाया। उसने देखा।")) == [["रवि", "उसने"]]
-    stored = list((data / "work").rglob("*.json"))
-    assert stored and all(path.read_bytes().isascii() and b"\\u09" not in path.read_bytes() for path in stored)
-    monkeypatch.setattr(teacher, "resolve", None)
-    assert len(hindi.teach(teacher, data, data / "work", scale=0.03)) == len(stored)
-
-
-def test_the_budget_goes_to_passages_with_pronouns(data):
+def test_the_budget_goes_to_passages_with_pronouns(tmp_path):
+    data = write_files(tmp_path, hindi_contents())
     passages = richest_passages(data / "prose-hi/xquad.jsonl.gz", words=40)
-    assert [passage.text in HINDI_STORIES for passage in passages] == [True, True, True]
+    assert [passage in HINDI_STORIES for passage in passages] == [True, True, True]
 
 
-def test_a_label_goes_to_the_mention_with_its_head():
-    text = "मोहन की बहन आई। वह गई।"
-    mentions = corefer.load("hi").resolve(text).linked.mentions
-    labels = [Label(0, 11, head=8, chain=7, probability=1), Label(16, 18, head=16, chain=7, probability=0.5)]
-    chains, probabilities = projected(labels, mentions)
-    assert (chains.tolist(), probabilities.tolist()) == ([-1, 7, 7], [1, 1, 0.5])
+def test_a_short_text_opens_without_a_pronoun():
+    assert list(short_texts("राम आया। वह सोया। वह उठा। बारिश हुई।")) == ["राम आया। वह सोया।"]
+
+
+def test_only_a_few_items_that_end_alike_stay():
+    stubs = [f"गांव {number} जिले में स्थित एक गांव है" for number in range(100)]
+    assert without_stubs(stubs) == stubs[:25]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_report_opens_without_a_pronoun_and_each_such_item_is_used_once(seed):
+    leads = [f"मंत्री ने पुल{number} देखा" for number in range(20)]
+    reports = stitched_reports([*leads, "उन्होंने भाषण दिया"], seed)
+    assert all(report.startswith("मंत्री") for report in reports)
+    assert [" ".join(reports).count(lead) for lead in leads] == [1] * len(leads)
+    assert any("उन्होंने" in report for report in reports)
 
 
 def test_an_item_of_news_needs_a_pronoun_with_room_for_its_noun(tmp_path):
@@ -49,7 +44,7 @@ def test_an_item_of_news_needs_a_pronoun_with_room_for_its_noun(tmp_path):
     ]
     rows = "\n".join("".join(f"{word}\tO\n" for word in item.split()) for item in items)
     path = write_files(tmp_path, {"news.conll": rows}) / "news.conll.gz"
-    assert [item.text for item in news_items(path, words=100)] == items[:1]
+    assert news_items(path, words=100) == items[:1]
 
 
 @pytest.mark.parametrize(

@@ -3,17 +3,22 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
-from toy_data import write_data, write_encoder
+from toy_data import HINDI_STORIES, write_data, write_encoder
 
 import corefer
 from corefer.analysis.neural.description import read_description
 from corefer.training import recipe
 from corefer.training.features.jim import JimParameters
-from corefer.training.recipes import english, multilingual
+from corefer.training.recipes import english, hindi, multilingual
 
 SCALE = 0.002
-SCHEDULES = {english: ("FIRST", "SECOND", "DEFAULT", "FAST"), multilingual: ("FIRST", "SECOND", "THIRD")}
+SCHEDULES = {
+    english: ("FIRST", "SECOND", "DEFAULT", "FAST"),
+    multilingual: ("FIRST", "SECOND", "THIRD"),
+    hindi: ("SCHEDULE",),
+}
 WORDS = 3000  # of each round
 TEXT = "Ann bought a lamp. She liked the lamp."
 LINKS = [[(0, 3), (19, 22)], [(11, 17), (29, 37)]]
@@ -89,7 +94,22 @@ def test_en_paper_shares_the_analyser_of_en(build):
     assert (settings["classifier"], settings["analyser_folder"]) == ("linear", "../en")
 
 
-def test_multi_takes_each_documents_language(build):
-    folder = build("multi")
-    assert json.loads((folder / "model.json").read_text())["language"] == "auto"
-    assert links_in_raw_text(folder) == LINKS
+@pytest.fixture(scope="module")
+def multi_model(build):
+    return build("multi")
+
+
+def test_multi_takes_each_documents_language(multi_model):
+    assert json.loads((multi_model / "model.json").read_text())["language"] == "auto"
+    assert links_in_raw_text(multi_model) == LINKS
+
+
+def test_hi_learns_from_multi_with_no_encoder(build, multi_model, monkeypatch):
+    """The toy encoder knows no Devanagari, so the token vectors are the real ones."""
+    vectors = hindi.token_vectors("FacebookAI/xlm-roberta-base")
+    monkeypatch.setattr(hindi, "token_vectors", lambda _: vectors)
+    folder = build("hi", teacher=str(multi_model))
+    assert read_description(folder).encoder is None
+    results = [corefer.load(model, threads=1).resolve(HINDI_STORIES[1]) for model in (folder, multi_model)]
+    student, teacher = (result.linked.mentions.document.tags for result in results)
+    assert np.mean(np.array(student) == teacher) > 0.7

@@ -78,7 +78,7 @@ class Document:
     speakers: Sequence[str] = ()  # "" where nobody is named
     text: str = ""
     offsets: Sequence[Span] = ()
-    norms: Sequence[str] = ()  # each word in its language's normal spelling, where an analyser gives one
+    norms: Sequence[str] = ()  # each word in its language's normal spelling, where the language has one
     lemmas: Sequence[str] = ()
     tags: Sequence[str] = ()  # Universal Dependencies parts of speech
     fine_tags: Sequence[str] = ()

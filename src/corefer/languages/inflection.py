@@ -72,6 +72,10 @@ class Inflection:
     def __init__(self, document: Document, language: Language) -> None:
         self.document, self.language = document, language
 
+    def norms(self) -> Sequence[str]:
+        """Each word in its normal spelling and in lower case. Empty where writers agree on how to spell."""
+        return ()
+
     def refers(self, words: range) -> bool:
         """False for a candidate that stands for no entity, and so is no mention: इसके बाद points to a clause."""
         return True

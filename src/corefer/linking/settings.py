@@ -9,7 +9,7 @@ from corefer.linking.decoders import DECODERS
 from corefer.linking.sieves import TABLE_1, Distances
 
 _CHOICES = {
-    "analyser": ("neural", "hindi", "corpus"),
+    "analyser": ("neural", "corpus"),
     "mentions": ("learned", "rules"),
     "classifier": ("neural", "linear", "trees"),
     "decoder": DECODERS,

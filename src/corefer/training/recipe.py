@@ -8,7 +8,6 @@ import typer
 
 from corefer.errors import InputError
 from corefer.model import check_replaceable
-from corefer.resolver import load
 from corefer.training.features.config import Config
 from corefer.training.features.experiment import Bench
 from corefer.training.features.jim import JimParameters
@@ -56,7 +55,7 @@ def _built(name: str, job: Job, teacher: str) -> float:
             return multilingual.build(job)
         case "follow-ups":
             return follow_ups.build(job)
-    return hindi.build(job.data, load(teacher), job.output, job.work, job.scale)
+    return hindi.build(job, teacher)
 
 
 def build(

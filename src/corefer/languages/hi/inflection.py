@@ -49,6 +49,9 @@ class Cell(NamedTuple):
 
 
 class Inflector(Inflection):
+    def norms(self) -> Sequence[str]:
+        return [(normal(word) or word).lower() for word in self.document.words]
+
     def refers(self, words: range) -> bool:
         form = form_of(self.document.words[words[0]])
         determiner = form is not None and len(words) == 1 and surely_modifies(form, self.document.words, words[0])

@@ -31,10 +31,8 @@ class Lexicon:
     proximal_clause_markers: frozenset[Marker]
     clausal_nouns: Forms  # after a demonstrative, they take up a clause
     general_happenings: Forms  # such as "matter" and "incident"
-    happenings: Forms  # those, and all that the annotation's rules call an act or an event
     pronouns: Mapping[str, Pronoun]
     titles: Forms
-    relativisers: Forms
     relatives: Forms
     speech_verbs: Forms
 
@@ -96,9 +94,8 @@ def lexicon() -> Lexicon:
     lists["feminine"] |= _normal(language.words.feminine)
     lists["masculine"] |= _normal(language.words.masculine) | lists["declining"] | lists["unchanging"]
 
-    patterns, rules = _toml(ANNOTATION_FOLDER / "patterns.toml"), _toml(ANNOTATION_FOLDER / "rules.toml")["rule"]
+    patterns = _toml(ANNOTATION_FOLDER / "patterns.toml")
     general = _normal(word for group in _HAPPENING_GROUPS for word in patterns[group].split())
-    particular = (rule.get("noun", "") for rule in rules if rule.get("category") in _HAPPENING_GROUPS)
     relative_groups = {language.pronouns[word].group for word in language.words.relativisers}
     return Lexicon(
         tags={word: tag for tag, words in data["tags"].items() for word in _normal(words.split())},
@@ -108,9 +105,7 @@ def lexicon() -> Lexicon:
         proximal_clause_markers=_markers(data["clause_markers"]["proximal"]),
         clausal_nouns=_normal(word for group in _CLAUSAL_GROUPS for word in patterns[group].split()),
         general_happenings=general,
-        happenings=general | _normal(" ".join(particular).split()),
         pronouns=language.pronouns,
-        relativisers=language.words.relativisers,
         titles=_normal(language.words.titles),
         relatives=_normal(word for word, pronoun in language.pronouns.items() if pronoun.group in relative_groups),
         speech_verbs=_normal(language.words.speech_verbs),

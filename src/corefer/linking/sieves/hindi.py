@@ -4,7 +4,7 @@ import numpy as np
 
 from corefer.core.document import Document, Ints, Mask
 from corefer.languages.facts import Forms
-from corefer.languages.hi.demonstratives import VERB_TAGS
+from corefer.languages.hi.demonstratives import ERGATIVE, VERB_TAGS, fused_marker, postposition_after
 from corefer.languages.hi.lexicon import lexicon
 from corefer.languages.inflection import NumberSign
 from corefer.linking.pairs import Pairs, Side
@@ -12,8 +12,7 @@ from corefer.linking.sieves.registry import built_in
 from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import Mentions
 
-_SUBJECTS = ("nsubj", "nsubj:erg")
-_VERBS = "verbs of clauses"  # a key of `Mentions.cache`
+_VERBS, _AGENTS = "verbs of clauses", "agents"  # keys of `Mentions.cache`
 _MAX_NESTING = 6
 _SPEAKER_REACH = 5  # sentences
 _RELATIVE_GAP = 2  # words between a noun and its relative pronoun: a postposition and a comma
@@ -25,6 +24,22 @@ def _is_third_person(side: Side) -> Mask:
 
 def _head_in(mentions: Mentions, words: Forms) -> Mask:
     return np.array([head in words for head in mentions.head_word], np.bool_)
+
+
+def _is_agent(mentions: Mentions) -> Mask:
+    """It has the ergative, or its opinion is told, as in *मंत्री का कहना है*."""
+    document, known = mentions.document, lexicon()
+
+    def acts(head: int, end: int, is_pronoun: bool) -> bool:
+        fused = fused_marker(document.words[head]) if is_pronoun else ""
+        marker = fused or postposition_after(document.words, end - 1)
+        owned = "".join(document.lower[end + (not fused) : end + (not fused) + 1])
+        return marker == ERGATIVE or (marker in known.genitives and owned in known.opinion_nouns)
+
+    if _AGENTS not in mentions.cache:
+        columns = mentions.head.tolist(), mentions.end.tolist(), mentions.is_pronoun.tolist()
+        mentions.cache[_AGENTS] = np.array(list(map(acts, *columns)), np.bool_)
+    return mentions.cache[_AGENTS]
 
 
 def _verb_above(document: Document, word: int) -> int:
@@ -57,7 +72,7 @@ def _reporting_verb(document: Document, verb: int) -> int:
 def _subject_of_clause(pairs: Pairs) -> Mask:
     """The antecedent is the subject of the anaphor's clause."""
     verb = _verbs(pairs.mentions)[pairs.j]
-    return pairs.antecedent.has_relation(*_SUBJECTS) & (pairs.antecedent.governor == verb) & (verb >= 0)
+    return pairs.antecedent.has_relation("nsubj") & (pairs.antecedent.governor == verb) & (verb >= 0)
 
 
 def _reports_clause(pairs: Pairs) -> Mask:
@@ -65,7 +80,7 @@ def _reports_clause(pairs: Pairs) -> Mask:
     document = pairs.mentions.document
     reporters = np.array([_reporting_verb(document, verb) for verb in _verbs(pairs.mentions).tolist()], np.int64)
     verb = reporters[pairs.j]
-    return pairs.antecedent.has_relation("nsubj:erg") & (pairs.antecedent.governor == verb) & (verb >= 0)
+    return _is_agent(pairs.mentions)[pairs.i] & (pairs.antecedent.governor == verb) & (verb >= 0)
 
 
 def _is_relative(pairs: Pairs) -> Mask:
@@ -112,7 +127,7 @@ def HindiPronounNumber(pairs: Pairs) -> Mask:
 @built_in("negative")
 def HindiGender(pairs: Pairs) -> Mask:
     """A pronoun whose verb agrees with it in one gender, and a mention of the other."""
-    return _is_third_person(pairs.anaphor) & pairs.conflict("gender")
+    return _is_third_person(pairs.anaphor) & pairs.conflict("concord_gender")
 
 
 @built_in("negative")
@@ -163,7 +178,9 @@ def HindiReportedWe(pairs: Pairs) -> Mask:
 @built_in("positive")
 def HindiTitle(pairs: Pairs) -> Mask:
     """An office, and the name that follows it: *मुख्यमंत्री बाबूलाल मरांडी*."""
-    return pairs.antecedent.has_relation("appos") & (pairs.antecedent.governor == pairs.anaphor.head)
+    mentions = pairs.mentions
+    office = _head_in(mentions, lexicon().respected)[pairs.i]
+    return office & pairs.anaphor.is_name & pairs.anaphor.is_person & (pairs.antecedent.end == pairs.anaphor.start)
 
 
 @built_in("positive")
@@ -186,7 +203,7 @@ def HindiSpeaker(pairs: Pairs) -> Mask:
     document = mentions.document
     reported = np.array([verb >= 0 and document.relations[verb] == "ccomp" for verb in _verbs(mentions)], np.bool_)
     honorific = mentions.is_pronoun & (mentions.person == 3) & mentions.is_plural
-    agent = mentions.has_relation("nsubj:erg") & ~reported & (mentions.quote == 0) & (mentions.is_person | honorific)
+    agent = _is_agent(mentions) & ~reported & (mentions.quote == 0) & (mentions.is_person | honorific)
     saying = known.speech_verbs | known.opinion_nouns
     speaks = np.array([word >= 0 and document.lower[word] in saying for word in mentions.governor], np.bool_)
     count = np.cumsum(agent)

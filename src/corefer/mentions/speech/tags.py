@@ -15,7 +15,7 @@ _REACH = 40  # words from a quotation to its verb
 _LONGEST_SUBJECT = 8  # words
 _JOINERS = ("CCONJ", "SCONJ")
 _FILLERS = ("ADV", "AUX", "PART")
-SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "nsubj:erg")
+SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer")
 _SHARE_A_SUBJECT = ("conj", "advcl", "xcomp", "parataxis", "ccomp", "dep")
 _VOICES = (SemanticClass.PERSON, SemanticClass.ANIMAL)
 

@@ -18,6 +18,7 @@ from corefer.encoders.export import describe_encoder
 from corefer.encoders.spec import EncoderSpec
 from corefer.errors import InputError
 from corefer.languages.language import Language
+from corefer.linking.settings import Settings
 from corefer.model import AUTO, locate, read_model
 from corefer.scoring.matching import Match
 from corefer.training.corpus import annotated_documents, corpus_language
@@ -58,8 +59,8 @@ def _schedule(views: Sequence[View], config: Config, rate: float, least_words: i
     return Schedule(words, rate, step_words, device=config.device, seed=config.seed)
 
 
-def _described(folder: Path, name: str) -> Description:
-    if read_model(folder)[0].classifier != "neural":
+def _described(folder: Path, settings: Settings, name: str) -> Description:
+    if settings.classifier != "neural":
         raise InputError(f"model {name!r} is not neural, so it cannot be fine-tuned; train without --init")
     return read_description(folder)
 
@@ -83,9 +84,10 @@ def _train(keys: Sequence[Document], dev: Sequence[Document], config: Config, ou
     spec = describe_encoder(config.encoder) if config.encoder else None
     language = corpus_language(keys, config.language) if spec else None
     start = _start_for(spec, language) if spec and language else config.init
-    folder = locate(start)
-    description = _described(folder, start)
-    settings, own_language = read_model(folder)
+    settings, own_language = read_model(locate(start))
+    folder = locate(start) / settings.analyser_folder
+    description = _described(folder, settings, start)
+    settings = replace(settings, analyser_folder=".")
     language = language or (corpus_language(keys, config.language) if own_language.code == AUTO else own_language)
     keys, dev = annotated_documents(keys, language, config.exclude), annotated_documents(dev, language)
     if spec and _has_encoder(description, spec):

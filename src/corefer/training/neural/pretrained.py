@@ -26,6 +26,7 @@ _FAST: dict[str, Any] = {
     "window": 256, "hard_pointers": True,
 }  # fmt: skip
 _FAST_LEAST_LINKED = -3.5
+_FIRST_POSITIONS = 0.02  # their size before training, beside token vectors of size 1
 
 
 @dataclass(frozen=True)
@@ -98,3 +99,14 @@ def over_token_vectors(encoder: str, labels: Labels, cues: Sequence[str], scheme
     network = Network(Sizes(width, schemes=schemes, **tables, **_FAST, **_output_sizes(labels, cues)))
     network.encoder.load_state_dict(state, strict=False)
     return Trainable(network, read_tokenizer(folder), labels, cues, least_linked=_FAST_LEAST_LINKED)
+
+
+def over_table(
+    tokenizer: Any, table: torch.Tensor, labels: Labels, cues: Sequence[str], schemes: Sequence[str]
+) -> Trainable:
+    """A fast network over the given token vectors. It learns their positions itself."""
+    vocabulary, width = table.shape
+    network = Network(Sizes(width, vocabulary=vocabulary, schemes=schemes, **_FAST, **_output_sizes(labels, cues)))
+    positions = _FIRST_POSITIONS * torch.randn(network.sizes.positions, width)
+    network.encoder.load_state_dict({"pieces.weight": table, "positions.weight": positions}, strict=False)
+    return Trainable(network, tokenizer, labels, cues, least_linked=_FAST_LEAST_LINKED)

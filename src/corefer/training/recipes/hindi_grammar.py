@@ -1,19 +1,12 @@
-"""A teacher for Hindi prose: a network that has seen no Hindi coreference, corrected by the grammar of `hi`."""
-
-from pathlib import Path
+"""A teacher for Hindi prose: a network that has seen no Hindi coreference, corrected by Hindi's grammar."""
 
 import numpy as np
 
-from corefer.analysis.hindi.analyser import HindiAnalyser
-from corefer.core.document import Floats, Ints
-from corefer.core.runtime import Runtime
+from corefer.core.document import Floats
 from corefer.languages.inflection import NumberSign
 from corefer.linking.classifiers.neural import NeuralClassifier
-from corefer.linking.evidence import sieved_pairs
 from corefer.linking.pairs import Pairs
-from corefer.linking.settings import Settings
-from corefer.linking.sieves import has_verdict, named_sieves
-from corefer.mentions.table import Mentions, find_mentions
+from corefer.linking.sieves import Distances, first_to_fire, has_verdict, named_sieves
 
 SIEVES = (
     "HindiNumber", "HindiHonorific", "HindiElder", "HindiPronounNumber", "HindiGender", "HindiCase",
@@ -24,7 +17,6 @@ _SIEVE, _OTHER_GENDER = 3.0, -3.0
 _HAS_ANTECEDENT = 0.5  # a pronoun of the third person nearly always has one
 _BEFORE_SINGULAR = {NumberSign.PLURAL: -3.0, NumberSign.RESPECTED: -1.0, NumberSign.ELDER: -1.5}
 _BEFORE_PLURAL = {NumberSign.FAMILIAR: -3.0, NumberSign.RESPECTED: 0.5, NumberSign.ELDER: 1.5}
-_VERDICTS = "verdicts of Hindi's sieves"  # a key of `Mentions.cache`
 
 
 def agreement_odds(pairs: Pairs) -> Floats:
@@ -40,31 +32,14 @@ def agreement_odds(pairs: Pairs) -> Floats:
     return odds * (anaphor.is_pronoun & (anaphor.person == 3))
 
 
+def sieve_odds(pairs: Pairs) -> Floats:
+    sieves = named_sieves(SIEVES)
+    fired = first_to_fire(pairs, sieves, Distances())
+    links, unlinks = (has_verdict(fired, sieves, verdict).astype(np.float32) for verdict in ("positive", "negative"))
+    return _SIEVE * (links - unlinks)
+
+
 class CorrectedClassifier(NeuralClassifier):
-    """The sieves read the mentions of `analyser`, which are matched with the network's by their heads."""
-
-    def __init__(self, folder: Path, analyser: HindiAnalyser) -> None:
-        super().__init__(folder, Runtime(1))
-        self._analyser = analyser
-
-    def _verdicts(self, mentions: Mentions) -> dict[tuple[int, int], int]:
-        """By head words: 1 for a link and -1 for an unlink."""
-        if _VERDICTS not in mentions.cache:
-            own = find_mentions(self._analyser(mentions.document), mentions.language)
-            sieves, found = named_sieves(SIEVES), mentions.cache.setdefault(_VERDICTS, {})
-            for pairs, fired in sieved_pairs(own, Settings(sieves=SIEVES)):
-                signs: Ints = has_verdict(fired, sieves, "positive") * 1 - has_verdict(fired, sieves, "negative")
-                found.update(zip(_heads(pairs), signs.tolist(), strict=True))
-        return mentions.cache[_VERDICTS]
-
     def outputs(self, pairs: Pairs, output: str = "scores") -> Floats:
         scores = super().outputs(pairs, output)
-        if output != "scores":
-            return scores
-        verdicts = self._verdicts(pairs.mentions)
-        signs = np.array([verdicts.get(heads, 0) for heads in _heads(pairs)], np.float32)
-        return scores + (_SIEVE * signs + agreement_odds(pairs))[:, None]
-
-
-def _heads(pairs: Pairs) -> list[tuple[int, int]]:
-    return list(zip(pairs.antecedent.head.tolist(), pairs.anaphor.head.tolist(), strict=True))
+        return scores + (sieve_odds(pairs) + agreement_odds(pairs))[:, None] if output == "scores" else scores

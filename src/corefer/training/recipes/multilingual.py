@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
-from corefer.analysis.hindi.analyser import HindiAnalyser
 from corefer.analysis.neural.description import MEMBER
+from corefer.core.runtime import Runtime
 from corefer.encoders.export import describe_encoder
 from corefer.formats.files import replacing_folder
 from corefer.languages.language import language_for, neutral_language
@@ -23,7 +23,6 @@ from corefer.training.neural.silver import Teacher, parsed_by
 from corefer.training.neural.views import View
 from corefer.training.recipes import multilingual_texts as texts
 from corefer.training.recipes.hindi_grammar import CorrectedClassifier
-from corefer.training.recipes.hindi_tagger import tagger_of
 from corefer.training.recipes.job import Job, Shares, Views, frequent_labels
 
 ENCODER = "FacebookAI/xlm-roberta-base"
@@ -90,11 +89,9 @@ def _completed(job: Job, teacher: Teacher, partial: Views) -> dict[str, list[Vie
     return found
 
 
-def _hindi_teacher(job: Job, teacher: Teacher, folder: Path) -> Teacher:
-    hindi = language_for("hi")
-    tagger_of(job.data).save(folder)
-    classifier = CorrectedClassifier(folder, HindiAnalyser(folder, hindi))
-    return teacher._replace(analyser=teacher.analyser.for_language(hindi), classifier=classifier)
+def _hindi_teacher(teacher: Teacher, folder: Path) -> Teacher:
+    analyser = teacher.analyser.for_language(language_for("hi"))
+    return teacher._replace(analyser=analyser, classifier=CorrectedClassifier(folder, Runtime(1)))
 
 
 def build(job: Job) -> float:
@@ -116,7 +113,7 @@ def build(job: Job) -> float:
 
     second = _saved(models, job.work / "multi-second")
     teacher = Teacher.load(second, encoder)
-    views |= _completed(job, teacher, partial) | job.labelled(_hindi_teacher(job, teacher, second), hindi)
+    views |= _completed(job, teacher, partial) | job.labelled(_hindi_teacher(teacher, second), hindi)
     job.train(models, views, THIRD_SHARES, THIRD)
     dev, further = texts.development_documents(job.data), texts.held_out(job.data, job.scale)
     return finish(models, neutral_language(AUTO), dev, FINAL_SETTINGS, job.output, further)

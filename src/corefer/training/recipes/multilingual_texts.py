@@ -11,13 +11,10 @@ from corefer.core.document import Document
 from corefer.formats import files
 from corefer.formats.records import read_corpus
 from corefer.languages.language import Language, language_for
-from corefer.text.sentences import likely_sentence_starts
-from corefer.text.words import split_words
 from corefer.training.neural.examples import MAIN_SCHEME, Example, from_corpus
 from corefer.training.neural.finish import HeldOut
 from corefer.training.neural.views import View, fixed_views, opening, passages, within
-from corefer.training.recipes import corpora
-from corefer.training.recipes.hindi_labels import chosen_passages
+from corefer.training.recipes import corpora, hindi_texts
 
 _PASSAGE = 1000  # words
 _SPANISH_DEV, _ENGLISH_DEV_STEP = 16, 10  # about 7,000 and 3,000 words
@@ -64,7 +61,7 @@ def _treebank(path: Path, language: Language) -> Iterator[Example]:
 
 def _hiner(data: Path) -> Iterator[Example]:
     """The type of each name, at its last word."""
-    rows = (line.split() for _, line in files.lines(data / "hiner/dev.conll.gz"))
+    rows = (line.split() for _, line in files.lines(data / hindi_texts.NEWS))
     sentences = [list(run) for is_word, run in groupby(rows, lambda row: len(row) == 2) if is_word]
     for first in range(0, len(sentences), _HINER_SENTENCES):
         chosen = sentences[first : first + _HINER_SENTENCES]
@@ -112,18 +109,26 @@ def _democrat(data: Path, held_out: bool) -> list[Example]:
     return [_contracted(part) for number, part in enumerate(parts, 1) if (number % _FRENCH_DEV_STEP == 0) == held_out]
 
 
+def hindi_corpora(data: Path, scale: float, name_words: int) -> dict[str, list[View]]:
+    """The two that people labelled, with trees and with the types of names."""
+    hi = language_for("hi")
+    budgets = {
+        "hindi trees": _Budget(_treebank(data / "ud-hindi-pud/pud.conllu.gz", hi), hi, 25_000),
+        "hindi names": _Budget(_hiner(data), hi, name_words),
+    }
+    return _views(budgets, scale)
+
+
 def parsed_views(data: Path, scale: float) -> dict[str, list[View]]:
     """The corpora that need no parser's help. Spanish's treebank holds AnCora dev, so Portuguese stands in for it."""
-    en, de, pt, hi = map(language_for, ("en", "de", "pt", "hi"))
+    en, de, pt = map(language_for, ("en", "de", "pt"))
     budgets = {
         "gum": _Budget((opening(example, 500) for example in corpora.gum(data, en)), en, 66_000),
         "gap": _Budget(corpora.gap(data, en), en, 30_000),
         "portuguese trees": _Budget(_treebank(data / "ud-pt-bosque/train.conllu.gz", pt), pt, 30_000),
         "german trees": _Budget(_treebank(data / "ud-de-gsd/dev.conllu.gz", de), de, 13_000),
-        "hindi trees": _Budget(_treebank(data / "ud-hindi-pud/pud.conllu.gz", hi), hi, 25_000),
-        "hindi names": _Budget(_hiner(data), hi, 16_000),
     }
-    return _views(budgets, scale)
+    return _views(budgets, scale) | hindi_corpora(data, scale, name_words=16_000)
 
 
 def complete_views(data: Path, scale: float) -> dict[str, list[View]]:
@@ -153,15 +158,12 @@ def partial_views(data: Path, scale: float) -> dict[str, list[View]]:
 
 def hindi_views(data: Path, scale: float) -> dict[str, list[View]]:
     """Raw text with no labels."""
-    hindi = language_for("hi")
-
-    def raw(text: str) -> View:
-        shown = split_words(text, hindi)
-        sentences = sorted({*shown.paragraph_starts, *likely_sentence_starts(shown.words)})
-        return View(Example(replace(shown, sentence_starts=sentences)), shown, hindi)
-
-    chosen = chosen_passages(data, scale)
-    return {f"hindi {kind}": [raw(passage.text) for passage in found] for kind, found in chosen.items()}
+    chosen = {
+        "hindi stories": hindi_texts.richest_passages(data / hindi_texts.STORIES, round(scale * 34_000)),
+        "hindi wikipedia": hindi_texts.richest_passages(data / hindi_texts.WIKIPEDIA, round(scale * 18_000)),
+        "hindi news": hindi_texts.news_items(data / hindi_texts.NEWS, round(scale * 24_000)),
+    }
+    return {name: list(map(hindi_texts.raw_view, texts)) for name, texts in chosen.items()}
 
 
 def development_documents(data: Path) -> list[Document]:

@@ -51,7 +51,7 @@ _FOLDERS = {
 }
 _DEV = {
     "multi": "parts of the dev sets of AnCora, GerDraCor, Democrat and OntoGUM, from tokens",
-    "hi": "the teacher's labels, by cross-validation",
+    "hi": "the teacher's labels, on texts that were left out",
     "follow-ups": "dialogues of CANARD dev and QReCC that were left out for tuning",
 }
 _MEASURES = {"follow-ups": "added_words_f1"}

@@ -1,1 +1,0 @@
-"""The analyser of the model `hi`."""
