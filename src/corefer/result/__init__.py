@@ -121,7 +121,7 @@ class Result:
 
     @cached_property
     def resolved(self) -> str:
-        """The text with third-person pronouns replaced by a name, where that is sure."""
+        """The text with third-person pronouns replaced by a name, where the confidence is enough."""
         return self.rewrite().text
 
     def rewrite(

@@ -83,7 +83,7 @@ def _is_judged(document: Document, index: int) -> bool:
     verb = next((place for place in range(len(ahead)) if document.tags[index + 1 + place] in VERB_TAGS), None)
     if verb is None or ahead[verb] not in known.copulas:
         return False
-    predicate = [word for word in ahead[:verb] if known.tags.get(word) != "PART"]
+    predicate = [word for word in ahead[:verb] if word not in known.qualifiers]
     judgements = (known.clausal_nouns, known.general_happenings, known.verdicts)
     return bool(predicate) and any(predicate[-1] in words for words in judgements)
 

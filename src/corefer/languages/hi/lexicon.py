@@ -24,7 +24,6 @@ _HAPPENING_GROUPS = ("act", "event", "topic")
 class Lexicon:
     """lexicon.toml explains the lists that it holds."""
 
-    tags: Mapping[str, str]
     perfectives: Mapping[str, list[str]]
     fused: Mapping[str, str]
     clause_markers: frozenset[Marker]
@@ -40,6 +39,7 @@ class Lexicon:
     genitives: Forms
     relators: Forms
     particles: Forms
+    qualifiers: Forms
     datives: Forms
     and_words: Forms
     totals: Forms
@@ -98,7 +98,6 @@ def lexicon() -> Lexicon:
     general = _normal(word for group in _HAPPENING_GROUPS for word in patterns[group].split())
     relative_groups = {language.pronouns[word].group for word in language.words.relativisers}
     return Lexicon(
-        tags={word: tag for tag, words in data["tags"].items() for word in _normal(words.split())},
         perfectives={stem: normal(words).split() for stem, words in data["perfectives"].items()},
         fused=data["fused"],
         clause_markers=_markers(data["clause_markers"]["any"]),
