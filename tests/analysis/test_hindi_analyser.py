@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 import corefer
 
-MISS = pytest.mark.xfail(strict=True, reason="a known miss")
+MISS = pytest.mark.xfail(
+    strict=True, reason="a known miss", raises=(AssertionError, corefer.InputError)
+)  # no such mention
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +90,27 @@ def test_a_sieve_that_is_chosen_decides_mentions_that_are_given(text, first, sec
     given = [(text.index(words), text.index(words) + len(words)) for words in (first, second)]
     result = corefer.load("hi", sieves=[sieve]).resolve(text, constraints=corefer.Constraints(mentions=given))
     assert result.explain(first, second).sieve == sieve
+
+
+@pytest.mark.parametrize(
+    ("text", "is_person"),
+    [
+        ("गीता ने चाय बनाई। वह बहुत गरम थी।", False),
+        ("मोहन ने आम खाया। वह मीठा था।", False),
+        ("मीना को एक अंगूठी मिली। वह सोने की थी।", False),
+        ("अमित ने गिलास उठाया। वह टूट गया।", False),
+        ("राम ने एक घर खरीदा। वह बहुत खुश था।", True),
+        ("रवि ने पत्र लिखा। वह सो गया।", True),
+        ("राधा ने गाना गाया। वह बहुत सुंदर थी।", True),
+    ],
+)
+def test_what_may_be_said_of_a_thing_is_not_said_of_the_person(hi, text, is_person):
+    person = text.split()[0]
+    assert hi.resolve(text).resolved.split("। ")[1].startswith(person) == is_person
+
+
+def test_a_bare_quantifier_is_no_name(hi):
+    assert "दोनों ही" not in hi.resolve("दो छात्र आए। उन दोनों ने पानी पिया। उन्हीं ने बताया।").resolved
 
 
 def test_an_office_is_no_part_of_the_name(hi):

@@ -60,11 +60,11 @@ def test_a_pronoun_that_the_reviewer_gives_no_noun_gets_none(tmp_path, ending, c
     assert chain_of(result, "उसने") == ["उसने"] and "उसने खाना" in result.rewrite(min_confidence=0).text
 
 
-@pytest.mark.parametrize("ending", ROUTES)
-def test_a_row_can_be_confirmed_as_it_is(tmp_path, ending):
+@pytest.mark.parametrize(("ending", "word"), list(zip(ROUTES, ("review", "Review", "reviewed"), strict=True)))
+def test_a_row_can_be_confirmed_as_it_is(tmp_path, ending, word):
     loop = Loop(tmp_path, ending)
     before = row_of(loop.rows())
-    loop.edit(rule="Review")
+    loop.edit(rule=word)
     row = row_of(loop.rows(loop.corrected))
     assert (row["letters"], row["antecedent"], row["rule"]) == (before["letters"], before["antecedent"], "review")
     assert "मोहन ने खाना" in resolved(loop.corrected).rewrite(min_confidence=0.999).text

@@ -42,6 +42,7 @@ def is_impersonal(written, pronoun="il"):
         "Il se met à pleuvoir",
         "Il a cessé de neiger",
         "Il gèle",
+        "Il était une fois un roi",
         "Il se fait tard/ADV",
         "Il fait un froid de canard",
         "Il tombe des cordes",

@@ -4,7 +4,7 @@ import pytest
 from written import Written
 
 PAUL, ANNE = "{Paul/NNP/nsubj+1} x/VB . ", "{Anne/NNP/nsubj+1} x/VB . "
-KINGS = "{Los/DT/det+1 reyes/NNS} . "
+KINGS, KIDS = "{Los/DT/det+1 reyes/NNS} . ", "{Die/DT/det+1 Kinder/NNS/nsubj+1} x/VB . "
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,11 @@ KINGS = "{Los/DT/det+1 reyes/NNS} . "
         ("es", KINGS + "Dos/CD/nsubj+3 de/IN/case+1 {ellos/PRP/nmod-2} duermen/VB .", "Dos de los reyes duermen."),
         ("es", ANNE + "{Le/PRP/iobj+1} habló/VB a/IN/case+1 {ella/PRP/obl-2} .", "Le habló a Anne."),
         ("es", ANNE + "{La/PRP/obj+1} miró/VB a/IN/case+1 {ella/PRP/obj-2} .", "La miró a ella [Anne]."),
+        ("de", KIDS + "{Sie/PRP/nsubj+2} beide/DT/det-1 lachen/VB .", "Sie [die Kinder] beide lachen."),
+        ("de", KIDS + "Aßen/VB {sie/PRP/nsubj-1} drei/CD/nummod+1 Eier/NNS/obj-3 .", "Aßen die Kinder drei Eier."),
+        # A conjunction that follows the sound of the name.
+        ("es", "{Inés/NNP} . Juan/NNP y/CC/cc+1 {ella/PRP/conj-2} .", "Juan e Inés."),
+        ("es", "{Olga/NNP} . Juan/NNP o/CC/cc+1 {ella/PRP/conj-2} .", "Juan u Olga."),
         # The polite "you".
         ("it", ANNE + "Gentile/JJ/amod+1 [signora/NN] , {lei/PRP/nsubj+1} dorme/VB .", "Gentile signora, lei dorme."),
         ("es", ANNE + "[Usted/PRP/nsubj+1] trae/VB {su/PRP/det+1} carné/NN/obj-2 .", "Usted trae su carné."),

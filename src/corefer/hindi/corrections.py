@@ -53,7 +53,7 @@ class Correction(NamedTuple):
     @property
     def confirms(self) -> bool:
         """The reviewer vouches for the row as it is."""
-        return _cells(self.record, ("rule",)).get("rule", "").lower() == REVIEWED
+        return _cells(self.record, ("rule",)).get("rule", "").lower().startswith(REVIEWED)
 
 
 def _cells(record: Record, names: Sequence[str]) -> dict[str, str]:

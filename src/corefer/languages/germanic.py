@@ -15,6 +15,10 @@ class GermanicInflection(Inflection):
         is_plural = verb.endswith(self.plural_endings) and not verb.endswith(self.singular_endings)
         return is_plural or super().may_be_several(pronoun)
 
+    def is_counted(self, pronoun: int) -> bool:
+        """Not in *kauften sie drei Äpfel*, where the number has a noun of its own."""
+        return self.counts(pronoun + 1) and self.tag_at(pronoun + 2) not in ("NOUN", "ADJ")
+
     def _verb_after_opening(self, word: int) -> str:
         """The verb that follows a sentence's first word, which is the finite one; or ""."""
         opens = not self.word_at(word - 1)[-1:].isalnum() and self.word_at(word - 1) != ","

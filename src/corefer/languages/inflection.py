@@ -167,6 +167,15 @@ class Inflection:
         document = self.document
         return word == document.sentence_starts[document.sentence_of[word]] or self.word_at(word - 1)[-1] in _OPENERS
 
+    def counts(self, word: int) -> bool:
+        """A numeral or a quantifier. A year is neither: *en 2020 ils partent*."""
+        is_numeral = self.tag_at(word) == "NUM" and self.word_at(word).isalpha()
+        return is_numeral or self.word_at(word) in self.language.words.quantifiers
+
+    def is_counted(self, pronoun: int) -> bool:
+        """*Todos ellos*, *sie beide*"""
+        return self.counts(pronoun - 1) or self.counts(pronoun + 1)
+
     def is_definite(self, name: Name) -> bool:
         """A proper name, or a description that can be said again as it is: *a lamp* would be a second lamp."""
         first = self.word_at(name.words[0]) if name.words else ""

@@ -15,7 +15,7 @@ class RomanceInflection(Inflection):
         word = slot.head
         if not self.is_whole_phrase(word) or not self.is_definite(name) or name.plural != self.may_be_several(word):
             return None
-        if self._contracts(word, name) or (name.plural and self._is_counted(word, name)):
+        if self._contracts(word, name) or (name.plural and self._is_counted_or_parted(word, name)):
             return None
         return [self.put(slot, name.text)]
 
@@ -27,13 +27,8 @@ class RomanceInflection(Inflection):
         may_contract = not self.contracting_articles or name.text.lower().startswith(self.contracting_articles)
         return self.word_at(word - 1) in self.contracting_prepositions and self.has_determiner(name) and may_contract
 
-    def _is_counted(self, word: int, name: Name) -> bool:
-        """*Todos ellos*, *ellos dos*; and *dos de ellos*, where only a name with an article can stand."""
-        picks_some = self._counts(word - 2) or self.tag_at(word - 2) in ("PRON", "DET")
+    def _is_counted_or_parted(self, word: int, name: Name) -> bool:
+        """Also in *dos de ellos*, where only a name with an article can stand."""
+        picks_some = self.counts(word - 2) or self.tag_at(word - 2) in ("PRON", "DET")
         is_part = picks_some and self.word_at(word - 1) in self.language.words.genitive_prepositions
-        return self._counts(word - 1) or self._counts(word + 1) or (is_part and not self.has_determiner(name))
-
-    def _counts(self, word: int) -> bool:
-        """A year is no count: *en 2020 ils partent*."""
-        is_numeral = self.tag_at(word) == "NUM" and self.word_at(word).isalpha()
-        return is_numeral or self.word_at(word) in self.language.words.quantifiers
+        return self.is_counted(word) or (is_part and not self.has_determiner(name))

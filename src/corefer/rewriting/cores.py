@@ -26,6 +26,8 @@ def core_words(m: Mentions, index: int) -> range | None:
     counted = document.words[m.head[index]][:1].isdigit()
     if m.is_pronoun[index] or not (document.tags[m.root[index]] in _NAMING_TAGS or counted):
         return None
+    if document.lower[m.head[index]] in m.language.words.quantifiers and not m.is_name[index]:
+        return None
     proper = m.is_name[index] and not m.coordination[index]
     core = name_words(m, index) if proper else _noun_core(m, index)
     either = m.coordination[index] and any(document.lower[word] in m.language.words.disjunctions for word in core)

@@ -61,6 +61,8 @@ class Inflector(GermanicInflection):
         agrees = form not in _SINGULARS if name.plural else not self.may_be_several(slot.head)
         if form not in _PERSONAL or not agrees or not self.is_definite(name):
             return None
+        if name.plural and self.is_counted(slot.head):
+            return None
         both_subjects = self.is_subject(slot.words) and self.is_subject(name.words)
         return [self.put(slot, name.text)] if both_subjects or self._is_uninflected(name) else None
 

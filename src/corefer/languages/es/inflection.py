@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 
-from corefer.languages.inflection import Slot
+from corefer.languages.inflection import Change, Name, Slot
 from corefer.languages.romance import RomanceInflection
 
 _DOUBLES = {"él": ("lo", "le"), "ella": ("la", "le"), "ellos": ("los", "les"), "ellas": ("las", "les")}
 _DATIVES = ("le", "les")
+
+
+def _before(word: str, name: str) -> str:
+    """*Y* is *e* before the sound of i, and *o* is *u* before that of o."""
+    sound = name.lower()
+    if word == "y" and sound.startswith(("i", "í", "hi")) and not sound.startswith(("hie", "hia")):
+        return "e"
+    return "u" if word == "o" and sound.startswith(("o", "ó", "ho")) else word
 
 
 class Inflector(RomanceInflection):
@@ -16,9 +24,14 @@ class Inflector(RomanceInflection):
     contracting_articles = ("el ",)
 
     def conjoin(self, names: Sequence[str]) -> str:
-        last = names[-1].lower()
-        joiner = "e" if last.startswith(("i", "hi")) and not last.startswith(("hie", "hia")) else "y"
-        return f"{', '.join(names[:-1])} {joiner} {names[-1]}"
+        return f"{', '.join(names[:-1])} {_before('y', names[-1])} {names[-1]}"
+
+    def replace_pronoun(self, slot: Slot, name: Name) -> Sequence[Change] | None:
+        changes, word = super().replace_pronoun(slot, name), slot.head - 1
+        if not changes or (joiner := _before(self.word_at(word), name.text)) == self.word_at(word):
+            return changes
+        spelled = joiner.upper() if self.document.words[word].isupper() else joiner
+        return [*changes, Change(*self.document.offsets[word], spelled)]
 
     def leaves_alone(self, slot: Slot) -> bool:
         start, end = self.document.sentences[self.document.sentence_of[slot.head]]

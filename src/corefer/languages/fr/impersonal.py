@@ -48,6 +48,7 @@ _WEATHER_NOUNS = frozenset(
 )
 _VEHICLES = ("train", "trains", "bus", "car", "tram", "métro", "voiture", "voitures", "camion", "avion", "bateau")
 _OCCASIONS = frozenset("fois peu instant moment heure heures jour jours matin soir nuit semaine mois an ans".split())
+_ONCE = ["était", "une", "fois"]
 _HOURS = ("h", "heure", "heures")
 _TELLING_ADVERBS = (*_TIMES, *_WEATHER, *_THAT, "mieux", "autrement", "ainsi", "y", "rien")
 # What is said of a fact, whose clause may come later: il est difficile pour eux de partir.
@@ -158,6 +159,8 @@ def _is_auxiliary(form: str) -> bool:
 def _is_idiom(clause: _Clause) -> bool:
     """*Il y a*, but not *il y a vécu*; *il en va de même*; *il s'agit*; *il se peut*; *il se fait tard*."""
     words = [*clause.auxiliaries, clause.predicate]
+    if [*words, clause.following] == _ONCE:
+        return True
     if reflexive := [place for place, form in enumerate(words) if form in ("se", "s'")]:
         grows_late = clause.following in _TIMES and bool(_MAKES.fullmatch(clause.predicate))
         return grows_late or any(map(_WITH_SE.fullmatch, words[reflexive[0] :]))

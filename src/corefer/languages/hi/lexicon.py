@@ -48,6 +48,8 @@ class Lexicon:
     opinion_nouns: Forms
     verbs_of_mind: Forms
     verdicts: Forms
+    states_of_people: Forms
+    verbs_of_things: Forms
     relative_adverbs: Forms
     plural_quantifiers: Forms
     plurals: Forms

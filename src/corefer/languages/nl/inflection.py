@@ -20,5 +20,6 @@ class Inflector(GermanicInflection):
         agrees = form in ("hen", *self.she_or_they) if name.plural else singular
         # Before a noun, "haar" may be its owner, whatever the tree says.
         modifies = form == "haar" and self.tag_at(slot.head + 1) in ("NOUN", "ADJ")
-        safe = agrees and self.is_definite(name) and not slot.possessive and not modifies
+        counted = name.plural and self.is_counted(slot.head)
+        safe = agrees and self.is_definite(name) and not (slot.possessive or modifies or counted)
         return [self.put(slot, name.text)] if safe else None

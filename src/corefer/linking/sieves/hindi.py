@@ -6,13 +6,15 @@ from corefer.core.document import Document, Ints, Mask
 from corefer.languages.facts import Forms
 from corefer.languages.hi.demonstratives import ERGATIVE, VERB_TAGS, fused_marker, postposition_after
 from corefer.languages.hi.lexicon import lexicon
+from corefer.languages.hi.paradigm import form_of
+from corefer.languages.hi.verbs import agreement
 from corefer.languages.inflection import NumberSign
 from corefer.linking.pairs import Pairs, Side
 from corefer.linking.sieves.registry import built_in
 from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import Mentions
 
-_VERBS, _AGENTS = "verbs of clauses", "agents"  # keys of `Mentions.cache`
+_VERBS, _AGENTS, _THINGS = "verbs of clauses", "agents", "pronouns for things"  # keys of `Mentions.cache`
 _MAX_NESTING = 6
 _SPEAKER_REACH = 5  # sentences
 _RELATIVE_GAP = 2  # words between a noun and its relative pronoun: a postposition and a comma
@@ -40,6 +42,33 @@ def _is_agent(mentions: Mentions) -> Mask:
         columns = mentions.head.tolist(), mentions.end.tolist(), mentions.is_pronoun.tolist()
         mentions.cache[_AGENTS] = np.array(list(map(acts, *columns)), np.bool_)
     return mentions.cache[_AGENTS]
+
+
+def _may_describe_thing(document: Document, predicate: int) -> bool:
+    """An adjective, a material as in *सोने की थी*, or what befalls a thing. An honorific verb tells a person."""
+    word, known = document.lower[predicate], lexicon()
+    if agreement(document.lower[predicate : predicate + 2]).number == "plural":
+        return False
+    if word in known.copulas:
+        return document.lower[predicate - 1] in known.genitives
+    if document.tags[predicate] == "ADJ":
+        return word not in known.states_of_people
+    return word.rstrip("ाी") in known.verbs_of_things
+
+
+def _may_mean_object(mentions: Mentions) -> Mask:
+    """A bare singular subject that is described as a thing may be, just after an object that agrees with it."""
+    m, document = mentions, mentions.document
+    if _THINGS not in m.cache:
+        alive = m.is_person | (m.semantic_class == SemanticClass.ANIMAL)
+        objects = np.flatnonzero(m.has_relation("obj") & ~m.is_pronoun & ~alive & ~m.is_plural)
+        found = m.cache[_THINGS] = np.zeros(len(m), np.bool_)
+        for row in np.flatnonzero(m.is_pronoun & m.has_relation("nsubj") & ~m.is_plural).tolist():
+            form, gender = form_of(document.words[m.head[row]]), m.concord_gender[row]
+            if form and form.kind == "direct" and _may_describe_thing(document, m.governor[row]):
+                near = objects[(objects < row) & (m.sentence[objects] >= m.sentence[row] - 1)]
+                found[row] = any(not gender or other in (0, gender) for other in m.concord_gender[near].tolist())
+    return m.cache[_THINGS]
 
 
 def _verb_above(document: Document, word: int) -> int:
@@ -128,6 +157,12 @@ def HindiPronounNumber(pairs: Pairs) -> Mask:
 def HindiGender(pairs: Pairs) -> Mask:
     """A pronoun whose verb agrees with it in one gender, and a mention of the other."""
     return _is_third_person(pairs.anaphor) & pairs.conflict("concord_gender")
+
+
+@built_in("negative")
+def HindiThing(pairs: Pairs) -> Mask:
+    """*वह* is also *it*: no person is what was hot in *गीता ने चाय बनाई। वह गरम थी*."""
+    return _may_mean_object(pairs.mentions)[pairs.j] & pairs.antecedent.is_person
 
 
 @built_in("negative")

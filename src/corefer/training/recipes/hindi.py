@@ -24,9 +24,9 @@ from corefer.training.recipes.hindi_tokens import token_vectors
 from corefer.training.recipes.job import Job, Shares
 
 SIEVES = (
-    "Span", "HindiNumber", "HindiHonorific", "HindiElder", "HindiPronounNumber", "HindiGender", "HindiCase",
-    "HindiNamesakes", "HindiReflexive", "HindiReported", "HindiReportedWe", "HindiGeneralNoun", "HindiSpeaker",
-    "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE",
+    "Span", "HindiNumber", "HindiHonorific", "HindiElder", "HindiPronounNumber", "HindiGender", "HindiThing",
+    "HindiCase", "HindiNamesakes", "HindiReflexive", "HindiReported", "HindiReportedWe", "HindiGeneralNoun",
+    "HindiSpeaker", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE",
 )  # fmt: skip
 SETTINGS = Settings(sieves=SIEVES, decoder="allowed-link", unlink_weight=0.3)
 SCHEDULE = Schedule(3_400_000, rate=2e-3, step_words=1200, muon=True)
