@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 import corefer
 
-MISS = pytest.mark.xfail(
-    strict=True, reason="a known miss", raises=(AssertionError, corefer.InputError)
-)  # no such mention
+# Where a mention is missed, `explain` raises an InputError.
+MISS = pytest.mark.xfail(strict=True, reason="a known miss", raises=(AssertionError, corefer.InputError))
 
 
 @pytest.fixture(scope="module")

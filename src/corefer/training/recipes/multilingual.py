@@ -36,7 +36,8 @@ CUES = (
 SIEVES = ("Span", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE")
 SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.3, boundary=-0.5)
 # This sieve trusts the trees, so it waits for the last round's parser.
-FINAL_SETTINGS = replace(SETTINGS, sieves=("Syntax", *SIEVES))
+_FOR_HINDI = ("HindiElder", "HindiThing", "HindiReported", "HindiReportedWe")  # they decide nothing elsewhere
+FINAL_SETTINGS = replace(SETTINGS, sieves=("Syntax", "Span", *_FOR_HINDI, *SIEVES[1:]))
 
 FIRST = Schedule(250_000, step_words=400)
 SECOND = Schedule(400_000)
