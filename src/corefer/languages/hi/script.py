@@ -12,7 +12,9 @@ WORD = regex.compile(
     regex.VERSION1,
 )
 _DEVANAGARI = re.compile("[\u0900-\u097f]")
-_VARIANTS = str.maketrans({"\u093c": None, "\u200c": None, "\u200d": None, "\u0901": "\u0902"})
+# Writers differ in nukta, joiners and chandrabindu.
+SPELLINGS = {"\u093c": "", "\u200c": "", "\u200d": "", "\u0901": "\u0902"}
+_VARIANTS = str.maketrans(SPELLINGS)
 _GLIDES = re.compile("(?<=[िाु])(ये|यी)")
 _HALF_NASALS = re.compile("न्(?=[तथदध])|म्(?=[पफबभ])|ण्(?=[टठडढ])|[ङञ]्")
 _LATIN = str.maketrans(

@@ -46,12 +46,13 @@ class _Sources(NamedTuple):
     items: Sequence[str]
 
 
-def _sources(data: Path, held_out: bool) -> _Sources:
-    def part(found: Sequence[str]) -> list[str]:
-        return [text for number, text in enumerate(found) if (number % _HELD_OUT_STEP == 0) == held_out]
-
+def _sources(data: Path) -> tuple[_Sources, _Sources]:
+    """Those to learn from, and those that are held out."""
     stories, articles = texts.prose_texts(data / texts.STORIES), texts.prose_texts(data / texts.WIKIPEDIA)
-    return _Sources(part(stories), part(articles), part(without_stubs(texts.hiner_items(data / texts.NEWS))))
+    whole = stories, articles, without_stubs(texts.hiner_items(data / texts.NEWS))
+    taught = ([text for number, text in enumerate(found) if number % _HELD_OUT_STEP] for found in whole)
+    held_out = (found[::_HELD_OUT_STEP] for found in whole)
+    return _Sources(*taught), _Sources(*held_out)
 
 
 def _unlabelled(sources: _Sources, scale: float) -> dict[str, list[View]]:
@@ -72,8 +73,7 @@ def build(job: Job, teacher_name: str | Path) -> float:
     assert description.encoder, "the student takes its token vectors from the teacher's frozen encoder"
     teacher = Teacher.load(teacher_name)
     teacher = teacher._replace(analyser=teacher.analyser.for_language(hindi))
-    taught = job.labelled(teacher, _unlabelled(_sources(job.data, held_out=False), job.scale))
-    held_out = job.labelled(teacher, _unlabelled(_sources(job.data, held_out=True), job.scale))
+    taught, held_out = (job.labelled(teacher, _unlabelled(part, job.scale)) for part in _sources(job.data))
 
     renamer = Renamer(view for corpus in taught.values() for view in corpus)
     views = {name: renamer.variants(corpus, _RENAMINGS) for name, corpus in taught.items()}

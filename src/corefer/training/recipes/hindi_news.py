@@ -12,6 +12,7 @@ from corefer.languages.hi.demonstratives import ERGATIVE
 from corefer.languages.hi.lexicon import lexicon
 from corefer.languages.hi.paradigm import Form, form_of
 from corefer.languages.hi.script import normal
+from corefer.training.recipes.hindi_texts import is_pronoun
 
 _LEAST_WORDS = 6
 _ENDING_WORDS, _MOST_ALIKE = 4, 25  # a quarter of HiNER is Wikipedia's stubs, which all end alike
@@ -42,7 +43,7 @@ def _opening_pronoun(item: str) -> Form | None:
 
 
 def _is_for_a_person(pronoun: Form | None) -> bool:
-    return bool(pronoun and not pronoun.proximal and (pronoun.marker or pronoun.kind == "direct"))
+    return bool(pronoun and not pronoun.proximal and is_pronoun(pronoun))
 
 
 def _has_agent(item: str) -> bool:
@@ -79,8 +80,8 @@ def stitched_reports(items: Sequence[str], seed: int) -> list[str]:
     """Each seed gives other reports."""
     rng = random.Random(seed)
     leads = [item for item in items if not _opening_pronoun(item)]
-    personal = [item for item in items if _is_for_a_person(_opening_pronoun(item))]
     others = [item for item in items if _opening_pronoun(item)]
+    personal = [item for item in others if _is_for_a_person(_opening_pronoun(item))]
 
     def with_sequels(lead: str) -> list[str]:
         sequels = rng.choices(personal, k=rng.choice(_SEQUELS)) if personal and _has_agent(lead) else []

@@ -9,7 +9,7 @@ import numpy as np
 
 from corefer.formats import files
 from corefer.formats.records import read_records, text_of
-from corefer.languages.hi.paradigm import form_of
+from corefer.languages.hi.paradigm import Form, form_of
 from corefer.languages.language import language_for
 from corefer.text.sentences import likely_sentence_starts
 from corefer.text.words import split_words
@@ -27,9 +27,14 @@ def length(text: str) -> int:
     return len(text.split())
 
 
+def is_pronoun(form: Form | None) -> bool:
+    """It can stand without a noun, as उसने and वह can."""
+    return bool(form and (form.marker or form.kind == "direct"))
+
+
 def pronouns(words: Iterable[str]) -> int:
     """The count of those of the third person."""
-    return sum(bool(form and (form.marker or form.kind == "direct")) for form in map(form_of, words))
+    return sum(is_pronoun(form_of(word)) for word in words)
 
 
 def raw_view(text: str) -> View:
@@ -80,10 +85,15 @@ def short_texts(passage: str) -> Iterator[str]:
             yield passage[document.offsets[start][0] : document.offsets[last_end - 1][1]]
 
 
+def hiner_rows(path: Path) -> list[list[list[str]]]:
+    """For each item, its words with their labels."""
+    rows = (line.split() for _, line in files.lines(path))
+    return [list(run) for is_word, run in groupby(rows, lambda row: len(row) == 2) if is_word]
+
+
 def hiner_items(path: Path) -> list[str]:
     """They are unrelated, and of a sentence or a few."""
-    rows = (line.split() for _, line in files.lines(path))
-    return [" ".join(row[0] for row in run) for is_word, run in groupby(rows, bool) if is_word]
+    return [" ".join(word for word, _ in rows) for rows in hiner_rows(path)]
 
 
 def stands_alone(item: str) -> bool:

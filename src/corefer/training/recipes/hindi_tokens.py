@@ -9,14 +9,12 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from corefer.encoders import hub
-from corefer.languages.hi.script import has_devanagari
+from corefer.languages.hi.script import SPELLINGS, has_devanagari
 
 _WIDTH = 384
 _WORD_START = "▁"
 _SPECIAL = 4  # pieces, which come first: the start, padding, the end, and the unknown one
 _MASK = "[MASK]"
-# Writers differ in nukta, joiners and chandrabindu.
-_SPELLINGS = {"\u093c": "", "\u200c": "", "\u200d": "", "\u0901": "\u0902"}
 _LAST_MARK = "\u20ff"
 
 
@@ -32,14 +30,14 @@ def _chosen_rows(vocabulary: list[tuple[str, float]]) -> dict[str, int]:
     rows: dict[str, int] = {}
     for row, (piece, _) in enumerate(vocabulary):
         if row < _SPECIAL or _is_kept(piece.lstrip(_WORD_START)):
-            plain = unicodedata.normalize("NFKD", piece).translate(str.maketrans(_SPELLINGS))
+            plain = unicodedata.normalize("NFKD", piece).translate(str.maketrans(SPELLINGS))
             rows.setdefault(plain, row)
     return {piece: row for piece, row in rows.items() if piece} | {_MASK: len(vocabulary) - 1}
 
 
 def _normaliser() -> dict[str, Any]:
     """The tokenizer is given one word at a time."""
-    spellings = [{"type": "Replace", "pattern": {"String": old}, "content": new} for old, new in _SPELLINGS.items()]
+    spellings = [{"type": "Replace", "pattern": {"String": old}, "content": new} for old, new in SPELLINGS.items()]
     steps = [{"type": "NFKD"}, *spellings, {"type": "Prepend", "prepend": _WORD_START}]
     return {"type": "Sequence", "normalizers": steps}
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import accumulate, groupby, islice, pairwise
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from corefer.analysis.treebank.rules import tree_analysis
 from corefer.core.document import Document
-from corefer.formats import files
 from corefer.formats.records import read_corpus
 from corefer.languages.language import Language, language_for
 from corefer.training.neural.examples import MAIN_SCHEME, Example, from_corpus
@@ -61,8 +60,7 @@ def _treebank(path: Path, language: Language) -> Iterator[Example]:
 
 def _hiner(data: Path) -> Iterator[Example]:
     """The type of each name, at its last word."""
-    rows = (line.split() for _, line in files.lines(data / hindi_texts.NEWS))
-    sentences = [list(run) for is_word, run in groupby(rows, lambda row: len(row) == 2) if is_word]
+    sentences = hindi_texts.hiner_rows(data / hindi_texts.NEWS)
     for first in range(0, len(sentences), _HINER_SENTENCES):
         chosen = sentences[first : first + _HINER_SENTENCES]
         words, labels = zip(*(row for sentence in chosen for row in sentence), strict=True)
