@@ -115,6 +115,10 @@ class Document:
     def sentence_of(self) -> Ints:
         return np.searchsorted(self.sentence_starts, np.arange(len(self.words)), side="right") - 1
 
+    def sentence_start(self, word: int) -> int:
+        """The first word of this word's sentence."""
+        return self.sentence_starts[self.sentence_of[word]]
+
     @cached_property
     def lower(self) -> list[str]:
         """The words in lower case, with straight apostrophes; or their `norms`."""

@@ -164,8 +164,7 @@ class Inflection:
 
     def opens_sentence(self, word: int) -> bool:
         """Or a quotation, or what follows a colon."""
-        document = self.document
-        return word == document.sentence_starts[document.sentence_of[word]] or self.word_at(word - 1)[-1] in _OPENERS
+        return word == self.document.sentence_start(word) or self.word_at(word - 1)[-1] in _OPENERS
 
     def counts(self, word: int) -> bool:
         """A numeral or a quantifier. A year is neither: *en 2020 ils partent*."""

@@ -76,14 +76,14 @@ def _parties(m: Mentions, definitions: Sequence[Definition]) -> Iterator[int | N
             rows = _starting(m, end, end + 1)
             yield _first(rows[m.end[rows] == definition.company[1]] if definition.company else rows)
         else:
-            sentence_start = document.sentence_starts[document.sentence_of[start - 1]]
+            sentence_start = document.sentence_start(start - 1)
             yield _party_before(m, max(sentence_start, done), start, follows_another=done > sentence_start)
         done = end
 
 
 def _starting(m: Mentions, start: int, end: int) -> Ints:
     """The mentions, but for pronouns, that start at one of these words."""
-    rows = np.arange(*np.searchsorted(m.start, (start, end)))
+    rows = m.starting_in(start, end)
     return rows[~m.is_pronoun[rows]]
 
 

@@ -129,6 +129,15 @@ class Mentions(Surface):
     def local_subject(self) -> Ints:
         return np.array([local_subject(self.document, self.language, root) for root in self.root.tolist()], np.int64)
 
+    def starting_in(self, start: int, end: int) -> Ints:
+        """The rows that start at one of these words. Of those that start together, the longest comes first."""
+        return np.arange(*np.searchsorted(self.start, (start, end)))
+
+    def lately(self, row: int, sentences: int) -> range:
+        """The rows of this row's sentence, and of so many before it."""
+        own = self.sentence[row]
+        return range(*np.searchsorted(self.sentence, (own - sentences, own + 1)))
+
     def class_of_chain(self, chain: Sequence[int]) -> SemanticClass:
         """The commonest class of its nouns, or else of its pronouns."""
         known = [index for index in chain if self.semantic_class[index]]

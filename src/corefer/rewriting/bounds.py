@@ -1,7 +1,5 @@
 """Where a proper name starts and ends inside its mention: after a role, and before what only locates it."""
 
-import numpy as np
-
 from corefer.core.document import Document
 from corefer.languages.given_names import given_names
 from corefer.mentions.attributes import SemanticClass
@@ -58,7 +56,7 @@ def _is_tagged_as_role(document: Document, word: int) -> bool:
 
 def _only_describes(document: Document, word: int) -> bool:
     """It has its capital for opening the sentence: *Troubled Norda Bank*."""
-    opens = word == document.sentence_starts[document.sentence_of[word]]
+    opens = word == document.sentence_start(word)
     return opens and bool(document.fine_tags) and document.fine_tags[word] in _DESCRIBING_TAGS
 
 
@@ -66,7 +64,7 @@ def _is_line_of_business(m: Mentions, index: int, word: int) -> bool:
     """*Chipmaker Intel*, or *the chipmaker Intel*; but not *the oil Ministry*."""
     document = m.document
     is_apposed = document.tags[word] == "NOUN" and document.relations[word] != "compound"
-    is_plain = document.words[word].islower() or word == document.sentence_starts[document.sentence_of[word]]
+    is_plain = document.words[word].islower() or word == document.sentence_start(word)
     return bool(is_apposed and is_plain and m.semantic_class[index] == SemanticClass.ORGANIZATION)
 
 
@@ -84,20 +82,15 @@ def _is_cut_at_article(m: Mentions, index: int) -> bool:
     document, start = m.document, int(m.start[index])
     if document.lower[start] not in m.language.words.definite or m.relation[index].startswith("nsubj"):
         return False
-    if start - 2 < document.sentence_starts[document.sentence_of[start]] or start in m.end[:index][-_NEARBY:]:
+    if start - 2 < document.sentence_start(start) or start in m.end[:index][-_NEARBY:]:
         return False
     before, word = document.words[start - 2 : start]
     return before.islower() and word.istitle() and document.tags[start - 1] in ("VERB", "PROPN")
 
 
-def _starting_at(m: Mentions, word: int) -> range:
-    """Mentions, the longest first."""
-    return range(*np.searchsorted(m.start, [word, word + 1]))
-
-
 def _end_of_office(m: Mentions, start: int, head: int) -> int:
     """An office with its genitive is a mention of its own: *Президент России*, before *Владимир Путин*."""
-    ends = (int(m.end[office]) for office in _starting_at(m, start))
+    ends = (int(m.end[office]) for office in m.starting_in(start, start + 1))
     return next((end for end in ends if end <= head), start)
 
 
@@ -199,6 +192,7 @@ def _leads_on(m: Mentions, index: int, so_far: range) -> bool:
     if form not in known.prepositions or m.is_person[index]:
         return False
     is_title = so_far == range(m.start[index], m.start[index] + 1) and m.semantic_class[index] not in _CIRCUMSTANCES
-    topics = [other for other in _starting_at(m, word + 1) if m.semantic_class[other] not in _CIRCUMSTANCES]
+    following = m.starting_in(word + 1, word + 2)
+    topics = [other for other in following if m.semantic_class[other] not in _CIRCUMSTANCES]
     has_topic = bool(topics) and document.lower[word + 1] not in known.definite
     return is_title or has_topic  # Wings over Houston; the Committee on Finance

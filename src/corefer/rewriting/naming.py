@@ -224,8 +224,7 @@ class Namer:
         usual, unusual = _NAME_SIGNS if m.gender[pronoun] == Gender.MASCULINE else _NAME_SIGNS[::-1]
         if m.gender_sign[source.mention] != unusual:
             return False
-        near = np.searchsorted(m.sentence, m.sentence[pronoun] + np.array([-_SENTENCES_BACK, 1]))
-        others = (other for other in range(*near) if self.entity(other) != self.entity(pronoun))
+        others = (other for other in m.lately(pronoun, _SENTENCES_BACK) if self.entity(other) != self.entity(pronoun))
         return any(m.gender_sign[other] == usual and m.is_person[other] for other in others)
 
     def _would_shift(self, pronoun: int, mention: int) -> bool:

@@ -1,7 +1,5 @@
 """Where a name may be written: which words of a mention it stands for."""
 
-import numpy as np
-
 from corefer.core.document import Document
 from corefer.languages.address import is_polite_address
 from corefer.languages.inflection import Slot, inflection_of
@@ -16,7 +14,7 @@ _ADDRESS_REACH = 10  # sentences
 
 
 def opens_sentence(document: Document, word: int) -> bool:
-    return word == document.sentence_starts[document.sentence_of[word]] or document.words[word - 1] in _OPENING
+    return word == document.sentence_start(word) or document.words[word - 1] in _OPENING
 
 
 def slot_of(m: Mentions, index: int) -> Slot | None:
@@ -57,7 +55,7 @@ def _may_be_the_listener(m: Mentions, index: int) -> bool:
     inflection = inflection_of(m.document, m.language)
     if m.person[index] < 3 or not inflection.may_be_polite(int(m.head[index])):
         return False
-    recent = range(*np.searchsorted(m.sentence, [m.sentence[index] - _ADDRESS_REACH, m.sentence[index] + 1]))
+    recent = m.lately(index, _ADDRESS_REACH)
     same_speaker = (other for other in recent if (m.voice[other], m.quote[other]) == (m.voice[index], m.quote[index]))
     return any(is_polite_address(inflection, range(m.start[other], m.end[other])) for other in same_speaker)
 

@@ -170,7 +170,7 @@ class Inflector(Inflection):
 
     def _opens_sentence(self, word: int) -> bool:
         document = self.document
-        start = document.sentence_starts[document.sentence_of[word]]
+        start = document.sentence_start(word)
         return not any(form[0].isalnum() for form in document.words[start:word])
 
     def _reads_both_ways(self, slot: Slot) -> bool:

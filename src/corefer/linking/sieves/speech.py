@@ -141,7 +141,7 @@ def _names(m: Mentions, of_class: Mask) -> list[int]:
 
 
 def _among(m: Mentions, start: int, end: int, holds: Mask) -> Ints:
-    rows = np.arange(*np.searchsorted(m.start, (start, end)))
+    rows = m.starting_in(start, end)
     return rows[holds[rows]]
 
 

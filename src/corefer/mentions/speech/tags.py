@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from corefer.core.document import Span
 from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import Mentions
@@ -115,7 +113,7 @@ class TagReader:
         """Someone whose possessive stands just before the word, or before its adjective."""
         m = self._m
         edge = word - (word > 0 and self._document.tags[word - 1] in ("ADJ", "ADV"))
-        rows = range(*np.searchsorted(m.start, (edge - _LONGEST_SUBJECT, edge)))
+        rows = m.starting_in(edge - _LONGEST_SUBJECT, edge).tolist()
         owners = (row for row in rows if m.end[row] == edge and m.possessive[row] and m.quote[row] == 0)
         return next(filter(self._has_voice, owners), NOBODY)
 
@@ -141,7 +139,7 @@ class TagReader:
     def _mention_at(self, word: int, stop: int) -> int:
         """The longest that starts there. In *said Ann, and Tom left*, that is not the two of them."""
         m = self._m
-        for row in range(*np.searchsorted(m.start, (word, word + 1))):
+        for row in m.starting_in(word, word + 1).tolist():
             has_comma = m.coordination[row] and "," in self._document.words[word : m.head[row]]
             if m.head[row] < stop and not has_comma and not (m.possessive[row] and m.end[row] < stop - 1):
                 return row
@@ -205,7 +203,7 @@ class TagReader:
     def _rooted_at(self, word: int) -> int:
         """The longest mention outside quotations that hangs in the tree by this word."""
         m = self._m
-        rows = np.arange(*np.searchsorted(m.start, (word - _LONGEST_SUBJECT, word + 1)))
+        rows = m.starting_in(word - _LONGEST_SUBJECT, word + 1)
         rooted = rows[(m.root[rows] == word) & (m.quote[rows] == 0)]
         return int(rooted[0]) if len(rooted) else NOBODY
 

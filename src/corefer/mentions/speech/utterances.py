@@ -194,7 +194,7 @@ class _Reader:
     def _has_actor(self, start: int, end: int) -> bool:
         """Someone does something in these words, and so may be the next to speak."""
         m = self._m
-        rows = slice(*np.searchsorted(m.start, (start, end)))
+        rows = m.starting_in(start, end)
         return bool((m.has_relation("nsubj")[rows] & (m.is_person[rows] | m.is_he_or_she[rows])).any())
 
 
