@@ -1,10 +1,11 @@
-"""Which words of a mention are a proper name, by their capitals alone."""
+"""Which words of a text are a proper name, by their capitals alone."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
-from corefer.core.document import Document, Ints
+from corefer.core.document import Document, Ints, Span
 from corefer.languages.language import Language
 from corefer.names.parts import Name, read_name
 from corefer.names.vocabulary import vocabulary
@@ -13,6 +14,8 @@ NO_NAME = -1
 _JOINERS = frozenset("- & . / \" “ ” ' ‘ ’".split())
 _GAP = 2  # small words in a row, as in Lord of the Rings
 _REACH = 12  # words to either side of the head
+_LONGEST_FIRM = 10  # words
+_QUOTES = ('""', "“”")
 
 
 class NameFinder:
@@ -64,3 +67,45 @@ def find_names(document: Document, language: Language, start: Ints, end: Ints, h
         if may_be_name and (spelling := finder.spelling(first, stop, word)):
             found[row] = numbers.setdefault(read_name(spelling, language), len(numbers))
     return found, list(numbers)
+
+
+def nickname_marks(document: Document, start: int, end: int) -> tuple[int, ...]:
+    """The quotation marks of *Ann "Bo" Lee*."""
+    for word in range(start + 1, end - 3):
+        given, opening, nickname, closing, surname = document.words[word - 1 : word + 4]
+        if opening + closing in _QUOTES and all(part[0].isupper() for part in (given, nickname, surname)):
+            return word, word + 2
+    return ()
+
+
+def firm_before(document: Document, language: Language, end: int) -> Span | None:
+    """A name that ends there in a legal form, as *Norwood Plastics, Inc.* does."""
+    run = _firm_words(document, language, range(end - 1, -1, -1))
+    return _as_firm(document, language, end - len(run), end)
+
+
+def firm_after(document: Document, language: Language, start: int) -> Span | None:
+    """It ends at its legal form, since the next sentence may open with a capital."""
+    run = _firm_words(document, language, range(start, len(document.words)))
+    ends = [word + 1 for word in run if document.lower[word] in language.words.company_suffixes]
+    return _as_firm(document, language, start, max(ends, default=start))
+
+
+def _firm_words(document: Document, language: Language, outwards: range) -> list[int]:
+    lower, lists = document.lower, language.words
+    function_words = lists.prepositions | lists.conjunctions | lists.party_openers
+
+    def in_name(word: int) -> bool:
+        if lower[word] == ",":
+            return not lists.company_suffixes.isdisjoint(lower[word + 1 : word + 2])
+        is_capitalised = document.words[word][:1].isupper() and lower[word] not in function_words
+        return is_capitalised or lower[word] in lists.company_suffixes or lower[word] in ("&", "-")
+
+    return list(takewhile(in_name, outwards[:_LONGEST_FIRM]))
+
+
+def _as_firm(document: Document, language: Language, start: int, end: int) -> Span | None:
+    if end - start < 2 or document.lower[end - 1] not in language.words.company_suffixes:
+        return None
+    crosses_a_break = any(word in document.paragraph_starts for word in range(start + 1, end))
+    return (start, end) if document.words[start][:1].isupper() and not crosses_a_break else None

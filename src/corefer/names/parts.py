@@ -149,6 +149,19 @@ def personal_part(words: Sequence[str], language: Language, *, is_person: bool) 
     return start, end if is_person or has_given_name else len(words)
 
 
+def with_rank(words: Sequence[str], language: Language) -> int:
+    """Where the title that ends these words starts: *Vice President Lee* is not *President Lee*."""
+    ranks, title = language.words.role_modifiers | language.words.titles, len(words) - 1
+    before = title - 1 - (words[title - 1] == "-")
+    return with_rank(words[: before + 1], language) if before >= 0 and words[before] in ranks else title
+
+
+def is_wifes_title(title: str, given_name: str, language: Language) -> bool:
+    """Without it, *Mrs. John Lee* would name her husband."""
+    is_feminine_title = title in language.words.titles and title in language.words.feminine
+    return is_feminine_title and given_names(language.code).get(given_name) == "masculine"
+
+
 def adjectives_of(document: Document) -> set[str]:
     """The words that it shows to be no names, by having them in lower case as well."""
     tagged = zip(document.words, document.tags, strict=True)

@@ -4,7 +4,8 @@ from corefer.core.document import Document
 from corefer.languages.given_names import given_names
 from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import Mentions
-from corefer.names.parts import personal_part
+from corefer.names.finding import nickname_marks
+from corefer.names.parts import is_wifes_title, personal_part, with_rank
 from corefer.text.heads import FLAT
 
 FULL_NAME = 2  # a person's name is full with this many words beside titles
@@ -14,7 +15,6 @@ _NEARBY = 8  # mentions
 _MODIFIERS = ("nmod:desc", "amod")
 _DESCRIBING_TAGS = ("JJ", "VBN")  # the adjective of a name, as in *British Airways*, is NNP
 _JOINERS = ("-", "&")
-_QUOTES = ('""', "“”")
 
 
 def _is_capitalised(m: Mentions, word: int) -> bool:
@@ -40,13 +40,6 @@ def apposed_words(m: Mentions, index: int, word: int) -> range:
             first -= 1
     has_article = first > 0 and document.lower[first - 1] in known.definite and first <= document.heads[first - 1] < end
     return range(first - has_article, end)
-
-
-def _is_wifes_title(m: Mentions, word: int) -> bool:
-    """Without it, *Mrs. John Lee* would name her husband."""
-    title, name = m.document.lower[word : word + 2]
-    known = m.language.words
-    return title in known.titles & known.feminine and given_names(m.language.code).get(name) == "masculine"
 
 
 def _is_tagged_as_role(document: Document, word: int) -> bool:
@@ -108,13 +101,6 @@ def _after_role(m: Mentions, start: int, head: int) -> int:
     return own if is_full else start
 
 
-def _with_rank(m: Mentions, start: int, title: int) -> int:
-    """*Vice President Lee* is not *President Lee*."""
-    lower, ranks = m.document.lower, m.language.words.role_modifiers | m.language.words.titles
-    before = title - 1 - (lower[title - 1] == "-")
-    return _with_rank(m, start, before) if before >= start and lower[before] in ranks else title
-
-
 def _name_start(m: Mentions, index: int) -> int:
     lower, known = m.document.lower, m.language.words
     start, head, root = int(m.start[index]), int(m.head[index]), int(m.root[index])
@@ -122,7 +108,7 @@ def _name_start(m: Mentions, index: int) -> int:
         return start - 1
     person = m.is_person[index]
     if person and (own := _after_role(m, start, head)) > start:
-        return own - 1 if _is_wifes_title(m, own - 1) else own
+        return own - 1 if is_wifes_title(lower[own - 1], lower[own], m.language) else own
     first = min(root, head)
     if person and root < head:
         while head - first >= FULL_NAME and _is_tagged_as_role(m.document, first):
@@ -141,7 +127,7 @@ def _name_start(m: Mentions, index: int) -> int:
         if first > start and _is_line_of_business(m, index, first - 1):
             return first
     if person and (lower[first] in known.titles or lower[first] in known.roles):
-        first = _with_rank(m, start, first)
+        first = start + with_rank(lower[start : first + 1], m.language)
     if first == start + 1 and m.document.relations[start] == "nummod":  # 60 Minutes
         return start
     if lower[start] in known.indefinite and _is_one_of_a_kind(m, index, first):
@@ -153,15 +139,6 @@ def _name_start(m: Mentions, index: int) -> int:
     # "The singer Ann Lee" is Ann Lee, but "the Portuguese" and "the Chief Minister" need their article.
     has_role = "NOUN" in m.document.tags[openers[-1] : first]
     return first if person and has_role and lower[head] not in known.titles else start
-
-
-def nickname_marks(document: Document, start: int, end: int) -> tuple[int, ...]:
-    """The quotation marks of *Ann "Bo" Lee*."""
-    for word in range(start + 1, end - 3):
-        given, opening, nickname, closing, surname = document.words[word - 1 : word + 4]
-        if opening + closing in _QUOTES and all(part[0].isupper() for part in (given, nickname, surname)):
-            return word, word + 2
-    return ()
 
 
 def _name_end(m: Mentions, index: int, head: int) -> int:

@@ -7,7 +7,8 @@ import regex
 from corefer.core.document import Document
 from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.table import Mentions
-from corefer.rewriting.bounds import FULL_NAME, apposed_words, name_words, nickname_marks
+from corefer.names.finding import nickname_marks
+from corefer.rewriting.bounds import FULL_NAME, apposed_words, name_words
 from corefer.text.heads import FLAT
 from corefer.text.prose import is_spaced
 

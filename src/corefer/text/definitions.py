@@ -1,16 +1,15 @@
 """The terms that a contract defines, as in *Norwood Ltd ("Supplier")*, and where it uses them."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from corefer.core.document import Document, Span
 from corefer.languages.language import Language
+from corefer.names.finding import firm_after, firm_before
 from corefer.text.quotes import quotations
 from corefer.text.sentences import STOPS
 
 _MAX_TERM_WORDS = 5
-_MAX_NAME_WORDS = 10
 _MAX_LEAD_IN = 8  # words such as *hereinafter referred to as the*
 
 
@@ -51,31 +50,10 @@ def definitions(document: Document, language: Language, given: Collection[Span] 
     taken.update(word for spans in uses.values() for use in spans for word in range(*use))
     found = []
     for (at, party_follows), spans in sorted(uses.items()):
-        company = _company(document, language, at, party_follows)
+        company = firm_after(document, language, at[1]) if party_follows else firm_before(document, language, at[0])
         is_free = company and taken.isdisjoint(range(*company))
         found.append(Definition(at, party_follows, spans, company if spans and is_free else None))
     return found
-
-
-def _company(document: Document, language: Language, at: Span, party_follows: bool) -> Span | None:
-    """The capitalised words just before or after a definition, if they end as *Norwood Plastics, Inc.* does."""
-    lower, lists = document.lower, language.words
-    function_words = lists.prepositions | lists.conjunctions | lists.party_openers
-
-    def in_name(word: int) -> bool:
-        if lower[word] == ",":
-            return not lists.company_suffixes.isdisjoint(lower[word + 1 : word + 2])
-        is_capitalised = document.words[word][:1].isupper() and lower[word] not in function_words
-        return is_capitalised or lower[word] in lists.company_suffixes or lower[word] in ("&", "-")
-
-    outwards = range(at[1], len(lower)) if party_follows else range(at[0] - 1, -1, -1)
-    name = sorted(takewhile(in_name, outwards[:_MAX_NAME_WORDS]))
-    while party_follows and name and lower[name[-1]] not in lists.company_suffixes:
-        name.pop()  # the next sentence may open with a capital
-    if len(name) < 2 or lower[name[-1]] not in lists.company_suffixes or not document.words[name[0]][:1].isupper():
-        return None
-    crosses_a_break = any(word in document.paragraph_starts for word in name[1:])
-    return None if crosses_a_break else (name[0], name[-1] + 1)
 
 
 def _brackets(document: Document, language: Language, quote: Span, quoted: dict[int, int]) -> Span | None:
