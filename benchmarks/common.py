@@ -10,9 +10,12 @@ from pathlib import Path
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
-_MEASURED = """
+# A text of its own goes first, since some modules and word lists load on first use, which is start-up too.
+WARM_UP = "Bob Hale met Ann Lee of Acme Ltd. in Leeds. He said that she had sold its shares, and they left the firm."
+_MEASURED = f"""
 import json, sys, time, corefer
 resolver, text = corefer.load(sys.argv[1], threads=1), open(sys.argv[2], encoding="utf-8").read()
+resolver.resolve({WARM_UP!r}).resolved
 started = time.process_time()
 resolver.resolve(text).resolved
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]

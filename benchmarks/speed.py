@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from common import corpus, seconds_and_megabytes, text_of_length
+from common import WARM_UP, corpus, seconds_and_megabytes, text_of_length
 
 import corefer
 from corefer.cli.terminal import table
@@ -42,9 +42,10 @@ def short_against_whole(model, documents):
     def seconds(texts):
         started = time.process_time()
         for result in resolver.pipe(texts):
-            result.rewrite()
+            assert result.resolved
         return time.process_time() - started
 
+    seconds([WARM_UP])
     sentences = [d.text[d.offsets[start][0] : d.offsets[end - 1][1]] for d in documents for start, end in d.sentences]
     return seconds([document.text for document in documents]) / seconds(sentences)
 

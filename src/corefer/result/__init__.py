@@ -122,7 +122,7 @@ class Result:
     @cached_property
     def resolved(self) -> str:
         """The text with third-person pronouns replaced by a name, where the confidence is enough."""
-        return self.rewrite().text
+        return self._describer.resolved()
 
     def rewrite(
         self,

@@ -11,6 +11,7 @@ from corefer.mentions.attributes import Gender, Kind, Number, SemanticClass
 from corefer.result.values import Cluster, Mention, SplitAntecedent
 from corefer.rewriting.naming import Namer, namer_of
 from corefer.rewriting.rewriter import Rewriter
+from corefer.rewriting.style import Style
 
 _KINDS, _NUMBERS, _GENDERS, _CLASSES = (
     [value.label for value in attribute] for attribute in (Kind, Number, Gender, SemanticClass)
@@ -99,6 +100,10 @@ class Describer:
     @cached_property
     def rewriter(self) -> Rewriter:
         return Rewriter(self._namer, self.mention)
+
+    def resolved(self) -> str:
+        """The default rewrite's text alone, for which no source of an edit need be described."""
+        return Rewriter(self._namer).rewrite(Style(), self.names_by_mention).text
 
     @cached_property
     def chosen_names(self) -> dict[int, str]:
