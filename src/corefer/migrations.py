@@ -63,6 +63,8 @@ def _with_one_confidence(stored: Stored) -> Stored:
 
     kept = {key: value for key, value in stored.items() if key not in ("mixture", "calibration", "naming")}
     confidence = {kind: on_todays_odds(weights) for kind, weights in stored.get("naming", {}).items()}
+    if "other" in confidence:
+        confidence["description"] = confidence["other"]
     moved = {"boundary": (stored.get("boundary", 0) - constant) / stretch} if stored.get("mixture") else {}
     return kept | moved | {"confidence": confidence}
 

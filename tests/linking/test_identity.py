@@ -11,7 +11,7 @@ from corefer.core.document import Document
 from corefer.languages.language import load_language
 from corefer.linking.decoders import connect
 from corefer.linking.evidence import MUST_LINK, Evidence, Linked
-from corefer.linking.identity import Identity
+from corefer.linking.identity import KINDS, Identity
 from corefer.linking.settings import Settings
 from corefer.linking.sieves import UNDECIDED
 from corefer.mentions.table import find_mentions
@@ -69,6 +69,36 @@ def test_a_models_own_weights_count():
     assert confidences(chain([1], confidence={"pronoun": {"direct": 2.0, "constant": -2.0}})) == [0.5]
     with pytest.raises(ModelError, match="moon"):
         confidences(chain([1], confidence={"pronoun": {"moon": 1.0}}))
+
+
+def acme_and(words, tags, heads, relations, mentions, linked_odds):
+    """One chain of *Acme* and the words at `mentions`, each linked to it."""
+    document = Document(words, sentence_starts=[0], tags=tags, heads=heads, relations=relations).with_text()
+    rows = np.array([0, *mentions])
+    spans = np.column_stack([rows, rows + 1, rows])
+    analysis = Analysis(document, spans, ["organization"] * len(rows), linked_odds=np.array(linked_odds, np.float32))
+    i, j = np.zeros(len(mentions), np.int64), np.arange(1, len(rows))
+    evidence = Evidence(i, j, np.ones(len(j), np.float32), np.full(len(j), UNDECIDED, np.int8), ())
+    found = find_mentions(analysis, load_language("en"))
+    return Linked(found, evidence, connect(len(rows), i, j, np.arange(len(j))), Settings())
+
+
+def firm_and_its():
+    words = ["Acme", "cut", "its", "staff", "for", "its", "firm"]
+    tags = ["PROPN", "VERB", "PRON", "NOUN", "ADP", "PRON", "NOUN"]
+    relations = ["nsubj", "root", "nmod:poss", "obj", "case", "nmod:poss", "nmod"]
+    return acme_and(words, tags, [1, -1, 3, 1, 6, 6, 3], relations, [2, 5, 6], linked_odds=[1, 2, 2, 3])
+
+
+def test_a_description_has_weights_of_its_own_where_a_name_is_its_source():
+    kinds = Identity(firm_and_its()).kinds(np.array([1, 3, 3, 0]), np.array([0, 0, 1, 3]))
+    assert [KINDS[kind] for kind in kinds] == ["pronoun", "description", "other", "other"]
+
+
+def test_the_signals_of_an_owner_and_of_a_noun():
+    signals = Identity(firm_and_its()).signals(np.array([1, 2, 3]), np.array([0, 0, 0]))
+    assert signals["owner_is_subject"].tolist() == [True, False, False]
+    assert signals["linked_odds"].tolist() == [0, 0, 3]
 
 
 def test_a_link_and_an_edit_have_one_confidence():

@@ -169,6 +169,7 @@ def test_the_readmes_story_keeps_its_people_and_things_apart(en):
     words = {cluster.name: {mention.text.lower() for mention in cluster} for cluster in result.clusters}
     assert words["Amara Nwosu"] == {"amara nwosu", "nwosu", "she", "her"}
     assert words["Chidi"] == {"her brother chidi, a retired carpenter", "he", "i"}
+    assert words["the lighthouse"] == {"the lighthouse", "its", "it", "the building"}
     assert words["the council"] == {"the council", "it"}
     assert words["the villagers"] == {"the villagers", "their", "they", "themselves"}
 

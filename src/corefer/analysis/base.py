@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from corefer.analysis.attention import Attention
-from corefer.core.document import Document, Ints, Span
+from corefer.core.document import Document, Floats, Ints, Span
 from corefer.languages.language import Language
 
 Progress = Callable[[float], None]  # told the share of a document that is done
@@ -22,6 +22,7 @@ class Analysis:
     types: Sequence[str]  # the entity type of each, or ""
     vectors: np.ndarray | None = None  # one for each candidate
     attention: Attention | None = None  # between words
+    linked_odds: Floats | None = None  # for each candidate, the log-odds that anything corefers with it
 
 
 class Analyser(Protocol):

@@ -16,9 +16,10 @@ from corefer.errors import ModelError
 from corefer.linking.decoders import connect
 from corefer.linking.evidence import MUST_LINK, Linked
 from corefer.linking.paths import NO_PATH, Links, Paths, paths
-from corefer.mentions.attributes import SemanticClass
+from corefer.mentions.attributes import Kind, SemanticClass
+from corefer.mentions.binding import NOBODY, local_subject
 
-KINDS = ("pronoun", "other")  # third-person pronouns, and the rest
+KINDS = ("pronoun", "description", "other")  # a third-person pronoun; a common noun with a name as its source; the rest
 Weights = Mapping[str, Mapping[str, float]]  # kind -> signal -> weight
 _DECISIVE_SHARE = 4.0  # log-odds, beyond which a lack of rivals says no more
 _MAX_ODDS = -NO_PATH
@@ -39,7 +40,7 @@ class Identity:
         self._pro_forms = linked.mentions.is_pro_form
 
     def __call__(self, mentions: Ints, sources: Ints) -> Floats:
-        signals, kinds, odds = self.signals(mentions, sources), self.kinds(mentions), np.zeros(len(mentions))
+        signals, kinds, odds = self.signals(mentions, sources), self.kinds(mentions, sources), np.zeros(len(mentions))
         for number, kind in enumerate(KINDS):
             weights = self._linked.settings.confidence.get(kind) or default_weights()[kind]
             if unknown := weights.keys() - signals.keys():
@@ -56,9 +57,12 @@ class Identity:
         confidences[mentions] = self(mentions, others)
         return confidences
 
-    def kinds(self, mentions: Ints) -> Ints:
+    def kinds(self, mentions: Ints, sources: Ints) -> Ints:
         """Places in `KINDS`."""
-        return np.where(self._pro_forms[mentions] & (self._m.person[mentions] == 3), 0, 1)
+        m = self._m
+        is_pronoun = self._pro_forms[mentions] & (m.person[mentions] == 3)
+        is_description = (m.kind[mentions] == Kind.NOMINAL) & m.is_name[sources]
+        return np.where(is_pronoun, 0, np.where(is_description, 1, 2))
 
     def is_given(self, mentions: Ints, sources: Ints) -> Mask:
         """The caller's constraints alone join the two."""
@@ -70,6 +74,7 @@ class Identity:
         pronoun, he_or_she = m.is_pronoun[mentions], m.is_he_or_she[mentions]
         several = pronoun & ~m.is_singular[mentions] & (m.person[mentions] == 3)
         collective = m.semantic_class[sources] == SemanticClass.ORGANIZATION
+        linked_odds = np.clip(m.linked_odds[mentions], -_MAX_ODDS, _MAX_ODDS)
         return {
             "constant": np.ones(len(mentions)),
             "scored": scored,
@@ -80,8 +85,10 @@ class Identity:
             "source_mean_link": np.minimum(self._mean_link[sources], _GOOD_FIT),
             "he_or_she_for_person": he_or_she & m.is_person[sources],
             "wrong_number": np.where(m.is_plural[sources], m.is_singular[mentions], several & ~collective),
+            "owner_is_subject": self._subject_over_owned[mentions] == m.root[sources],
             "is_name": m.is_name[mentions],
             "is_speaker": m.person[mentions] < 3,
+            "linked_odds": np.where(pronoun, 0, linked_odds),  # for a pronoun, its pairs say more
             "same_head": m.head_form[mentions] == m.head_form[sources],
         }
 
@@ -92,6 +99,14 @@ class Identity:
         for chain, rows in zip(chains.tolist(), np.split(order, starts[1:]), strict=False):
             found[rows] = paths(self._members[chain], self._links, mentions[rows], sources[rows])
         return Paths(*found.T)
+
+    @cached_property
+    def _subject_over_owned(self) -> Ints:
+        """For a possessive pronoun on an object, the word that is its verb's subject: *Acme cut its forecast*."""
+        m, subjects = self._m, np.full(len(self._m), NOBODY)
+        owners = np.flatnonzero(m.is_pronoun & m.possessive & (m.governor >= 0))
+        subjects[owners] = [local_subject(m.document, m.language, owned) for owned in m.governor[owners].tolist()]
+        return subjects
 
     @cached_property
     def _members(self) -> dict[int, Ints]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from corefer.analysis.attention import Attention
 from corefer.analysis.base import Analysis
-from corefer.core.document import Document, Ints, Mask, Span
+from corefer.core.document import Document, Floats, Ints, Mask, Span
 from corefer.languages.inflection import inflection_of
 from corefer.languages.language import Language
 from corefer.mentions.attributes import (
@@ -46,6 +46,7 @@ class Mentions(Surface):
     demonstrative: Mask
     speaker: Ints  # equal for mentions of one speaker, as far as is known
     speaker_mention: Ints  # a mention that names the speaker, or -1
+    linked_odds: Floats  # the analyser's log-odds that anything corefers with it; 0 where it gives none
     vectors: np.ndarray | None = None
     attention: Attention | None = None  # between words, not mentions
     cache: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -185,6 +186,7 @@ def find_mentions(
         **speakers._asdict(),
         document=document,
         language=language,
+        linked_odds=np.zeros(len(kept), np.float32) if analysis.linked_odds is None else analysis.linked_odds[kept],
         vectors=None if analysis.vectors is None else analysis.vectors[kept],
         attention=analysis.attention,
     )

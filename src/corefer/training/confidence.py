@@ -81,7 +81,7 @@ def cases_of(document: Labelled) -> Cases:
     weight = np.concatenate([1 / np.bincount(naming[:, 0])[naming[:, 0]], np.full(len(supports), _SUPPORT_WEIGHT)])
     own, other = document.entity[mentions], document.entity[sources]
     judged = document.complete | ((own >= 0) & (other >= 0))
-    return Cases(identity.signals(mentions, sources), identity.kinds(mentions), own == other, weight * judged)
+    return Cases(identity.signals(mentions, sources), identity.kinds(mentions, sources), own == other, weight * judged)
 
 
 def fit_confidence(documents: Sequence[Labelled], start: Weights) -> Weights:

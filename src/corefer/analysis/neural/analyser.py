@@ -41,6 +41,7 @@ class _Found(NamedTuple):
     relations: Ints
     spans: Ints
     types: Ints
+    linked_odds: Floats
     vectors: np.ndarray
 
 
@@ -113,6 +114,7 @@ class NeuralAnalyser:
             self._types[found.types].tolist(),
             vectors=vectors.table(),
             attention=joined(attentions)._replace(values=weights.table()) if attentions else None,
+            linked_odds=found.linked_odds,
         )
 
     def _read(self, document: Document, window: Window) -> tuple[dict[str, Floats], Encoded | None]:
@@ -163,6 +165,7 @@ class NeuralAnalyser:
             relations=np.where(is_root, len(self._relations) - 1, relations),
             spans=spans + window.start,
             types=out["entity"][head_words].argmax(1),
+            linked_odds=out["linked"][head_words],
             vectors=out["vector"][head_words].astype(np.float16),
         )
 
