@@ -17,6 +17,8 @@ from corefer.scoring.compare import Comparison, compare, distinct
 from corefer.scoring.matching import Match
 from corefer.text.heads import head_of
 
+_LEAST_GAIN = 0.1  # points of F1; a smaller one is chance, and moves no boundary
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -69,14 +71,14 @@ def measure(samples: Sequence[Sample], evidence: Iterable[Evidence], settings: S
 def tune_decoder(samples: Sequence[Sample], evidence: Sequence[Evidence], settings: Settings) -> Settings:
     """The boundary with the best CoNLL F1, by a coarse search and a fine one."""
 
-    def best(options: Iterable[Settings]) -> Settings:
-        return max(options, key=lambda option: measure(samples, evidence, option).conll_f1)
-
     def around(centre: Settings, steps: Iterable[float]) -> Settings:
-        return best(replace(centre, boundary=round(centre.boundary + step, 2)) for step in steps)
+        moved = [replace(centre, boundary=round(centre.boundary + step, 2)) for step in steps]
+        scores = [measure(samples, evidence, option).conll_f1 for option in moved]
+        gain = max(scores) - measure(samples, evidence, centre).conll_f1
+        return moved[int(np.argmax(scores))] if gain >= _LEAST_GAIN else centre
 
-    settings = around(replace(settings, boundary=0), (0, -0.75, 0.75, -1.5, -2.25, -3))
-    return around(settings, (0, -0.25, 0.25, -0.5, 0.5))
+    settings = around(replace(settings, boundary=0), (-0.75, 0.75, -1.5, -2.25, -3))
+    return around(settings, (-0.25, 0.25, -0.5, 0.5))
 
 
 def logistic_fit(inputs: np.ndarray, labels: Mask) -> Floats:

@@ -6,7 +6,8 @@ from importlib.metadata import version
 from corefer.training.recipes.job import Job
 
 PROVENANCE = "training.json"
-# Each folder of the data, as its GitHub repositories at a commit. The copies of two sources name none.
+# Each folder of the data, as its GitHub repositories at a commit. The copies of two sources name none, so GAP
+# has the start of its training file's checksum.
 SOURCES = {
     "ontogum": "amir-zeldes/gum@72ce5ac",
     "gum": "amir-zeldes/gum@72ce5ac",
@@ -16,7 +17,7 @@ SOURCES = {
     "tne": "yanaiela/TNE@cf4a605",
     "craft": "UCDenver-ccp/CRAFT@2abe82b8",
     "fantasycoref": "emorynlp/FantasyCoref@241a1dc",
-    "gap": "google-research-datasets/gap-coreference",
+    "gap": "google-research-datasets/gap-coreference#sha256:b9a01434fcf58d8c",
     "gicoref": "TristaCao/into_inclusivecoref@1121bef",
     "meantime": "anastasia-zhukova/Diverse_CDCR_datasets@9dfb462",
     "winogrande": "aemami1/KnowRef60k@29bd6cb",
