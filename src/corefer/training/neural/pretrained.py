@@ -14,6 +14,7 @@ from corefer.analysis.neural.frozen import FROZEN_WINDOW, Encoder, targets_of
 from corefer.analysis.neural.windows import ProseWindower, Windower
 from corefer.encoders import hub
 from corefer.encoders.encoder import read_tokenizer
+from corefer.encoders.weights import TOKEN_LEVELS, quantised_rows
 from corefer.linking.cues import cue_table_size
 from corefer.training.neural.network import Adapter, Network, Sizes
 from corefer.training.neural.views import View
@@ -88,8 +89,9 @@ def over_token_vectors(encoder: str, labels: Labels, cues: Sequence[str], scheme
     folder = hub.encoder_folder(encoder)
     stored = load_file(folder / hub.WEIGHTS)
     bert = {name.removeprefix("bert.").removeprefix("embeddings."): value for name, value in stored.items()}
+    levels, scale = quantised_rows(bert["word_embeddings.weight"].numpy(), TOKEN_LEVELS)  # as they will be shipped
     state = {
-        "pieces.weight": bert["word_embeddings.weight"],
+        "pieces.weight": torch.as_tensor(levels * scale[:, None]),
         "positions.weight": bert["position_embeddings.weight"] + bert["token_type_embeddings.weight"][0],
         "norm.weight": bert["LayerNorm.weight"],
         "norm.bias": bert["LayerNorm.bias"],

@@ -41,12 +41,12 @@ SIEVES = (
     "QuotedAddressee", "AssistantAddressee", "SelfIntroduction", "NarratorCalled", "OwnFirm", "ProNonpro",
     "DistantProInTalk", "DistantNP", "DistantNE",
 )  # fmt: skip
-SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.3)
+SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.5)
 
 FIRST = Schedule(1_400_000, step_words=600)
 SECOND = Schedule(1_400_000, rate=7e-4, step_words=700)
 DEFAULT = Schedule(1_200_000, rate=6e-4, step_words=700, seed=NETWORKS)
-FAST = Schedule(8_000_000, rate=2e-3, step_words=700)
+FAST = Schedule(15_000_000, rate=2e-3, step_words=1500, muon=True)
 FIRST_SHARES: Shares = {
     "gum": (0.15, 0.22), "gum varied": (0.15, 0.2), "short": (0.02, 0.03), "there": (0.002, 0.004),
     "gap": (0.1, 0.13), "books": (0.15, 0.13), "tne": (0.19, 0.14), "ewt": (0.16, 0.05), "craft": (0.03, 0.02),
@@ -59,6 +59,12 @@ TAUGHT_SHARES: Shares = {
     "prose": (0.055, 0.04), "short prose": (0.03, 0.035), "rivals": (0.045, 0.035), "novels": (0.025, 0.015),
     "alone": (0.01, 0.02), "turns": (0.012, 0.02), "places": (0.005, 0.008), "namesakes": (0.006, 0.01),
 }  # fmt: skip
+FAST_SHARES: Shares = {
+    **TAUGHT_SHARES,
+    "gum": (0.05, 0.12), "gum varied": (0.04, 0.1), "gap": (0.07, 0.09), "books": (0.08, 0.05), "tne": (0.16, 0.1),
+    "ewt": (0.06, 0.04), "gicoref": (0.02, 0.015), "talk": (0.1, 0.08), "prose": (0.16, 0.13),
+    "short prose": (0.06, 0.07), "rivals": (0.13, 0.14), "novels": (0.05, 0.03), "couples": (0.004, 0.005),
+}  # fmt: skip
 
 
 def encoder_specs() -> tuple[EncoderSpec, EncoderSpec]:
@@ -67,7 +73,7 @@ def encoder_specs() -> tuple[EncoderSpec, EncoderSpec]:
 
 
 class English:
-    """One pass of the encoder, with the layers of both `en-large` and `en`, serves every recipe."""
+    """One pass of the encoder, with the layers of both `en-large` and `en`, serves both."""
 
     def __init__(self, job: Job) -> None:
         self._job, self._language = job, load_language("en")
@@ -83,13 +89,16 @@ class English:
         return views
 
     def _taught_by(self, teacher: str | Path) -> dict[str, list[View]]:
-        """The teacher marks what a corpus leaves out, and is overruled wherever the corpus knows better."""
         job = self._job
         views = self._labelled | english_texts.unlabelled_views(job.data, self._names, job.scale)
         job.read_ahead(self._encoder, views)
+        return self._completed(views, Teacher.load(teacher, self._large))
+
+    def _completed(self, views: dict[str, list[View]], teacher: Teacher) -> dict[str, list[View]]:
+        """The teacher marks what a corpus leaves out, and is overruled wherever the corpus knows better."""
         partial = {name: corpus for name, corpus in views.items() if name not in english_texts.COMPLETE}
-        views |= job.labelled(Teacher.load(teacher, self._large), partial)
-        return views | english_texts.derived_views(views, self._names, job.scale)
+        views = views | self._job.labelled(teacher, partial)
+        return views | english_texts.derived_views(views, self._names, self._job.scale)
 
     def _finish(self, models: Sequence[Trainable]) -> float:
         job = self._job
@@ -120,9 +129,11 @@ class English:
         return self._finish(models)
 
     def fast(self, teacher: str | Path) -> float:
-        views = self._taught_by(teacher)
+        """It reads no encoder, so the teacher's pass needs no cache."""
+        texts = english_texts.student_views(self._job.data, self._names, self._job.scale)
+        views = self._completed(texts, Teacher.load(teacher))
         torch.manual_seed(FAST.seed)
         labels = read_description(locate(teacher)).labels
         models = [over_token_vectors(TOKEN_VECTORS, labels, CUES, (MAIN_SCHEME, "gum", MEMBER))]
-        self._job.train(models, views, TAUGHT_SHARES, FAST, self._names)
+        self._job.train(models, views, FAST_SHARES, FAST, self._names)
         return self._finish(models)

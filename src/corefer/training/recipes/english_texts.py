@@ -17,6 +17,8 @@ from corefer.training.recipes.prose import novels, prose, rivals, short_prose
 
 COMPLETE = ("gum", "gum varied", "short", "there")  # the others mark only some mentions, or none
 _ALL = 10**7
+_ALL_NEWS = 650_000  # words
+_STUDENT_TEXTS = 8  # times the usual unlabelled words
 _DERIVED_WORDS = {"alone": 25_000, "turns": 20_000, "places": 8_000, "namesakes": 10_000}
 _SOURCES_OF_DERIVED = ("gum", "gap", "tne", "prose", "rivals")
 
@@ -73,6 +75,12 @@ def unlabelled_views(data: Path, names: Names, scale: float) -> dict[str, list[V
         "novels": _Budget(novels(data, language, scale * 30_000), _ALL),
     }
     return _views(budgets, None, 1)
+
+
+def student_views(data: Path, names: Names, scale: float) -> dict[str, list[View]]:
+    """A network without an encoder has to learn the language too, so it gets all the news and far more text."""
+    news = _views({"tne": _Budget(corpora.tne(data, load_language("en")), _ALL_NEWS)}, None, scale)
+    return labelled_views(data, names, scale) | news | unlabelled_views(data, names, _STUDENT_TEXTS * scale)
 
 
 def derived_views(views: Mapping[str, Sequence[View]], names: Names, scale: float) -> dict[str, list[View]]:
