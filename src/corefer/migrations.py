@@ -83,7 +83,7 @@ _OLD_SUFFIXES = {"matrix": "levels", "table": "levels", "scale": "scale"}
 
 def analyser_description(stored: Stored) -> Stored:
     """`analyser.json`. Only a network with a fine-tuned encoder of its own keeps `layers`."""
-    dropped = ("attention_heads", "inner", *(() if stored["sizes"].get("layers") else ("layers",)))
+    dropped = ("attention_heads", "inner", "hard_pointers", *(() if stored["sizes"].get("layers") else ("layers",)))
     sizes = {name: size for name, size in stored["sizes"].items() if name not in dropped}
     kept = {key: value for key, value in stored.items() if key != "favours_names"}
     return {"cues": _FIRST_CUES} | kept | {"sizes": sizes}

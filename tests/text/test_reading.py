@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from corefer.errors import InputError
 from corefer.languages.language import load_language, neutral_language
+from corefer.rewriting.sources import spell
 from corefer.text.definitions import definitions
 from corefer.text.detection import foreign_parts
 from corefer.text.lookalikes import is_acronym
 from corefer.text.markup import markup_of_file
-from corefer.text.prose import plain_text
 from corefer.text.protection import Protection, escaped
 from corefer.text.reading import read_text
 from corefer.text.words import cut_words
@@ -26,7 +26,7 @@ def read(text, **options):
 
 def blocks(document):
     ends = [*document.paragraph_starts[1:], len(document.words)]
-    return [plain_text(document, start, end) for start, end in zip(document.paragraph_starts, ends, strict=False)]
+    return [spell(document, range(start, end)) for start, end in zip(document.paragraph_starts, ends, strict=False)]
 
 
 def words_at(document, indexes):
@@ -231,7 +231,7 @@ def test_turns_are_found_under_markup():
 )
 def test_uses_of_defined_terms(text, uses):
     document = read(text)
-    assert [plain_text(document, *use) for found in definitions(document, ENGLISH) for use in found.uses] == uses
+    assert [spell(document, range(*use)) for found in definitions(document, ENGLISH) for use in found.uses] == uses
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from sys import intern
@@ -19,6 +19,7 @@ from corefer.mentions.table import Mentions
 from corefer.names import Match, Name, compare, read_name
 from corefer.names.finding import NO_NAME, NameFinder
 from corefer.names.parts import ORGANIZATION, PERSON, PLACE, adjectives_of, without_epithets
+from corefer.names.variants import usual_names
 from corefer.result import Cluster, Mention, Result
 
 _CONTEXT_WORDS = 60
@@ -26,7 +27,6 @@ _NESTING = 3  # how many mentions before one may hold it
 _WEIGHT_OF_TAG = {"PROPN": 2.0, "NOUN": 1.0}
 _CAPITALISED_IN_TITLES = 5  # letters; a title leaves shorter words in lower case
 _NUMBERED = (PERSON, ORGANIZATION, PLACE, "object")  # types; many an act has a Section 4
-_HABIT, _FEW = 10, 3  # uses; beside a habit, a name with few may be a slip, unless it introduces the person
 _DISCLAIMER_REACH = 4  # words after a name, in which *no relation* may stand
 
 
@@ -137,13 +137,10 @@ class _Reader:
         return replace(cluster, name=name, aliases=aliases)
 
     def _usual_name(self, cluster: Cluster) -> str:
-        """A book's character is not named after a signature, or after a relative who was once taken for her."""
+        """A piece of a cluster may have lost the cluster's name, or the mentions that made it usual."""
         names = list(filter(None, map(self._proper_name, cluster))) if cluster.type == PERSON else []
-        uses = Counter(names)
-        if cluster.name not in uses or max(uses.values()) < _HABIT:
-            return cluster.name
-        usual = (name for name in uses if uses[name] >= _FEW or name in names[:_FEW])
-        return max(usual, key=lambda name: (not name.isupper(), self._is_full(name), uses[name]))
+        usual = usual_names(names) if cluster.name in names else []
+        return max(usual, key=lambda name: (not name.isupper(), self._is_full(name)), default=cluster.name)
 
     def _is_full(self, name: str) -> bool:
         read = read_name(name, self._m.language, PERSON)

@@ -15,6 +15,8 @@ from corefer.entities.entity import Entity
 from corefer.entities.history import Complete, History
 from corefer.entities.name_index import NameIndex
 from corefer.errors import InputError
+from corefer.languages.language import Language
+from corefer.names import is_within, read_name
 from corefer.result import Cluster, Mention, Result
 from corefer.rewriting.style import Style
 from corefer.standalone.values import Standalone
@@ -140,12 +142,13 @@ class Session:
         result, start = self._resolve_turns(window.messages), window.starts[-1]
         rewritten = result.rewrite(**self._style._asdict())
         clusters = sorted(result.entities(singletons=True), key=lambda cluster: cluster.mentions[0].start)
-        index = self._index = self._index or NameIndex(result.linked.mentions.language, self._entities)
+        language = result.linked.mentions.language
+        index = self._index = self._index or NameIndex(language, self._entities)
         present = {window.entity_of(mention) for cluster in clusters for mention in cluster}
         mentions = []
         for cluster in clusters:
             if new := [mention for mention in cluster if mention.start >= start]:
-                entity = self._identify(cluster, window, index.bearer(cluster, present))
+                entity = self._identify(cluster, window, index.bearer(cluster, present), language)
                 index.add(self._entities[entity])
                 present.add(entity)
                 mentions += [_in_turn(mention, start, entity) for mention in new]
@@ -161,7 +164,7 @@ class Session:
             ask=partial(asked.standalone, self._complete),
         )
 
-    def _identify(self, cluster: Cluster, window: _Window, named_so: int | None) -> int:
+    def _identify(self, cluster: Cluster, window: _Window, named_so: int | None, language: Language) -> int:
         """The id of its main mention, or else of another mention, its speaker or its name; or a new one."""
         known = [entity for m in (cluster.main, *cluster.mentions[::-1]) if (entity := window.entity_of(m)) is not None]
         speaker = _speaker_of(cluster, window)
@@ -170,7 +173,7 @@ class Session:
         if entity == len(self._entities):
             self._store(Entity(entity, cluster.name, cluster.type, cluster.aliases))
         elif set(known) <= {entity}:  # else the model has changed its mind, and the names may be another's
-            self._store(_updated(self._entities[entity], cluster))
+            self._store(_updated(self._entities[entity], cluster, language))
         if speaker:
             self._entity_of_speaker.setdefault(speaker, entity)
         for mention in cluster:
@@ -229,9 +232,11 @@ def _speaker_of(cluster: Cluster, window: _Window) -> str:
     return next((m.speaker for m in selves if m.speaker == window.turns[window.turn_of(m)].speaker), "")
 
 
-def _updated(entity: Entity, cluster: Cluster) -> Entity:
+def _updated(entity: Entity, cluster: Cluster, language: Language) -> Entity:
     """A name gives way only to the first proper name, or to a fuller form of itself."""
-    is_better = bool(cluster.aliases) and (not entity.aliases or entity.name in cluster.name)
+    old, new = read_name(entity.name, language), read_name(cluster.name, language)
+    is_fuller = is_within(old, new) and len(cluster.name) > len(entity.name)
+    is_better = bool(cluster.aliases) and (not entity.aliases or is_fuller)
     return replace(
         entity,
         name=cluster.name if is_better else entity.name,

@@ -55,6 +55,7 @@ class Match(IntEnum):
         return self.verdict is Verdict.CONFLICT
 
 
+AGREEMENTS = tuple(match for match in Match if match.agrees)
 CONFLICTS = tuple(match for match in Match if match.conflicts)
 
 
@@ -75,6 +76,11 @@ def compare(a: Name, b: Name) -> Match:
     if match is Match.SAME and a.marks != b.marks:
         return Match.SHORTENED if a.is_personal or b.is_personal else Match.PART
     return match
+
+
+def is_within(short: Name, full: Name) -> bool:
+    """The full name has every word of the short one, and nothing against it: *Lee* and *Ann Lee*."""
+    return {*short.words} <= {*full.words} and not compare(short, full).conflicts
 
 
 def _length(name: Name) -> tuple[int, int, Name]:

@@ -1,13 +1,15 @@
 """Other forms of a name, and of its words."""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from corefer.languages.given_names import given_names
 from corefer.languages.language import Language
-from corefer.names.parts import Name
+from corefer.names.parts import PERSON, Name
 from corefer.names.vocabulary import without_accents
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 _SHORTEST_SPELLING = 5  # letters; shorter words that differ by one are different words
 _ALIKE = 0.75  # the share of their letters that two spellings have in common
 _ENDINGS = (1, 2)  # so many letters more make another name: Daniel, Daniela
+_HABIT, _FEW = 10, 3  # uses; beside a habit, a name with few may be a slip, unless it introduces the person
 
 
 @cache
@@ -59,6 +62,17 @@ def is_respelled(a: str, b: str) -> bool:
     return (a[:2] == b[:2] or a[-3:] == b[-3:]) and SequenceMatcher(None, a, b).ratio() > _ALIKE
 
 
+def usual_names(spellings: Sequence[str]) -> list[str]:
+    """Of all the times that a person is named, in order: the habitual names, most used first. None without a habit.
+
+    A book's character is not called after a signature, or *the gallant Mr. Lee*.
+    """
+    uses = Counter(spellings)
+    if max(uses.values(), default=0) < _HABIT:
+        return []
+    return [spelling for spelling, count in uses.most_common() if count >= _FEW or spelling in spellings[:_FEW]]
+
+
 def folded(spelling: str) -> str:
     """For looking a name up as it is spelled: without case, accents, spaces and punctuation."""
     return "".join(filter(_is_kept, without_accents(spelling).casefold()))
@@ -88,9 +102,12 @@ def word_keys(name: Name) -> set[str]:
 
 
 def _whole_forms(name: Name) -> set[str]:
-    """Also without middle names."""
+    """Also without middle names, and with an initial for what may be a given name or a nickname."""
     words, numbers = name.words, "".join(name.numbers)
-    return {"".join(words) + numbers, *([words[0] + words[-1]] if len(words) > 2 else [])}
+    without_middle = [words[0] + words[-1]] if len(words) > 2 else []
+    may_be_person = name.is_full and name.type in ("", PERSON) and not name.class_words
+    with_initial = [f"{given[0]}. {words[-1]}" for given in formal_names(words[0])] if may_be_person else []
+    return {"".join(words) + numbers, *without_middle, *with_initial}
 
 
 def _short_forms(name: Name) -> set[str]:

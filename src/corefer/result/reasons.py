@@ -7,8 +7,12 @@ mentions: `explain` tells what the classifier made of them.
 from collections.abc import Iterator
 from math import floor
 
+import numpy as np
+
+from corefer.linking.cues import names
 from corefer.linking.evidence import MUST_LINK, Linked
 from corefer.mentions.attributes import Gender, Number, SemanticClass
+from corefer.names import Match
 from corefer.rewriting.obstacles import Obstacle, Unwritten
 
 _QUOTED_CHARACTERS = 40
@@ -75,14 +79,11 @@ class _Link:
             yield f"Both have the head {self._word(m.head[later])}."
         elif shared := self._shared_words():
             yield f"Both have {' and '.join(map(self._word, shared))}."
+        elif names(m, np.array([earlier]), np.array([later]))[0] == Match.ACRONYM:
+            short, long = sorted((earlier, later), key=lambda mention: len(m.text[mention]))
+            yield f"{self._quoted(short)} is the initials of {self._quoted(long)}."
         else:
-            abbreviations = [
-                (short, long) for short, long in self._either_way if m.initials[long] == m.head_form[short]
-            ]
-            for short, long in abbreviations:
-                yield f"{self._quoted(short)} is the initials of {self._quoted(long)}."
-            if not abbreviations:
-                yield f"{self._quoted(earlier)} and {self._quoted(later)} share no noun or adjective."
+            yield f"{self._quoted(earlier)} and {self._quoted(later)} share no noun or adjective."
 
     def speech(self) -> Iterator[str]:
         m, earlier, later = self._m, self._earlier, self._later

@@ -1,7 +1,6 @@
 """What each chain is called, and which name a mention gets at a given confidence."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import prod
@@ -16,6 +15,7 @@ from corefer.linking.identity import Identity
 from corefer.mentions.attributes import Gender, Kind, SemanticClass
 from corefer.mentions.gender_signs import GenderSign
 from corefer.mentions.table import Mentions
+from corefer.names.variants import usual_names
 from corefer.rewriting.slots import slot_of
 from corefer.rewriting.sources import Source, Sources, spell
 from corefer.text.protection import Protection
@@ -24,7 +24,6 @@ from corefer.text.protection import Protection
 Confidence = Callable[[Ints, Ints], Floats]
 
 _NEAREST = 4  # the sources before a mention that it may fall back on
-_HABIT, _FEW = 20, 3  # uses; beside a person's name with the first, one with less than the second is a chance phrase
 _READS_BOTH_WAYS = 0.5  # the chance that a word which may be a common noun is someone's name
 _MAX_OWNERS = 2  # "Dan's aunt's dog"
 _PLACES = (SemanticClass.PLACE, SemanticClass.ORGANIZATION)
@@ -73,13 +72,10 @@ class _Roster:
 
 
 def _usual(sources: Sequence[Source]) -> Sequence[Source]:
-    """A book's character is not called *the gallant Mr. Lee*. The most used names come first."""
+    """The most used names come first."""
     personal = [source for source in sources if source.name.proper and source.name.person]
-    uses = Counter(source.name.text for source in personal)
-    if max(uses.values(), default=0) < _HABIT:
-        return sources
-    usual = (source for source in personal if uses[source.name.text] >= _FEW or source is personal[0])
-    return sorted(usual, key=lambda source: -uses[source.name.text])
+    names = usual_names([source.name.text for source in personal])
+    return [source for name in names for source in personal if source.name.text == name] or sources
 
 
 def _key(source: Source) -> str:
@@ -116,7 +112,7 @@ class Namer:
         return self.chain(mention)[0]
 
     def chain_name(self, mention: int) -> ChainName:
-        """The best name in the mention's chain, however unsure."""
+        """The best name in the mention's chain, at any confidence."""
         m, chain = self._m, self.chain(mention)
         if main := self._roster(mention).main:
             for source in (main, *self._roster(mention).sources[:_NEAREST]):
@@ -145,7 +141,7 @@ class Namer:
         self._estimate([(mention, source.mention) for mention in linked for source in self.candidates(mention)])
 
     def choose(self, mention: int, least: float, chosen: Mapping[int, str]) -> Choice | None:
-        """The best name that is at least so sure. `chosen` has the caller's own names, by entity."""
+        """The best name that has at least that confidence. `chosen` has the caller's own names, by entity."""
         return next(self.choices(mention, least, chosen), None)
 
     def choices(
@@ -257,7 +253,7 @@ class Namer:
     def _spelled(
         self, source: Source, confidence: float, least: float, chosen: Mapping[int, str], within: tuple[int, ...]
     ) -> Choice | None:
-        """The source's name, in which *his sister* is *Dan's sister*, and no surer than that *his* is Dan."""
+        """The source's name, in which *his sister* is *Dan's sister*, and no likelier than that *his* is Dan."""
         m, name = self._m, source.name
         if (entity := self.entity(source.mention)) in chosen:
             own = Name(chosen[entity], plural=name.plural, person=name.person)

@@ -35,7 +35,8 @@ class ProperNames:
             return False
         own, wanted = self._read(source.name), self._read(fuller)
         rivals = (other for word in own.words[:1] for other in self._holding[word] if {*own.words} <= {*other.words})
-        return not names.compare(own, wanted).conflicts and all(_is_form_of(other, wanted) for other in rivals)
+        all_fit = all(names.compare(other, wanted).agrees or names.is_within(other, wanted) for other in rivals)
+        return all_fit and not names.compare(own, wanted).conflicts
 
     def _read(self, name: Name) -> names.Name:
         return names.read_name(name.text, self._m.language, "person" if name.person else "")
@@ -48,8 +49,3 @@ class ProperNames:
 
     def _parts(self, words: range) -> frozenset[str]:
         return frozenset(self._m.document.lower[word] for word in words) - self._m.language.words.definite
-
-
-def _is_form_of(name: names.Name, full: names.Name) -> bool:
-    match = names.compare(name, full)
-    return match.agrees or ({*name.words} <= {*full.words} and not match.conflicts)

@@ -64,9 +64,3 @@ def is_spaced(document: Document, word: int) -> bool:
     if document.spaced:
         return document.spaced[word]
     return document.offsets[word - 1][1] != document.offsets[word][0]
-
-
-def plain_text(document: Document, start: int, end: int) -> str:
-    """The words `start` to `end` on one line, with no markup and no broken word."""
-    spelled = (" " * (word > start and is_spaced(document, word)) + document.words[word] for word in range(start, end))
-    return "".join(spelled)

@@ -18,6 +18,7 @@ from corefer.training.recipes.provenance import write_provenance, write_speakers
 
 NAMES = ("en-large", "en", "en-fast", "en-paper", "multi", "hi", "follow-ups", "speakers")
 TEACHERS = {"en": "en-large", "en-fast": "en-large", "hi": "multi"}
+_ON_CPU = ("en-paper", "follow-ups", "speakers")
 PAPER = Config(
     parse="analyser",
     language="en",
@@ -75,6 +76,8 @@ def build(
     log.setLevel(logging.INFO)
     if name not in NAMES:
         raise typer.BadParameter(f"the name is one of: {', '.join(NAMES)}")
+    if device != "cpu" and name in _ON_CPU:
+        raise typer.BadParameter(f"{name} trains on the CPU alone")
     if not data.is_dir():  # said before any encoder is downloaded
         raise InputError(f"{data}: there is no such folder")
     if name != "follow-ups":  # which writes two files, and replaces no folder

@@ -39,11 +39,6 @@ def _hashed(values: Iterable[object]) -> Ints:
     return np.array([codes[string] for string in strings], np.int64)
 
 
-def value_code(value: object) -> int:
-    """The code of a feature's value: a relation's whole number stands for itself; any other is hashed as a string."""
-    return value if type(value) is int else int(_hashed([value])[0])
-
-
 def combined(columns: Sequence[np.ndarray]) -> Ints:
     """One code for each combination of values."""
     code = columns[0].astype(np.int64)

@@ -13,6 +13,8 @@ from corefer.linking.pairs import Pairs, Side
 from corefer.linking.sieves.registry import built_in
 from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import Mentions
+from corefer.names import Name, compare, read_name
+from corefer.names.parts import PERSON
 
 _VERBS, _AGENTS, _THINGS = "verbs of clauses", "agents", "pronouns for things"  # keys of `Mentions.cache`
 _MAX_NESTING = 6
@@ -174,13 +176,16 @@ def HindiCase(pairs: Pairs) -> Mask:
 @built_in("negative")
 def HindiNamesakes(pairs: Pairs) -> Mask:
     """Two people with one surname and different given names."""
-    mentions, titles = pairs.mentions, lexicon().titles
-    lower = mentions.document.lower
-    full = mentions.is_name & mentions.is_person & ~mentions.coordination & (mentions.head > mentions.start)
-    given = np.array([lower[head - 1] for head in mentions.head.tolist()], object)
-    full &= np.array([word not in titles and not word.endswith(".") for word in given], np.bool_)
-    namesakes = full[pairs.i] & full[pairs.j] & pairs.same("head_form")
-    return namesakes & (given[pairs.i] != given[pairs.j])
+    m = pairs.mentions
+    is_full = m.is_name & m.is_person & ~m.coordination & (m.head > m.start)
+    fires = is_full[pairs.i] & is_full[pairs.j] & pairs.same("head_form")
+
+    def name(row: int) -> Name:
+        return read_name(" ".join(m.document.words[m.start[row] : m.head[row] + 1]), m.language, PERSON)
+
+    namesakes = zip(pairs.i[fires].tolist(), pairs.j[fires].tolist(), strict=True)
+    fires[fires] = [compare(name(i), name(j)).conflicts for i, j in namesakes]
+    return fires
 
 
 @built_in("positive")

@@ -20,7 +20,7 @@ from corefer.linking.sieves.terms import (
     is_third_person,
 )
 from corefer.mentions.table import Mentions
-from corefer.names import CONFLICTS
+from corefer.names import AGREEMENTS, CONFLICTS
 
 TABLE_1 = (
     "Expletive", "Span", "Agreement", "Syntax", "SpeakerAliasProFalse", "Pronouns",
@@ -187,5 +187,6 @@ def DistantNE(pairs: Pairs) -> Mask:
     """A name, and a mention more than `thr2` sentences before it that does not match it."""
     named = pairs.select(pairs.anaphor.is_name)  # matching is slow, and most anaphors are no names
     unmatched = np.zeros(len(pairs), np.bool_)
-    unmatched[pairs.anaphor.is_name] = (named.cue("head_inclusion") == 0) & (named.cue("acronym") == 0)
+    is_alike = (named.cue("head_inclusion") > 0) | (named.cue("acronym") > 0)
+    unmatched[pairs.anaphor.is_name] = ~is_alike & ~np.isin(named.cue("names"), AGREEMENTS)
     return unmatched

@@ -1,6 +1,5 @@
 """The default model's readings of turns, kept on disk, so that a pass resumes and a head is fitted without it."""
 
-import hashlib
 import pickle
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,10 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from corefer.analysis.neural.description import PAIR_GRAPH
 from corefer.core.messages import Message
+from corefer.formats.files import replacing
 from corefer.model import Model
 from corefer.standalone.head import compressed
 from corefer.standalone.reading import Reading, read_chat
+from corefer.training.neural.checkpoints import code_key, key_of
 
 _STEPS = 32  # of a byte, for each unit of the compressed states
 _VALUES = np.sinh(np.arange(256).astype(np.int8) / np.float32(_STEPS)) / 2  # of each byte
@@ -20,17 +22,18 @@ _VALUES = np.sinh(np.arange(256).astype(np.int8) / np.float32(_STEPS)) / 2  # of
 class Readings:
     def __init__(self, model: Model, folder: Path) -> None:
         self._model, self._folder = model, folder
+        weights = (model.folder / PAIR_GRAPH).read_bytes()
+        self.key = key_of([model.fingerprint, weights, code_key("standalone")])  # all else that decides a reading
         folder.mkdir(parents=True, exist_ok=True)
 
     def path(self, messages: Sequence[Message]) -> Path:
-        return self._folder / hashlib.sha256(repr([tuple(message) for message in messages]).encode()).hexdigest()[:24]
+        return self._folder / key_of([self.key, *map(tuple, messages)])
 
     def _fill(self, messages: Sequence[Message]) -> None:
         path = self.path(messages)
         if not path.exists():
-            unfinished = path.with_suffix(".part")
-            unfinished.write_bytes(pickle.dumps(_packed(read_chat(messages, self._model))))
-            unfinished.replace(path)
+            with replacing(path) as stream:
+                pickle.dump(_packed(read_chat(messages, self._model)), stream)
 
     def __call__(self, messages: Sequence[Message]) -> Reading | None:
         self._fill(messages)

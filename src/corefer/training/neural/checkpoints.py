@@ -11,7 +11,7 @@ from corefer.formats.files import replacing
 from corefer.training.neural.network import Network
 from corefer.training.neural.views import View
 
-_SOURCES = ("augment", "fit", "losses", "network", "views")  # the code that is part of every recipe
+_PACKAGE = Path(__file__).parents[2]
 
 
 def key_of(parts: Iterable[object]) -> str:
@@ -34,8 +34,9 @@ def views_key(views: Iterable[View]) -> str:
     return key_of(map(content, views))
 
 
-def code_key() -> str:
-    return key_of(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _SOURCES)
+def code_key(*packages: str) -> str:
+    """Of the source in these folders of corefer, which is part of a recipe."""
+    return key_of(path.read_bytes() for package in packages for path in sorted((_PACKAGE / package).glob("*.py")))
 
 
 def weights_key(network: Network) -> str:

@@ -157,7 +157,7 @@ def train(
     tasks, checkpoints = [], []
     for number, model in enumerate(models):
         own = replace(schedule, seed=schedule.seed + number)
-        key = key_of([code_key(), own, data, model.description, weights_key(model.network)])
+        key = key_of([code_key("training/neural"), own, data, model.description, weights_key(model.network)])
         checkpoints.append(folder / f"{key}.safetensors")
         tasks.append(partial(_fit, model, courses, own, checkpoints[-1]))
     list(in_threads(call, tasks, workers if schedule.device == "cpu" else 1))

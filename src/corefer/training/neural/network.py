@@ -37,7 +37,6 @@ class Sizes:
     schemes: Sequence[str] = ("ontonotes", "gum", "litbank", "tne", "gap")  # the model answers in the first
     states: int = 0  # what a frozen encoder gives for each word
     attention: int = 0  # and for each pair
-    hard_pointers: bool = False  # a word reads its best parent and edges alone, which is quicker than their mean
     gist: int = 0  # the width of each view of the encoder's own states, by which two mentions are alike
 
     @property
@@ -184,7 +183,7 @@ def _gists(gist: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
 class WordHeads(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        width, self.hard_pointers = sizes.hidden, sizes.hard_pointers
+        width = sizes.hidden
         self.dropout = Dropout(0.2)
         inputs = width if sizes.dilations else sizes.width
         self.narrow = nn.Linear(sizes.width, width) if sizes.dilations else nn.Identity()
@@ -203,9 +202,6 @@ class WordHeads(nn.Module):
         self.entity = nn.Linear(sizes.mention, sizes.types)
         self.linked = nn.Linear(sizes.mention, 1)
 
-    def _pointed_at(self, scores: Tensor, x: Tensor) -> Tensor:
-        return x.index_select(0, scores.argmax(1)) if self.hard_pointers else scores.softmax(1) @ x
-
     def forward(self, read: Words, offsets: Tensor) -> dict[str, Tensor]:
         """`offsets` holds the `offset_classes` of so many words."""
         top = self.dropout(read.top)
@@ -213,7 +209,7 @@ class WordHeads(nn.Module):
         around = self.recurrent(words[:, None])[0][:, 0]
         x = self.dropout(functional.gelu(self.syntax(torch.cat([words, around], 1))))
         out = {name: pointer(x, offsets) for name, pointer in self.pointers.items()}
-        parent, first, last = (self._pointed_at(out[name].detach(), x) for name in POINTERS)
+        parent, first, last = (x.index_select(0, out[name].argmax(1)) for name in POINTERS)
         edges = functional.gelu(self.edges(torch.cat([x, first, last], 1)))
         vector = self.mention_norm(edges + self.meaning(top))
         linked = self.linked(vector)

@@ -24,7 +24,7 @@ _VIEWS_FOR_SCALE = 20
 # The token vectors feed convolutions and an LSTM. Fewer candidates are as accurate on dev, and a twelfth faster.
 _FAST: dict[str, Any] = {
     "dilations": (1, 1, 2, 1), "recurrent": 112, "hidden": 192, "pointer": 48, "mention": 112, "cue": 32, "pair": 96,
-    "window": 256, "hard_pointers": True,
+    "window": 256,
 }  # fmt: skip
 _FAST_LEAST_LINKED = -3.5
 _FIRST_POSITIONS = 0.02  # their size before training, beside token vectors of size 1
@@ -75,7 +75,6 @@ def over_frozen(
         states=states.shape[1],
         attention=encoded[0].attention(np.arange(2)).values.shape[1],
         gist=_GIST,
-        hard_pointers=True,
         **_output_sizes(labels, cues),
     )
     network = Network(sizes)

@@ -22,7 +22,7 @@ from corefer.training.follow_ups.network import export
 from corefer.training.follow_ups.readings import Readings
 from corefer.training.follow_ups.turns import Turn, human_splits, worth_reading
 from corefer.training.follow_ups.written import dialogues
-from corefer.training.neural.checkpoints import key_of
+from corefer.training.neural.checkpoints import code_key, key_of
 from corefer.training.neural.threads import in_threads
 from corefer.training.recipes.job import Job
 
@@ -61,7 +61,8 @@ def train(turns: Sequence[Turn], read: Readings, job: Job, schedule: Schedule) -
     log.info("Reading %d turns", len(turns))
     examples = list(filter(None, in_threads(labelled, turns, job.workers)))
     log.info("Fitting to %d turns", len(examples))
-    members = fit(examples, schedule, job.work / key_of([list(turns), schedule]), job.workers)
+    key = key_of([list(turns), schedule, read.key, code_key("training/follow_ups", "training/neural")])
+    members = fit(examples, schedule, job.work / key, job.workers)
     job.output.mkdir(parents=True, exist_ok=True)
     centre, basis = map(torch.from_numpy, projection)
     export(members, centre, basis, _inputs(max(sample, key=lambda reading: len(reading.states))), job.output / GRAPH)
