@@ -41,8 +41,7 @@ def short_against_whole(model, documents):
 
     def seconds(texts):
         started = time.process_time()
-        for result in resolver.pipe(texts):
-            assert result.resolved
+        "".join(result.resolved for result in resolver.pipe(texts))
         return time.process_time() - started
 
     seconds([WARM_UP])

@@ -63,8 +63,6 @@ def _with_one_confidence(stored: Stored) -> Stored:
 
     kept = {key: value for key, value in stored.items() if key not in ("mixture", "calibration", "naming")}
     confidence = {kind: on_todays_odds(weights) for kind, weights in stored.get("naming", {}).items()}
-    if "other" in confidence:
-        confidence["description"] = confidence["other"]
     moved = {"boundary": (stored.get("boundary", 0) - constant) / stretch} if stored.get("mixture") else {}
     return kept | moved | {"confidence": confidence}
 
@@ -78,6 +76,7 @@ _FIRST_CUES = (
     "mention_distance", "sentence_distance", "word_distance", "string_match", "head_inclusion", "word_overlap",
     "acronym", "nesting", "same_voice", "turn_distance", "quoted", "paradigms", "repeats_between",
 )  # fmt: skip
+_FIRST_WINDOW = 384  # tokens
 _OLD_SUFFIXES = {"matrix": "levels", "table": "levels", "scale": "scale"}
 
 
@@ -86,7 +85,7 @@ def analyser_description(stored: Stored) -> Stored:
     dropped = ("attention_heads", "inner", "hard_pointers", *(() if stored["sizes"].get("layers") else ("layers",)))
     sizes = {name: size for name, size in stored["sizes"].items() if name not in dropped}
     kept = {key: value for key, value in stored.items() if key != "favours_names"}
-    return {"cues": _FIRST_CUES} | kept | {"sizes": sizes}
+    return {"cues": _FIRST_CUES} | kept | {"sizes": {"window": _FIRST_WINDOW} | sizes}
 
 
 def graph_weights(stored: Mapping[str, Any]) -> Stored:

@@ -167,3 +167,10 @@ def test_a_verb_that_looks_like_the_genitive(hi):
 def test_an_honorific_goes_to_the_elder(text, antecedent, fires):
     result = corefer.load("hi", sieves=["HindiElder"]).resolve(text)
     assert bool(result.explain(antecedent, text.split("। ")[1].split()[0]).sieve) == fires
+
+
+def test_a_name_without_its_middle_is_no_namesake():
+    names = ["मोहन लाल वर्मा", "मोहन वर्मा"]
+    text = f"{names[0]} आए। {names[1]} बोले।"
+    given = corefer.Constraints(mentions=[(text.index(name), text.index(name) + len(name)) for name in names])
+    assert corefer.load("hi").resolve(text, constraints=given).explain(*names).sieve != "HindiNamesakes"

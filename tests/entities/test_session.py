@@ -131,3 +131,11 @@ def test_a_session_may_be_saved_as_bytes(en):
     session = en.session()
     session.add(*CHAT[0])
     assert en.session(session.to_json().encode()).to_json() == session.to_json()
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("R. Hale", 0), ("Bob Hale", 0), ("Chris Moss", 1), ("T. Hale", None), ("Rita Hale", None)]
+)
+def test_an_initial_or_a_nickname_returns_to_its_person(name, expected):
+    known = [corefer.Entity(id, full, "", (full,)) for id, full in enumerate(["Robert Hale", "Christopher Moss"])]
+    assert NameIndex(load_language("en"), known).bearer(corefer.Cluster(name, (), None, "", (name,)), ()) == expected

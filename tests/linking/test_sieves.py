@@ -177,3 +177,29 @@ def test_names_that_conflict_are_an_unlink(first, second, apart):
 def test_a_bare_surname_tells_no_gender(given, surname):
     full = f"{given}/PROPN/3/nsubj {surname}/PROPN/1/flat ran/VERB/0/root"
     assert not fires("ConflictingNames", full, f"{surname}/PROPN/2/nsubj ran/VERB/0/root")
+
+
+@pytest.mark.parametrize(
+    ("other", "kind", "expected"), [("Bob", "PLACE", True), ("Ann", "PLACE", False), ("Bob", "PERSON", False)]
+)
+def test_a_persons_name_is_parted_from_a_places(other, kind, expected):
+    assert fires("PersonAndPlace", "Ann", other, classes=[SemanticClass.PERSON, SemanticClass[kind]]) is expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Bob/PROPN/4/nsubj was/AUX/4/cop his/PRON/4/nmod:poss son/NOUN/0/root", True),
+        ("Bob/PROPN/5/nsubj was/AUX/5/cop his/PRON/5/nmod:poss own/ADJ/5/amod boss/NOUN/0/root", False),
+        ("Bob/PROPN/5/nsubj was/AUX/5/cop in/ADP/5/case his/PRON/5/nmod:poss room/NOUN/0/root", False),
+        ("Bob/PROPN/2/nsubj met/VERB/0/root his/PRON/4/nmod:poss son/NOUN/2/obj", False),
+    ],
+)
+def test_a_subject_does_not_own_its_predicate(sentence, expected):
+    assert fires("OwnPredicate", sentence) is expected
+
+
+def test_a_distant_acronym_is_still_weighed(en):
+    text = "The Department of Justice opened an inquiry. " + "It rained. " * 8 + "The DOJ later closed the inquiry."
+    assert en(text).explain("The Department of Justice", "The DOJ").sieve != "DistantNE"
+    assert ["The Department of Justice", "The DOJ"] in texts(en(text))

@@ -20,7 +20,7 @@ SAME: Ms. Lee | Mrs. Lee ; U.S. President Barack Obama | Barack Obama ; Mr. Lee 
 ACRONYM: WHO | World Health Organization ; DOJ | Department of Justice ; US Army | United States Army
 ACRONYM: GM | General Motors ; BBC | British Broadcasting Corporation ; U.N. | the United Nations
 SHORTENED: J. Smith | John Smith ; John Smith | John A. Smith ; Chris Hale | Christopher Hale
-SHORTENED: John Smith | John Smith Jr. ; J. K. Rowling | Joanne Kathleen Rowling
+SHORTENED: John H. Hale | John H. W. Hale ; John Smith | John Smith Jr. ; J. K. Rowling | Joanne Kathleen Rowling
 NICKNAME: Bob Hale | Robert Hale ; Bob | Robert Hale ; Buzz | Theodore "Buzz" Okonkwo ; Lizzy | Elizabeth
 NICKNAME: Buzz Okonkwo | Theodore “Buzz” Okonkwo
 SURNAME: Mr. Hale | Robert Hale ; Hale | Robert Hale ; Miss Woodhouse | Emma Woodhouse ; Dr. Okafor | Zinzi Okafor
@@ -38,6 +38,7 @@ OTHER_NUMBER: John Smith Jr. | John Smith Sr. ; Python 3.1 | Python 31 ; World W
 OTHER_TITLE: Mr. Weston | Mrs. Weston ; Miss Bates | Mrs. Bates ; Lord Grey | Lady Grey
 OTHER_GENDER: Mr. Lee | Ann Lee ; Mrs. John Lee | John Lee
 OTHER_GIVEN_NAME: John Smith | Jane Smith ; Daniel Lee | Daniela Lee ; J. Smith | Mary Smith ; Tom Hale | Peter Hale
+OTHER_GIVEN_NAME: John W. Hale | John H. W. Hale
 OTHER_PERSON: Miss Taylor | Miss Woodhouse ; Abraham Lincoln | President Obama ; John Smith | John Baker
 OTHER_WORD: North Korea | South Korea ; University of Leeds | University of York ; Leeds Airport | Leeds Museum
 NAMED_AFTER: Leeds | University of Leeds ; Betty Ford | Betty Ford Center ; France | President of France

@@ -2,8 +2,16 @@
 
 import re
 
+import numpy as np
 import pytest
 from written import Written
+
+from corefer.analysis.base import Analysis
+from corefer.core.document import Document
+from corefer.languages.language import load_language
+from corefer.mentions.table import find_mentions
+from corefer.rewriting.cores import core_words
+from corefer.rewriting.sources import spell
 
 SENTENCE_END = re.compile(r"(?<!Mr)\. ")
 IT_GREW = " . {It/PRP/nsubj+1} grew/VBD ."
@@ -108,3 +116,83 @@ def test_a_group_gives_no_name_where_the_pronoun_may_mean_a_part(part, expected)
 )
 def test_the_name_is_written_as_the_text_would(tree, expected):
     assert last(tree, "organization") == expected
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "Which/DT/det+1 plans/NNS",
+        "How/RB/advmod+1 many/JJ/amod+1 seats/NNS",
+        "One/CD/nummod+3 in/IN/case+1 five/CD/nmod-2 adults/NNS",
+        "The/DT/det+1 latter/NNS",
+    ],
+)
+def test_a_phrase_that_picks_out_nothing_is_no_name(mention):
+    assert last(f"{{{mention}}}{THEY_LEFT}") == "They left."
+
+
+@pytest.mark.parametrize(
+    ("mention", "name"),
+    [
+        ("Yesterday/NNP/compound+2 Zeta/NNP/compound+1 Corp/NNP", "Zeta Corp"),
+        ("Tomorrow/NNP/compound+1 Corp/NNP", "Tomorrow Corp"),
+    ],
+)
+def test_a_day_is_no_part_of_the_name_that_follows(mention, name):
+    assert last(f"{{{mention}}}{IT_GREW}", "organization") == f"{name} grew."
+
+
+@pytest.mark.parametrize(("words", "expected"), [(["Ember", ".", "js"], "Ember.js"), (["Ember", ".", "So"], "Ember")])
+def test_a_dotted_name_is_whole(words, expected):
+    document = Document(
+        words, text="".join(words), offsets=[(0, 5), (5, 6), (6, 8)], sentence_starts=[0],
+        tags=["PROPN", "PUNCT", "NOUN"], heads=[-1, 0, 0], relations=["root", "punct", "dep"],
+    )  # fmt: skip
+    mentions = find_mentions(Analysis(document, np.array([[0, 1, 0]]), ["object"]), load_language("en"))
+    assert spell(document, core_words(mentions, 0)) == expected
+
+
+@pytest.mark.parametrize(
+    ("mention", "name"),
+    [
+        ("Hundreds/NNS of/IN/case+1 nurses/NNS/nmod-2", "The nurses"),
+        ("Many/JJ/amod+1 Danes/NNPS", "The Danes"),
+    ],
+)
+def test_a_loose_count_is_left_out_of_a_name(mention, name):
+    assert last(f"{{{mention}}}{THEY_LEFT}") == f"{name} left."
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("said/VBD {they/PRP/nsubj+1} left/VBD/ccomp-2 .", "Many voters said they left."),
+        (
+            "rang/VBD and/CC/cc+2 we/PRP/nsubj+1 paid/VBD/conj-3 {them/PRP/obj-1} .",
+            "Many voters rang and we paid the voters.",
+        ),
+    ],
+)
+def test_a_pronoun_in_the_clause_of_a_loose_count_is_left(rest, expected):
+    assert last("{Many/JJ/amod+1 voters/NNS/nsubj+1} " + rest) == expected
+
+
+@pytest.mark.parametrize(
+    ("opener", "again"), [("Older", "older"), ("Such", "such"), ("Danish", "Danish"), ("Dutch", "Dutch")]
+)
+def test_an_adjective_keeps_only_a_capital_of_its_own(opener, again):
+    tree = f"{{{opener}/JJ/amod+1 users/NNS/nsubj+1}} say/VBP {{they/PRP/nsubj+1}} pay/VBP/ccomp-2 ."
+    assert last(tree) == f"{opener} users say {again} users pay."
+
+
+def test_a_term_keeps_the_capital_that_it_has_inside_a_sentence():
+    told = "We/PRP/nsubj+1 told/VBD [Tenant/NN/obj-1] so/RB/advmod-2 . "
+    pays = "{Tenant/NN/nsubj+1} pays/VBZ if/IN/mark+2 {it/PRP/nsubj+1} stays/VBZ/advcl-3 ."
+    assert last(told + pays, "organization") == "Tenant pays if Tenant stays."
+    assert last(pays, "organization") == "Tenant pays if tenant stays."
+
+
+@pytest.mark.parametrize(("surname", "expected"), [("Hale", "Hale left."), ("Moss", "Tom Hale left.")])
+def test_a_surname_that_a_later_person_shares_leads_to_no_full_name(surname, expected):
+    tree = f"{{Tom/NNP Hale/NNP/flat-1}} . <Peter/NNP {surname}/NNP/flat-1> . {{Hale/NNP}}"
+    assert last(tree + HE_LEFT) == expected

@@ -7,6 +7,7 @@ import random
 import pytest
 from conftest import written_trees
 
+import corefer
 from corefer.core.messages import Message
 from corefer.core.runtime import Runtime
 from corefer.standalone.completing import Completer
@@ -82,3 +83,10 @@ def test_the_exported_head_gives_what_it_was_taught(en, tmp_path):
     train(turns, read, job, Schedule(epochs=25, dropout=0))
     complete = Completer(read, Head(Runtime(1), job.output), en.model.language)
     assert [complete(turn.messages).resolved for turn in turns] == [turn.rewrite for turn in turns]
+
+
+def test_another_model_finds_none_of_the_readings(en, tmp_path):
+    messages = turn("Tell me about copper.", "What are the uses?", "What are the uses of copper?").messages
+    other = corefer.load("en", decoder="best-link", threads=1)
+    paths = [Readings(resolver.model, tmp_path).path(messages) for resolver in (en, en, other)]
+    assert paths[0] == paths[1] != paths[2]

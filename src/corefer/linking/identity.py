@@ -19,7 +19,9 @@ from corefer.linking.paths import NO_PATH, Links, Paths, paths
 from corefer.mentions.attributes import Kind, SemanticClass
 from corefer.mentions.binding import NOBODY, local_subject
 
-KINDS = ("pronoun", "description", "other")  # a third-person pronoun; a common noun with a name as its source; the rest
+# Of a mention: a third-person pronoun; a common noun whose source is a name; the rest.
+KINDS = ("pronoun", "description", "other")
+_PRONOUN, _DESCRIPTION, _OTHER = range(len(KINDS))
 Weights = Mapping[str, Mapping[str, float]]  # kind -> signal -> weight
 _DECISIVE_SHARE = 4.0  # log-odds, beyond which a lack of rivals says no more
 _MAX_ODDS = -NO_PATH
@@ -33,6 +35,12 @@ def default_weights() -> Weights:
     return json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
 
 
+def weights_of(kind: str, own: Weights) -> Mapping[str, float]:
+    """A description that has no weights of its own counts among the rest."""
+    key = "other" if kind == "description" and kind not in own else kind
+    return own.get(key) or default_weights()[key]
+
+
 class Identity:
     def __init__(self, linked: Linked) -> None:
         self._linked, self._m = linked, linked.mentions
@@ -42,7 +50,7 @@ class Identity:
     def __call__(self, mentions: Ints, sources: Ints) -> Floats:
         signals, kinds, odds = self.signals(mentions, sources), self.kinds(mentions, sources), np.zeros(len(mentions))
         for number, kind in enumerate(KINDS):
-            weights = self._linked.settings.confidence.get(kind) or default_weights()[kind]
+            weights = weights_of(kind, self._linked.settings.confidence)
             if unknown := weights.keys() - signals.keys():
                 raise ModelError(f"the model's confidence has the unknown signal {min(unknown)!r}; upgrade corefer")
             rows = kinds == number
@@ -62,7 +70,7 @@ class Identity:
         m = self._m
         is_pronoun = self._pro_forms[mentions] & (m.person[mentions] == 3)
         is_description = (m.kind[mentions] == Kind.NOMINAL) & m.is_name[sources]
-        return np.where(is_pronoun, 0, np.where(is_description, 1, 2))
+        return np.where(is_pronoun, _PRONOUN, np.where(is_description, _DESCRIPTION, _OTHER))
 
     def is_given(self, mentions: Ints, sources: Ints) -> Mask:
         """The caller's constraints alone join the two."""
@@ -88,7 +96,7 @@ class Identity:
             "owner_is_subject": self._subject_over_owned[mentions] == m.root[sources],
             "is_name": m.is_name[mentions],
             "is_speaker": m.person[mentions] < 3,
-            "linked_odds": np.where(pronoun, 0, linked_odds),  # for a pronoun, its pairs say more
+            "linked_odds": np.where(self._pro_forms[mentions], 0, linked_odds),  # for a pronoun, its pairs say more
             "same_head": m.head_form[mentions] == m.head_form[sources],
         }
 

@@ -1,10 +1,11 @@
-"""The subject with which an object may not corefer unless it is reflexive."""
+"""How a word stands to a subject, which decides whether the two may corefer."""
 
 from corefer.core.document import Document
 from corefer.languages.language import Language
 
 NOBODY = -1
 _MAX_CLAUSES = 4
+_MAX_DEPTH = 20  # of a tree; a corpus's own may hold a cycle
 
 
 def local_subject(document: Document, language: Language, word: int) -> int:
@@ -25,6 +26,17 @@ def local_subject(document: Document, language: Language, word: int) -> int:
         if link == "xcomp" and (controllers := document.dependents(verb, "obj", "iobj")):
             return controllers[0]
     return NOBODY
+
+
+def is_in_clause(document: Document, word: int, verb: int) -> bool:
+    """Anywhere below the verb, but for a further clause that is joined to it with a subject of its own."""
+    for _ in range(_MAX_DEPTH):
+        if word in (verb, NOBODY):
+            break
+        if document.relations[word] in ("conj", "parataxis") and document.dependents(word, "nsubj", "nsubj:pass"):
+            return False
+        word = document.heads[word]
+    return word == verb
 
 
 def _is_object(document: Document, language: Language, word: int) -> bool:

@@ -122,7 +122,7 @@ def _compare_part(short: Name, long: Name, added: Sequence[str]) -> Match:
         return Match.NAMED_AFTER
     if long.is_personal:
         if short.is_full:
-            return Match.SHORTENED
+            return Match.OTHER_GIVEN_NAME if _skips_an_initial(short, long) else Match.SHORTENED
         if short.words[0] == long.words[0]:
             return Match.OTHER_PERSON if short.has_surname and long.usual_gender else Match.GIVEN_NAME
         return Match.SURNAME
@@ -135,6 +135,12 @@ def _compare_part(short: Name, long: Name, added: Sequence[str]) -> Match:
     if long.words[: len(short.words)] == short.words:
         return Match.START
     return Match.END if long.words[-len(short.words) :] == short.words else Match.PART
+
+
+def _skips_an_initial(short: Name, long: Name) -> bool:
+    """Whoever keeps a middle initial keeps the first: *Tom W. Lee* is not *Tom H. W. Lee*."""
+    keeps_initial = len(short.words) > 2 and len(short.words[1]) == 1 and short.words[0] == long.words[0]
+    return keeps_initial and short.words[1] != long.words[1]
 
 
 def _is_namesake(short: Name, long: Name) -> bool:

@@ -1,4 +1,4 @@
-"""Which words of a text are a proper name, by their capitals alone."""
+"""Which words of a text are a proper name, by their spelling alone."""
 
 from collections.abc import Sequence
 from itertools import takewhile

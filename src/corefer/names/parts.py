@@ -149,11 +149,11 @@ def personal_part(words: Sequence[str], language: Language, *, is_person: bool) 
     return start, end if is_person or has_given_name else len(words)
 
 
-def with_rank(words: Sequence[str], language: Language) -> int:
+def start_of_rank(words: Sequence[str], language: Language) -> int:
     """Where the title that ends these words starts: *Vice President Lee* is not *President Lee*."""
     ranks, title = language.words.role_modifiers | language.words.titles, len(words) - 1
     before = title - 1 - (words[title - 1] == "-")
-    return with_rank(words[: before + 1], language) if before >= 0 and words[before] in ranks else title
+    return start_of_rank(words[: before + 1], language) if before >= 0 and words[before] in ranks else title
 
 
 def is_wifes_title(title: str, given_name: str, language: Language) -> bool:

@@ -5,7 +5,7 @@ from corefer.languages.given_names import given_names
 from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import Mentions
 from corefer.names.finding import nickname_marks
-from corefer.names.parts import is_wifes_title, personal_part, with_rank
+from corefer.names.parts import is_wifes_title, personal_part, start_of_rank
 from corefer.text.heads import FLAT
 
 FULL_NAME = 2  # a person's name is full with this many words beside titles
@@ -25,7 +25,9 @@ def _is_capitalised(m: Mentions, word: int) -> bool:
 
 def name_words(m: Mentions, index: int) -> range:
     """Of a mention that is a name."""
-    return range(_name_start(m, index), _name_end(m, index, int(m.head[index])))
+    start, end = _name_start(m, index), _name_end(m, index, int(m.head[index]))
+    is_day = m.document.lower[start] in m.language.words.day_adverbs and start == m.document.sentence_start(start)
+    return range(start + (is_day and end - start > FULL_NAME), end)  # Yesterday Ann Lee, but not Tomorrow Corp.
 
 
 def apposed_words(m: Mentions, index: int, word: int) -> range:
@@ -127,7 +129,7 @@ def _name_start(m: Mentions, index: int) -> int:
         if first > start and _is_line_of_business(m, index, first - 1):
             return first
     if person and (lower[first] in known.titles or lower[first] in known.roles):
-        first = start + with_rank(lower[start : first + 1], m.language)
+        first = start + start_of_rank(lower[start : first + 1], m.language)
     if first == start + 1 and m.document.relations[start] == "nummod":  # 60 Minutes
         return start
     if lower[start] in known.indefinite and _is_one_of_a_kind(m, index, first):

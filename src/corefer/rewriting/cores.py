@@ -108,6 +108,10 @@ def _printable(m: Mentions, words: range) -> range | None:
         if document.words[end - 1] in ("+", "++", "%"):
             break
         end -= 1
+    while 0 < start < end and _is_inner_dot(document, start - 1):
+        start -= 2
+    while start < end and _is_inner_dot(document, end):
+        end += 2
     if 0 < start < end and _is_sign(document, start - 1):
         start -= 1
     marks = nickname_marks(document, start, end)
@@ -115,6 +119,14 @@ def _printable(m: Mentions, words: range) -> range | None:
     marked = any(word in document.verbatim or _UNPRINTABLE.search(document.words[word]) for word in unquoted)
     hesitates = any(document.tags[word] == "INTJ" and document.words[word].islower() for word in range(start, end))
     return range(start, end) if 0 < end - start <= _MAX_NAME_WORDS and not marked and not hesitates else None
+
+
+def _is_inner_dot(document: Document, word: int) -> bool:
+    """That of *Node.js* or *redis.conf*, which are three words each."""
+    if word < 1 or word + 1 >= len(document.words) or document.words[word] != ".":
+        return False
+    is_tight = not (is_spaced(document, word) or is_spaced(document, word + 1))
+    return is_tight and document.words[word - 1][-1].isalnum() and document.words[word + 1].islower()
 
 
 def _is_sign(document: Document, word: int) -> bool:

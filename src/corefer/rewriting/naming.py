@@ -13,6 +13,7 @@ from corefer.languages.inflection import Name, inflection_of
 from corefer.linking.evidence import Linked
 from corefer.linking.identity import Identity
 from corefer.mentions.attributes import Gender, Kind, SemanticClass
+from corefer.mentions.binding import is_in_clause
 from corefer.mentions.gender_signs import GenderSign
 from corefer.mentions.table import Mentions
 from corefer.names.variants import usual_names
@@ -203,6 +204,8 @@ class Namer:
             return False
         if any(self._would_shift(pronoun, mention) for pronoun in source.pronouns):
             return False
+        if self._is_bound_by_count(mention, source) or self._rests_on_shared_surname(mention, source):
+            return False
         if m.is_place_adverb[mention]:
             return m.semantic_class[source.mention] in _PLACES
         if m.is_he_or_she[mention] and self._has_likelier_bearer(mention, source):
@@ -213,6 +216,28 @@ class Namer:
         is_collective = m.head_word[source.mention] in m.language.words.collectives
         one_person = source.name.person and not (source.name.plural or is_collective)
         return not (one_person and m.is_pronoun[mention] and self._may_be_several_people(mention))
+
+    def _is_bound_by_count(self, mention: int, source: Source) -> bool:
+        """In *many voters said they would stay home*, no voter speaks of *the voters*."""
+        m, known = self._m, self._m.language.words
+        opener = m.document.lower[m.start[source.mention]]
+        is_counted = opener in known.vague_numbers or (opener in known.indefinite and opener in known.partitives)
+        is_subject = m.relation[source.mention].startswith("nsubj")
+        if not (is_counted and is_subject and source.name.plural):
+            return False
+        return is_in_clause(m.document, int(m.root[mention]), int(m.governor[source.mention]))
+
+    def _rests_on_shared_surname(self, mention: int, source: Source) -> bool:
+        """The way to *John Smith* leads over a bare *Smith*, and a *Peter Smith* stands between those two."""
+        m = self._m
+        if not (source.name.proper and source.name.person and len(source.name.words) > 1):
+            return False
+        between = np.arange(source.mention + 1, mention)
+        alike = between[(m.head_form[between] == m.head_form[source.mention]) & m.is_name[between]].tolist()
+        if not alike or self.entity(alike[-1]) != self.entity(mention) or m.start[alike[-1]] < m.head[alike[-1]]:
+            return False
+        with_more = [other for other in alike if m.start[other] < m.head[other] and m.is_person[other]]
+        return bool(with_more) and self.entity(with_more[-1]) != self.entity(mention)
 
     def _has_likelier_bearer(self, pronoun: int, source: Source) -> bool:
         """*He* for *Maria Gomez*, with a *Paul* about. Alone, a given name proves nothing: *George Eliot*."""

@@ -117,10 +117,9 @@ class Sources:
             return None
         if self._protection.touches_markup(document.offsets[words[0]][0], document.offsets[words[-1]][1]):
             return None
-        proper = bool(named or m.is_name[mention])
-        first = document.lower[words[0]]
-        is_quantified = first in known.quantifiers and first not in known.vague_numbers
-        if not proper and (is_quantified or first in known.indefinite_pronouns):
+        is_counted = document.lower[words[0]] in known.vague_numbers and m.is_plural[mention]  # Many Democrats
+        proper = bool(named or (m.is_name[mention] and not is_counted))
+        if not proper and self._picks_out_nothing(mention, words):
             return None
         if not proper and (self._is_bare_role(mention, words) or self._is_whole_of_a_part(mention)):
             return None
@@ -136,6 +135,15 @@ class Sources:
         word = int(m.start[mention])
         is_name = word == m.head[mention] and word in m.document.code and word not in m.document.verbatim
         return range(word, word + 1) if is_name else None
+
+    def _picks_out_nothing(self, mention: int, words: range) -> bool:
+        """*Every user*, *anyone*, *which plan*, *one in five adults*, *the latter*."""
+        m, document, known = self._m, self._m.document, self._m.language.words
+        first, opener = document.lower[words[0]], document.lower[m.start[mention]]
+        is_quantified = first in known.quantifiers and first not in known.vague_numbers
+        is_ratio = [document.tags[word] for word in words[:3]] == ["NUM", "ADP", "NUM"] and m.is_plural[mention]
+        is_vague = first in known.indefinite_pronouns or m.head_word[mention] in known.ordering_nouns
+        return bool(is_quantified or is_ratio or is_vague or opener in known.question_words)
 
     def _is_bare_role(self, mention: int, words: range) -> bool:
         """*Chief minister*, in *served as chief minister*."""

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from corefer.core.document import Document, Ints, Marked, Mask
 from corefer.linking.evidence import Evidence, Linked, decode
-from corefer.linking.identity import KINDS, Identity, Weights, default_weights
+from corefer.linking.identity import KINDS, Identity, Weights, weights_of
 from corefer.linking.settings import Settings
 from corefer.mentions.attributes import Kind
 from corefer.rewriting.naming import namer_of
@@ -85,17 +85,14 @@ def cases_of(document: Labelled) -> Cases:
 
 
 def fit_confidence(documents: Sequence[Labelled], start: Weights) -> Weights:
-    """One logistic regression. Each kind's weights are its `start`, a change that all share, and one of its own.
-
-    Where `start` lacks a kind, that starts from the default weights.
-    """
+    """One logistic regression. Each kind's weights are its `start`, a change that all share, and one of its own."""
     cases = [cases_of(document) for document in documents if document.linked.chains]
     if not cases:
         return start
     names = list(cases[0].signals)
     inputs = np.concatenate([np.column_stack(list(case.signals.values())) for case in cases]).astype(np.float64)
     kind, right, weight = (np.concatenate(column) for column in zip(*(case[1:] for case in cases), strict=True))
-    first = np.array([[(start.get(one) or default_weights()[one]).get(name, 0.0) for name in names] for one in KINDS])
+    first = np.array([[weights_of(one, start).get(name, 0.0) for name in names] for one in KINDS])
     changing = np.hstack([inputs, *(inputs * (kind == number)[:, None] for number in range(len(KINDS)))])
     odds_at_start = (inputs * first[kind]).sum(1)
     share_of_start = _TRUST_IN_START / (_TRUST_IN_START + weight.sum())

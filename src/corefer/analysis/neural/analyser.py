@@ -18,7 +18,7 @@ from corefer.analysis.neural.spans import candidate_spans, offset_classes, propo
 from corefer.analysis.neural.trees import best_trees
 from corefer.analysis.neural.unspaced import whole_words
 from corefer.analysis.neural.wholes import name_parts
-from corefer.analysis.neural.windows import WINDOW_PIECES, ProseWindower, Window, Windower, breaks
+from corefer.analysis.neural.windows import ProseWindower, Window, Windower, breaks
 from corefer.core.document import Document, Floats, Ints, Mask, Span
 from corefer.core.runtime import Runtime
 from corefer.encoders.encoder import read_tokenizer
@@ -54,7 +54,7 @@ class NeuralAnalyser:
             encoder = WordEncoder(description.encoder, runtime, folder)
         self._encoder = encoder
         self._windower = ProseWindower(encoder.tokenizer) if encoder else Windower(read_tokenizer(folder))
-        self._window = description.sizes.get("window", WINDOW_PIECES)
+        self._window = description.sizes["window"]
         self._offsets = offset_classes(self._window).astype(np.int64)
         labels = description.labels
         self._tags, self._fine_tags = np.array([label.split() for label in labels["tag"]], object).T

@@ -9,6 +9,10 @@ from corefer.languages.inflection import Change, Inflection, Name, Slot
 _DEFINITE = {"a": "the", "an": "the", "some": "the", "any": "the", "another": "the other"}
 _A_FEW = re.compile(r"a few (?!of |more )")
 _PLURAL_ENDING = re.compile(r"[^aiosu]s$")  # of *Labs*, but not of *Texas*
+# Of a people, a place or a creed. Some plain ones end so too, and keep a capital that they should lose.
+_PROPER_ADJECTIVE = re.compile(
+    r".*(an|ish|ese|i|ic|ite|ist|ine|o)|Arab|Czech|Dutch|French|Greek|Latin|Soviet|Swiss|Welsh"
+)
 _SEVERAL = frozenset("they them their theirs 'em we us our ours".split())
 _PLURAL_TAGS = ("NNS", "NNPS")
 _PLURAL_REFLEXIVES = frozenset({"themselves", "ourselves"})
@@ -56,7 +60,7 @@ class Inflector(Inflection):
         if rest and first in _DEFINITE and self.begins_with(name, "DET"):
             return f"{_DEFINITE[first]} {rest}"
         if rest and first.lower() in self.language.words.vague_numbers and not name.proper:
-            return f"the {rest}"
+            return f"the {rest.removeprefix('of ').removeprefix('the ')}"
         return self._counted(name, text) or (f"the {text}" if self._is_narrowed(name) else text)
 
     def _counted(self, name: Name, text: str) -> str:
@@ -146,6 +150,13 @@ class Inflector(Inflection):
     def _common_words(self) -> frozenset[str]:
         return frozenset(word for word in set(self.document.words) if word.islower())
 
+    @cached_property
+    def _inner_capitals(self) -> frozenset[str]:
+        """The words that have one between two in lower case, or in quotation marks, as a contract's terms do."""
+        words = self.document.words
+        triples = zip(words, words[1:], words[2:], strict=False)
+        return frozenset(word for before, word, after in triples if word.istitle() and _is_running(before, after))
+
     def _is_narrowed(self, name: Name) -> bool:
         """Without an article, *files that have the magic number* would come to mean all files."""
         if name.proper or not name.plural or name.head is None or not self.begins_with(name, "NOUN", "ADJ", "VERB"):
@@ -166,7 +177,8 @@ class Inflector(Inflection):
         common = form.lower() in self._common_words
         if tag == "PROPN":
             return common and name.plural and word == name.head and self._opens_sentence(word)
-        return not name.proper and (common or (tag != "ADJ" and self._opens_sentence(word)))
+        is_always_capital = form in self._inner_capitals or (tag == "ADJ" and bool(_PROPER_ADJECTIVE.fullmatch(form)))
+        return not name.proper and (common or (self._opens_sentence(word) and not is_always_capital))
 
     def _opens_sentence(self, word: int) -> bool:
         document = self.document
@@ -260,6 +272,10 @@ class Inflector(Inflection):
             return present or document.lower[word] in ("are", "am", "were")
 
         return [word for word in finite if agrees(word)] if agrees(finite[0]) else []
+
+
+def _is_running(before: str, after: str) -> bool:
+    return (before.islower() and not after[:1].isupper()) or before + after in ('""', "“”")
 
 
 @cache

@@ -6,7 +6,8 @@ from corefer.core.document import Ints, Mask
 from corefer.linking.cues import names
 from corefer.linking.pairs import Pairs
 from corefer.linking.sieves.registry import built_in
-from corefer.mentions.attributes import Kind
+from corefer.mentions.attributes import Kind, SemanticClass
+from corefer.mentions.binding import NOBODY
 from corefer.mentions.table import Mentions
 from corefer.names import CONFLICTS
 
@@ -50,3 +51,31 @@ def ConflictingNames(pairs: Pairs) -> Mask:
     fires = pairs.antecedent.is_name & pairs.anaphor.is_name
     fires[fires] = np.isin(names(pairs.mentions, pairs.i[fires], pairs.j[fires]), CONFLICTS)
     return fires
+
+
+@built_in("negative")
+def PersonAndPlace(pairs: Pairs) -> Mask:
+    """Two different names, of a person and of a place: *Ann Lincoln* and the town of *Lincoln*."""
+    antecedent, anaphor = pairs.antecedent, pairs.anaphor
+    place_follows = antecedent.is_person & (anaphor.semantic_class == SemanticClass.PLACE)
+    person_follows = anaphor.is_person & (antecedent.semantic_class == SemanticClass.PLACE)
+    return antecedent.is_name & anaphor.is_name & (place_follows | person_follows) & ~pairs.same("form")
+
+
+def _subject_of_owned(m: Mentions, pronoun: int) -> int:
+    """Of the predicate that it owns, unless that is *his own boss*."""
+    document, predicate = m.document, int(m.governor[pronoun])
+    if predicate < m.end[pronoun] or document.lower[m.end[pronoun]] in m.language.words.emphatic_possessives:
+        return NOBODY
+    is_plain = document.dependents(predicate, "cop") and not document.dependents(predicate, "case")
+    subjects = document.dependents(predicate, "nsubj") if is_plain else ()
+    return subjects[0] if subjects else NOBODY
+
+
+@built_in("negative")
+def OwnPredicate(pairs: Pairs) -> Mask:
+    """A subject, and the owner of its predicate: in *Tom was his son*, *his* is another man."""
+    m, subjects = pairs.mentions, np.full(len(pairs.mentions), NOBODY)
+    owners = np.unique(pairs.j[(m.is_he_or_she & m.possessive)[pairs.j]])
+    subjects[owners] = [_subject_of_owned(m, owner) for owner in owners.tolist()]
+    return subjects[pairs.j] == pairs.antecedent.root

@@ -37,9 +37,9 @@ CUES = (
 )  # fmt: skip
 SIEVES = (
     "Expletive", "Span", "Agreement", "Syntax", "SpeakerAliasProFalse", "Pronouns", "ContrastingModifiers",
-    "ConflictingNames", "OwnAddressee", "TwoSpeakers", "SpeakerAliasPro", "SpeakerAliasNE", "SameNE", "QuotedSpeaker",
-    "QuotedAddressee", "AssistantAddressee", "SelfIntroduction", "NarratorCalled", "OwnFirm", "ProNonpro",
-    "DistantProInTalk", "DistantNP", "DistantNE",
+    "ConflictingNames", "PersonAndPlace", "OwnPredicate", "OwnAddressee", "TwoSpeakers", "SpeakerAliasPro",
+    "SpeakerAliasNE", "SameNE", "QuotedSpeaker", "QuotedAddressee", "AssistantAddressee", "SelfIntroduction",
+    "NarratorCalled", "OwnFirm", "ProNonpro", "DistantProInTalk", "DistantNP", "DistantNE",
 )  # fmt: skip
 SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.5)
 
@@ -73,7 +73,7 @@ def encoder_specs() -> tuple[EncoderSpec, EncoderSpec]:
 
 
 class English:
-    """One pass of the encoder, with the layers of both `en-large` and `en`, serves both."""
+    """`en-large` and `en` share one cached pass of the encoder. `en-fast` reads none, and so needs no cache."""
 
     def __init__(self, job: Job) -> None:
         self._job, self._language = job, load_language("en")
@@ -129,7 +129,6 @@ class English:
         return self._finish(models)
 
     def fast(self, teacher: str | Path) -> float:
-        """It reads no encoder, so the teacher's pass needs no cache."""
         texts = english_texts.student_views(self._job.data, self._names, self._job.scale)
         views = self._completed(texts, Teacher.load(teacher))
         torch.manual_seed(FAST.seed)

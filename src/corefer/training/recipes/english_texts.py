@@ -18,7 +18,7 @@ from corefer.training.recipes.prose import novels, prose, rivals, short_prose
 COMPLETE = ("gum", "gum varied", "short", "there")  # the others mark only some mentions, or none
 _ALL = 10**7
 _ALL_NEWS = 650_000  # words
-_STUDENT_TEXTS = 8  # times the usual unlabelled words
+_STUDENT_SCALE = 8  # times the usual unlabelled words
 _DERIVED_WORDS = {"alone": 25_000, "turns": 20_000, "places": 8_000, "namesakes": 10_000}
 _SOURCES_OF_DERIVED = ("gum", "gap", "tne", "prose", "rivals")
 
@@ -78,9 +78,12 @@ def unlabelled_views(data: Path, names: Names, scale: float) -> dict[str, list[V
 
 
 def student_views(data: Path, names: Names, scale: float) -> dict[str, list[View]]:
-    """A network without an encoder has to learn the language too, so it gets all the news and far more text."""
+    """A network without an encoder has to learn the language too, so it gets all the news and far more text.
+
+    The news is as it stands, since training varies it anew on each pass.
+    """
     news = _views({"tne": _Budget(corpora.tne(data, load_language("en")), _ALL_NEWS)}, None, scale)
-    return labelled_views(data, names, scale) | news | unlabelled_views(data, names, _STUDENT_TEXTS * scale)
+    return labelled_views(data, names, scale) | news | unlabelled_views(data, names, _STUDENT_SCALE * scale)
 
 
 def derived_views(views: Mapping[str, Sequence[View]], names: Names, scale: float) -> dict[str, list[View]]:

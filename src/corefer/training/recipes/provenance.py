@@ -6,8 +6,8 @@ from importlib.metadata import version
 from corefer.training.recipes.job import Job
 
 PROVENANCE = "training.json"
-# Each folder of the data, as its GitHub repositories at a commit. The copies of two sources name none, so GAP
-# has the start of its training file's checksum.
+# Each folder of the data, as its GitHub repositories at a commit. The Stack Exchange dump has none, and that of GAP
+# is unknown, so the start of its training file's checksum stands in.
 SOURCES = {
     "ontogum": "amir-zeldes/gum@72ce5ac",
     "gum": "amir-zeldes/gum@72ce5ac",
