@@ -46,7 +46,7 @@ SETTINGS = Settings(sieves=SIEVES, unlink_weight=0.5)
 FIRST = Schedule(1_400_000, step_words=600)
 SECOND = Schedule(1_400_000, rate=7e-4, step_words=700)
 DEFAULT = Schedule(1_200_000, rate=6e-4, step_words=700, seed=NETWORKS)
-FAST = Schedule(15_000_000, rate=2e-3, step_words=1500, muon=True)
+FAST = Schedule(10_000_000, rate=2e-3, step_words=1400, muon=True)
 FIRST_SHARES: Shares = {
     "gum": (0.15, 0.22), "gum varied": (0.15, 0.2), "short": (0.02, 0.03), "there": (0.002, 0.004),
     "gap": (0.1, 0.13), "books": (0.15, 0.13), "tne": (0.19, 0.14), "ewt": (0.16, 0.05), "craft": (0.03, 0.02),
