@@ -169,8 +169,8 @@ def test_an_honorific_goes_to_the_elder(text, antecedent, fires):
     assert bool(result.explain(antecedent, text.split("। ")[1].split()[0]).sieve) == fires
 
 
-def test_a_name_without_its_middle_is_no_namesake():
-    names = ["मोहन लाल वर्मा", "मोहन वर्मा"]
+@pytest.mark.parametrize("names", [["मोहन लाल वर्मा", "मोहन वर्मा"], ["कोच मोहन वर्मा", "विख्यात मोहन वर्मा"]])
+def test_a_middle_name_or_another_role_makes_no_namesake(names):
     text = f"{names[0]} आए। {names[1]} बोले।"
     given = corefer.Constraints(mentions=[(text.index(name), text.index(name) + len(name)) for name in names])
     assert corefer.load("hi").resolve(text, constraints=given).explain(*names).sieve != "HindiNamesakes"

@@ -180,11 +180,16 @@ def HindiNamesakes(pairs: Pairs) -> Mask:
     is_full = m.is_name & m.is_person & ~m.coordination & (m.head > m.start)
     fires = is_full[pairs.i] & is_full[pairs.j] & pairs.same("head_form")
 
-    def name(row: int) -> Name:
-        return read_name(" ".join(m.document.words[m.start[row] : m.head[row] + 1]), m.language, PERSON)
+    def name_from(start: int, row: int) -> Name:
+        return read_name(" ".join(m.document.words[start : m.head[row] + 1]), m.language, PERSON)
+
+    def has_other_given_name(own: int, other: int) -> bool:
+        """No capital tells a role from a name, so only the last two words of `own` count as its name."""
+        is_initial = m.document.words[m.head[own] - 1].endswith(".")  # spelled as in English, so unlike its word
+        return not is_initial and compare(name_from(m.head[own] - 1, own), name_from(m.start[other], other)).conflicts
 
     namesakes = zip(pairs.i[fires].tolist(), pairs.j[fires].tolist(), strict=True)
-    fires[fires] = [compare(name(i), name(j)).conflicts for i, j in namesakes]
+    fires[fires] = [has_other_given_name(i, j) and has_other_given_name(j, i) for i, j in namesakes]
     return fires
 
 
