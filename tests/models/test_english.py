@@ -179,3 +179,9 @@ def test_the_manuals_table_of_edits():
     rows = re.findall(r"^\| (.*\*\*.*) \| (.*) \|$", page.split("\n## ")[0], re.MULTILINE)
     plain = {text.replace("**", ""): rewritten.replace("**", "") for text, rewritten in rows}
     assert plain and {text: resolver("en")(text).resolved for text in plain} == plain
+
+
+@pytest.mark.parametrize("model", MODELS[:3])
+def test_two_lists_with_no_name_in_common_are_two_groups(model):
+    result = resolver(model)("Nora and Paul cooked. Greta and Simon ate.")
+    assert result.explain("Nora and Paul", "Greta and Simon").sieve == "ConflictingNames"

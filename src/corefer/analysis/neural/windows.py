@@ -77,9 +77,8 @@ class Windower:
         self._cache: dict[str, Pieces] = {}
 
     def is_everyday_word(self, form: str) -> bool:
-        """It is one token in lower case, and another with a capital. A vocabulary without capitals cannot tell."""
-        plain = self._word(form, " ").ids
-        return len(plain) == 1 and plain != self._word(form.title(), " ").ids
+        """It is one token in lower case. In a vocabulary without capitals, so are some well-known names."""
+        return len(self._word(form, " ").ids) == 1
 
     def _ids(self, text: str) -> list[int]:
         encodable = text.encode("utf-8", "replace").decode()  # the tokenizer refuses lone surrogates

@@ -3,7 +3,7 @@
 import numpy as np
 
 from corefer.core.document import Ints, Mask
-from corefer.linking.cues import names
+from corefer.linking.cues import names, shared_words
 from corefer.linking.pairs import Pairs
 from corefer.linking.sieves.registry import built_in
 from corefer.mentions.attributes import Kind, SemanticClass
@@ -47,9 +47,14 @@ def ContrastingModifiers(pairs: Pairs) -> Mask:
 
 @built_in("negative")
 def ConflictingNames(pairs: Pairs) -> Mask:
-    """Names that one entity cannot bear: *Ann Lee* and *Mr. Lee*, *Apollo 11* and *Apollo 13*."""
+    """Names that one entity cannot bear: *Ann Lee* and *Mr. Lee*, *Apollo 11* and *Apollo 13*.
+
+    So are two lists of names that have none in common.
+    """
     fires = pairs.antecedent.is_name & pairs.anaphor.is_name
-    fires[fires] = np.isin(names(pairs.mentions, pairs.i[fires], pairs.j[fires]), CONFLICTS)
+    m, i, j = pairs.mentions, pairs.i[fires], pairs.j[fires]
+    are_other_lists = m.coordination[i] & m.coordination[j] & ~shared_words(m, i, j).any(1)
+    fires[fires] = np.isin(names(m, i, j), CONFLICTS) | are_other_lists
     return fires
 
 
