@@ -9,6 +9,7 @@ from written import Written
 from corefer.analysis.base import Analysis
 from corefer.core.document import Document
 from corefer.languages.language import load_language
+from corefer.mentions.attributes import SemanticClass
 from corefer.mentions.table import find_mentions
 from corefer.rewriting.cores import core_words
 from corefer.rewriting.sources import spell
@@ -196,3 +197,9 @@ def test_a_term_keeps_the_capital_that_it_has_inside_a_sentence():
 def test_a_surname_that_a_later_person_shares_leads_to_no_full_name(surname, expected):
     tree = f"{{Tom/NNP Hale/NNP/flat-1}} . <Peter/NNP {surname}/NNP/flat-1> . {{Hale/NNP}}"
     assert last(tree + HE_LEFT) == expected
+
+
+def test_part_of_a_persons_name_that_was_taken_for_a_thing_does_not_replace_it():
+    written = Written("{Ada/NNP} . {Ada/NNP Lee/NNP/flat-1}" + HE_LEFT)
+    written.rewriter.namer.mentions.semantic_class[0] = SemanticClass.ABSTRACT
+    assert written.rewritten().endswith("Ada Lee left.")

@@ -33,8 +33,9 @@ def build(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             for module, names in SCHEDULES.items():
                 for schedule in names:
+                    words = WORDS * (2 if schedule == "FAST" else 1)  # Muon starts more slowly than AdamW
                     patch.setattr(
-                        module, schedule, replace(getattr(module, schedule), words=WORDS / SCALE, step_words=40)
+                        module, schedule, replace(getattr(module, schedule), words=words / SCALE, step_words=40)
                     )
             patch.setattr(english, "TOKEN_VECTORS", encoder)
             patch.setattr(english, "ENCODER", encoder)

@@ -73,10 +73,12 @@ class _Roster:
 
 
 def _usual(sources: Sequence[Source]) -> Sequence[Source]:
-    """The most used names come first."""
+    """The most used names come first. *Ada*, where it was taken for a thing, does not vie with *Ada Byron*."""
     personal = [source for source in sources if source.name.proper and source.name.person]
-    names = usual_names([source.name.text for source in personal])
-    return [source for name in names for source in personal if source.name.text == name] or sources
+    if names := usual_names([source.name.text for source in personal]):
+        return [source for name in names for source in personal if source.name.text == name]
+    parts = {word for source in personal for word in source.name.text.split()}
+    return [source for source in sources if source.name.person or source.name.text not in parts]
 
 
 def _key(source: Source) -> str:

@@ -4,9 +4,9 @@ import numpy as np
 
 from corefer.core.document import Ints, Mask
 from corefer.linking.cues import names, shared_words
-from corefer.linking.pairs import Pairs
+from corefer.linking.pairs import Pairs, Side, per_mention
 from corefer.linking.sieves.registry import built_in
-from corefer.mentions.attributes import Kind, SemanticClass
+from corefer.mentions.attributes import Gender, Kind, SemanticClass
 from corefer.mentions.binding import NOBODY
 from corefer.mentions.table import Mentions
 from corefer.names import CONFLICTS
@@ -58,12 +58,18 @@ def ConflictingNames(pairs: Pairs) -> Mask:
     return fires
 
 
+@per_mention
+def _is_place(side: Side) -> Mask:
+    """A title such as *Miss* outweighs the analyser's class."""
+    return (side.semantic_class == SemanticClass.PLACE) & (side.gender == Gender.UNKNOWN)
+
+
 @built_in("negative")
 def PersonAndPlace(pairs: Pairs) -> Mask:
     """Two different names, of a person and of a place: *Ann Lincoln* and the town of *Lincoln*."""
     antecedent, anaphor = pairs.antecedent, pairs.anaphor
-    place_follows = antecedent.is_person & (anaphor.semantic_class == SemanticClass.PLACE)
-    person_follows = anaphor.is_person & (antecedent.semantic_class == SemanticClass.PLACE)
+    place_follows = antecedent.is_person & _is_place(anaphor)
+    person_follows = anaphor.is_person & _is_place(antecedent)
     return antecedent.is_name & anaphor.is_name & (place_follows | person_follows) & ~pairs.same("form")
 
 
