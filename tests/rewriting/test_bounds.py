@@ -203,3 +203,9 @@ def test_part_of_a_persons_name_that_was_taken_for_a_thing_does_not_replace_it()
     written = Written("{Ada/NNP} . {Ada/NNP Lee/NNP/flat-1}" + HE_LEFT)
     written.rewriter.namer.mentions.semantic_class[0] = SemanticClass.ABSTRACT
     assert written.rewritten().endswith("Ada Lee left.")
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Kingdom", "The land grew."), ("Midlands", "The Midlands grew.")])
+def test_a_sort_of_place_with_a_capital_replaces_no_description(name, expected):
+    written = Written(f"{{The/DT/det+1 {name}/NNP}} . {{The/DT/det+1 land/NN/nsubj+1}} grew/VBD .", classes=["place"])
+    assert written.rewritten(noun_phrases=True).endswith(expected)

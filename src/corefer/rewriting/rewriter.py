@@ -89,11 +89,16 @@ class Rewriter:
         own = self._sources[mention]
         if own is None or not own.name.proper or self.namer.entity(mention) in chosen:
             choices = self.namer.choices(mention, style.min_confidence, chosen)
-            return next((choice for choice in choices if choice.name.proper), None)
+            return next((choice for choice in choices if self._is_own_name(choice.name)), None)
         for choice in self.namer.choices(mention, max(style.min_confidence, MIN_CONFIDENCE), chosen):
             if self._proper_names.completes(mention, choice.name):
                 return choice
         return Choice(own.name._replace(text=self._inflection.cite(own.name)), (mention,), 1.0)
+
+    def _is_own_name(self, name: Name) -> bool:
+        """*The Republic* or *the Island* has a capital, but says no more than a description does."""
+        is_sort_of_place = bool(name.words) and self._without_articles(name.text) in self._m.language.words.place_words
+        return name.proper and (name.person or not is_sort_of_place)
 
     def replacements(self, mention: int, style: Style, chosen: ChosenNames) -> list[Replacement]:
         made = self._attempt(mention, style, chosen)
