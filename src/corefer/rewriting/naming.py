@@ -234,8 +234,9 @@ class Namer:
         m = self._m
         if not (source.name.proper and source.name.person and len(source.name.words) > 1):
             return False
-        between = np.arange(source.mention + 1, mention)
-        alike = between[(m.head_form[between] == m.head_form[source.mention]) & m.is_name[between]].tolist()
+        between = slice(source.mention + 1, mention)
+        has_surname = (m.head_form[between] == m.head_form[source.mention]) & m.is_name[between]
+        alike = (between.start + np.flatnonzero(has_surname)).tolist()
         if not alike or self.entity(alike[-1]) != self.entity(mention) or m.start[alike[-1]] < m.head[alike[-1]]:
             return False
         with_more = [other for other in alike if m.start[other] < m.head[other] and m.is_person[other]]

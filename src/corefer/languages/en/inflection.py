@@ -177,8 +177,11 @@ class Inflector(Inflection):
         common = form.lower() in self._common_words
         if tag == "PROPN":
             return common and name.plural and word == name.head and self._opens_sentence(word)
-        is_always_capital = form in self._inner_capitals or (tag == "ADJ" and bool(_PROPER_ADJECTIVE.fullmatch(form)))
-        return not name.proper and (common or (self._opens_sentence(word) and not is_always_capital))
+        return not name.proper and (common or (self._opens_sentence(word) and not self._is_always_capital(word)))
+
+    def _is_always_capital(self, word: int) -> bool:
+        form, is_adjective = self.document.words[word], self.document.tags[word] == "ADJ"
+        return (is_adjective and bool(_PROPER_ADJECTIVE.fullmatch(form))) or form in self._inner_capitals
 
     def _opens_sentence(self, word: int) -> bool:
         document = self.document
